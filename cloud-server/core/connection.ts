@@ -1,0 +1,48 @@
+import type { Room } from './room.ts';
+
+/** One socket, as the core sees it. `send` must not call back into the cloud. */
+export interface Client {
+  send(text: string): void;
+  close(code: number, reason: string): void;
+  /** Stop reading, and answer nothing more, without closing. */
+  stall?(): void;
+  /** For logs and the console only: a whole class may share one. */
+  readonly address?: string;
+}
+
+/** The request headers that a cloud judges, with Node's lower-case names. */
+export interface Headers {
+  origin?: string;
+  cookie?: string;
+  'user-agent'?: string;
+}
+
+export class Connection {
+  state: 'open' | 'stalled' | 'closed' = 'open';
+  user = '';
+  room: Room | undefined;
+  /** What the link still holds for this reader, and when the last of it is due. */
+  heldBytes = 0;
+  lastDueMs = 0;
+  readonly id: number;
+  readonly client: Client;
+  readonly connectedAtMs: number;
+  /** When a client writing at the steady rate would have made as many writes. */
+  #paidUntilMs: number;
+
+  constructor(id: number, client: Client, nowMs: number) {
+    this.id = id;
+    this.client = client;
+    this.connectedAtMs = nowMs;
+    this.#paidUntilMs = nowMs;
+  }
+
+  /** Counts one write, and says whether the client is still within its rate. */
+  spendWrite(perSecond: number, burst: number, nowMs: number): boolean {
+    if (perSecond === Infinity) return true;
+    const costMs = 1000 / perSecond;
+    this.#paidUntilMs = Math.max(this.#paidUntilMs, nowMs) + costMs;
+    // Half a write of slack absorbs rounding.
+    return this.#paidUntilMs - nowMs <= (burst + 0.5) * costMs;
+  }
+}

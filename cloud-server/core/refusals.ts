@@ -1,0 +1,115 @@
+import type { Headers } from './connection.ts';
+import type { Settings } from './profiles.ts';
+
+/** TurboWarp's close codes, and the one that stands for a socket cut without a goodbye. */
+export const CloseCode = {
+  cut: 1006,
+  protocol: 4000,
+  username: 4002,
+  full: 4003,
+  blocked: 4004,
+  cookie: 4005,
+  userAgent: 4006,
+} as const;
+
+/** Why a write or a client was turned away. Without a close code, the client stays. */
+export interface Refusal {
+  /** One of a fixed few words, fit to be a metric's label. */
+  kind: string;
+  reason: string;
+  closeCode?: number;
+}
+
+const MAX_QUOTED_LENGTH = 40;
+const MAX_ROOM_ID_LENGTH = 999;
+const USERNAME = /^[\w-]{1,20}$/;
+const DECIMAL = /^(?![-.]$)-?\d*(?:\.\d*)?$/;
+const WITH_EXPONENT = /^-?\d+(?:\.\d+)?e[-+]?\d+$/i;
+const SCRATCH_COOKIE = /(?:^|;)\s*scratchsessionsid=/;
+
+/** Shows a client's own words in a reason, however long or strange they are. */
+export function quote(input: unknown): string {
+  if (typeof input === 'object' && input !== null) return Array.isArray(input) ? 'a list' : 'an object';
+  if (typeof input !== 'string') return input === undefined ? 'nothing' : String(input);
+  return JSON.stringify(input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input);
+}
+
+export function protocolError(reason: string): Refusal {
+  return { kind: 'protocol', reason, closeCode: CloseCode.protocol };
+}
+
+export function overLimit(kind: string, reason: string): Refusal {
+  return { kind, reason, closeCode: CloseCode.full };
+}
+
+export function judgeHeaders(headers: Headers, settings: Settings): Refusal | undefined {
+  if (settings.refusesScratchCookie && SCRATCH_COOKIE.test(headers.cookie ?? '')) {
+    const reason =
+      'The client sent a Scratch login cookie. Change that password, and send it to Scratch only.';
+    return { kind: 'cookie', reason, closeCode: CloseCode.cookie };
+  }
+  if (settings.requiresUserAgent && !headers['user-agent']) {
+    const reason = 'Send a User-Agent header that names your library and a way to contact you.';
+    return { kind: 'user-agent', reason, closeCode: CloseCode.userAgent };
+  }
+  // Only browsers send an origin, and any other client could forge one.
+  if (headers.origin !== undefined && settings.allowedOrigins?.includes(headers.origin) === false) {
+    const reason = `Pages from ${quote(headers.origin)} are not on this server's list of origins.`;
+    return { kind: 'origin', reason, closeCode: CloseCode.blocked };
+  }
+  return undefined;
+}
+
+export function judgeRoomId(id: unknown, settings: Settings): Refusal | undefined {
+  if (
+    (typeof id !== 'string' && typeof id !== 'number') ||
+    id === '' ||
+    `${id}`.length > MAX_ROOM_ID_LENGTH
+  ) {
+    return protocolError(`A project_id needs 1 to ${MAX_ROOM_ID_LENGTH} characters, but got ${quote(id)}.`);
+  }
+  if (settings.allowedRooms?.includes(`${id}`) === false) {
+    const reason = `Project ${quote(id)} is not on this server's list of rooms.`;
+    return { kind: 'room', reason, closeCode: CloseCode.blocked };
+  }
+  return undefined;
+}
+
+export function judgeUser(user: unknown): Refusal | undefined {
+  if (typeof user === 'string' && USERNAME.test(user)) return undefined;
+  const reason = `A username needs 1 to 20 letters, digits, - or _, but got ${quote(user)}.`;
+  return { kind: 'username', reason, closeCode: CloseCode.username };
+}
+
+export function judgeName(name: unknown, settings: Settings): Refusal | undefined {
+  if (typeof name !== 'string' || name === '' || name.length > settings.maxNameLength) {
+    const reason = `A variable's name needs 1 to ${settings.maxNameLength} characters, but got ${quote(name)}.`;
+    return { kind: 'name', reason };
+  }
+  if (settings.requiresCloudPrefix && !name.startsWith('☁ ')) {
+    return { kind: 'name', reason: `${quote(name)} is not a cloud variable: its name must start with "☁ ".` };
+  }
+  return undefined;
+}
+
+export function judgeValue(name: unknown, value: unknown, settings: Settings): Refusal | undefined {
+  if (typeof value === 'string') {
+    if (value.length > settings.maxValueLength) {
+      const reason = `${quote(name)} was set to ${value.length} characters, but holds ${settings.maxValueLength} at most. Split the value up.`;
+      return { kind: 'value-length', reason };
+    }
+    if (DECIMAL.test(value) || (settings.acceptsExponents && WITH_EXPONENT.test(value))) return undefined;
+  }
+  if (Number.isFinite(value)) return undefined;
+  const reason = `${quote(name)} was set to ${quote(value)}, but cloud variables hold only numbers. Encode text as digits.`;
+  return { kind: 'value', reason };
+}
+
+export function extraVariable(name: string, settings: Settings): Refusal {
+  const reason = `No space for ${quote(name)}: the room already has its ${settings.maxVariables} variables. Use fewer, or another room.`;
+  return {
+    kind: 'variables',
+    reason,
+    closeCode: settings.closesOnExtraVariable ? CloseCode.protocol : undefined,
+  };
+}
