@@ -1,0 +1,130 @@
+import type { CloudpostError, Outcome, User } from '../protocol/errors.ts';
+import type { LeaveReason, Progress, Stats, Trace } from '../protocol/events.ts';
+import type { LinkName, ProfileName } from '../protocol/limits.ts';
+import type { Clock, Runtime } from './runtime.ts';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** What arrives. It is the same kind as was sent. */
+export type Data = Json | Uint8Array;
+
+/** What may be sent: looser than `Data`, since interfaces do not match `Json`. It is checked when sent. */
+export type Sendable = Json | object;
+
+/** A user, an id, or a name that only one user has. */
+export type Recipient = User | string;
+
+export interface PeerOptions {
+  /** What other peers see: 3 to 20 letters, digits, `_` or `-`. */
+  name: string;
+  /** Default: `ws://127.0.0.1:9080`. */
+  url?: string;
+  /** The cloud's `project_id`, or a project's address. Default: `1` on lanes, `2` on classic. */
+  room?: string | number;
+  /** Default: `lanes`. */
+  link?: LinkName;
+  /** The limits to keep to. Default: `turbowarp` on TurboWarp's server, else `scratch`. */
+  profile?: ProfileName;
+  /** Makes the room private to those who know it. Lanes only. */
+  secret?: string;
+  /** The handshake's user. Default: `name` on Scratch's server, else `player` and some digits. */
+  account?: string;
+  /** How the server's owner can reach you. It goes in the User-Agent, and TurboWarp requires it. */
+  contact?: string;
+  /** Replaces the clock, the sockets or the like, for simulations. */
+  runtime?: Partial<Runtime>;
+}
+
+export interface SendOptions {
+  signal?: AbortSignal;
+  /** Default: none. A send then fails only for lack of progress. A request waits 60 s more for its answer. */
+  timeoutMs?: number;
+  onProgress?: (progress: Progress & { to: User }) => void;
+}
+
+export interface Status {
+  readonly state: 'idle' | 'connecting' | 'online' | 'reconnecting' | 'closed';
+  /** Why the peer is reconnecting, or why it closed by itself. */
+  readonly error?: CloudpostError;
+  /** Something that the user should be told, such as that the room holds traffic we cannot read. */
+  readonly notice?: string;
+}
+
+export interface Beacon {
+  from: User;
+  topic: string;
+  data: Data;
+  /** When its frame was really written, on the sender's `peer.clock`, in whole milliseconds. */
+  writtenAtMs: number;
+  /** When it arrived, on our `peer.clock`. */
+  receivedAtMs: number;
+}
+
+export interface PeerEvents {
+  message: { from: User; data: Data };
+  join: User;
+  leave: { user: User; reason: LeaveReason };
+  status: Status;
+  state: { from: User; data: Data };
+  beacon: Beacon;
+  /** A cloud variable changed: `own` if we wrote it. */
+  variable: { name: string; value: string; own: boolean };
+  /** One step of the protocol, in words, for a debug log. */
+  trace: Trace;
+}
+
+export interface Lock {
+  readonly variable: string;
+  /** `undefined` when free. A holder who is not listed has the name `?`. */
+  readonly holder: User | undefined;
+}
+
+export type Handler = (data: Data, context: { from: User }) => unknown;
+
+export interface Peer extends AsyncDisposable {
+  readonly id: string;
+  readonly name: string;
+  readonly url: string;
+  readonly room: string;
+  readonly link: LinkName;
+  readonly profile: ProfileName;
+  /** Everyone else. The array is replaced, never changed. */
+  readonly users: readonly User[];
+  readonly status: Status;
+  /** This peer's own monotonic clock and timers. */
+  readonly clock: Clock;
+  /** The link's locks as this peer sees them now: one on classic, eight on lanes. */
+  readonly locks: readonly Lock[];
+  readonly stats: Readonly<Stats>;
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof PeerEvents>(name: Name, listener: (event: PeerEvents[Name]) => void): () => void;
+
+  /** Connects, and resolves once those present have had time to answer. */
+  join(): Promise<void>;
+
+  /** Resolves when the recipient has the whole message, intact. */
+  send(to: Recipient, data: Sendable, options?: SendOptions): Promise<void>;
+  /** Resolves when all have it. Otherwise it rejects, once all have settled, with `error.outcomes`. */
+  send(to: readonly Recipient[], data: Sendable, options?: SendOptions): Promise<Outcome[]>;
+
+  /** Answers requests and notifications on a topic, one handler to a topic. Returns its own remover. */
+  handle(topic: string, handler: Handler): () => void;
+  /** Resolves with what the recipient's handler returns. */
+  request(to: Recipient, topic: string, data?: Sendable, options?: SendOptions): Promise<Data>;
+  /** A request without an answer: resolves on delivery, whether or not a handler is there to take it. */
+  notify(to: Recipient, topic: string, data?: Sendable, options?: SendOptions): Promise<void>;
+
+  /** Newest value only, to everyone, unacknowledged. At most 1 KiB. */
+  setState(data: Sendable): void;
+
+  /**
+   * Writes a small, time-stamped value once, to everyone, ahead of waiting messages. It may be lost or
+   * overtaken, but is never repeated. Topic and data may hold 60 bytes together. A beacon that is still
+   * waiting is replaced by a newer one on the same topic.
+   */
+  beacon(topic: string, data?: Sendable): void;
+
+  /** Lets waiting messages drain for a bounded time, says goodbye, and rejects the rest. */
+  close(options?: { drainMs?: number }): Promise<void>;
+}

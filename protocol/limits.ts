@@ -1,0 +1,41 @@
+export type LinkName = 'lanes' | 'classic';
+export type ProfileName = 'scratch' | 'turbowarp';
+
+export interface Profile {
+  readonly variables: number;
+  readonly valueDigits: number;
+  readonly writeIntervalMs: number;
+  /** How many busy peers can share a lane before their writes hide one another. */
+  readonly writersPerLane: number;
+}
+
+export const PROFILES: Record<ProfileName, Profile> = {
+  // A project looks at a variable 30 times a second, which is three writers' worth.
+  scratch: { variables: 10, valueDigits: 256, writeIntervalMs: 100, writersPerLane: 3 },
+  // The server passes on one value of each variable every 100 ms.
+  turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerLane: 1 },
+};
+
+/** Scratch's username rule. It also keeps control characters out of every name that we show. */
+export const NAME_PATTERN = /^[\w-]{3,20}$/;
+
+export const MAX_MESSAGE_BYTES = 2 ** 20;
+export const MAX_STATE_BYTES = 1024;
+export const MAX_BEACON_BYTES = 60;
+export const MAX_WAITING_BEACONS = 64;
+export const MAX_TOPIC_BYTES = 64;
+
+/** Sends that have not settled, to all recipients together. */
+export const MAX_WAITING_MESSAGES = 10_000;
+export const MAX_WAITING_BYTES = 256 * 2 ** 20;
+
+/** Messages that have arrived and that nobody has listened for. Past this, senders get no acknowledgement. */
+export const MAX_HELD_MESSAGES = 10_000;
+export const MAX_HELD_BYTES = 16 * 2 ** 20;
+
+/** Unfinished messages from all senders together. */
+export const MAX_REASSEMBLY_DIGITS = 128_000_000;
+
+export const MAX_USERS = 255;
+/** Peers whom we have heard, but who have not yet proved to be alive. */
+export const MAX_CANDIDATES = 256;
