@@ -1,0 +1,52 @@
+/** The shape that React's `useSyncExternalStore` takes. Both functions work unbound. */
+export interface Observable<Snapshot> {
+  /** The same object until something changes. It is never changed in place. */
+  readonly getSnapshot: () => Snapshot;
+  /** Returns a function that removes the listener. */
+  readonly subscribe: (listener: () => void) => () => void;
+}
+
+export class Listeners<Event = void> {
+  readonly #listeners = new Set<(event: Event) => void>();
+
+  readonly add = (listener: (event: Event) => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  };
+
+  emit(event: Event): void {
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(event);
+      } catch (error) {
+        // The application's fault must surface, but not half-way through one of our steps.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+  }
+}
+
+/** Builds its snapshot on demand, and again only after `changed`. */
+export class View<Snapshot> implements Observable<Snapshot> {
+  readonly #listeners = new Listeners();
+  readonly #build: () => Snapshot;
+  #snapshot: Snapshot | undefined;
+
+  constructor(build: () => Snapshot) {
+    this.#build = build;
+  }
+
+  readonly getSnapshot = (): Snapshot => {
+    this.#snapshot ??= this.#build();
+    return this.#snapshot;
+  };
+
+  readonly subscribe = this.#listeners.add;
+
+  readonly changed = (): void => {
+    this.#snapshot = undefined;
+    this.#listeners.emit();
+  };
+}
