@@ -1,5 +1,27 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addPeerCommands } from './peer/terminal/commands.ts';
+import { messageOf, oneLine } from './peer/terminal/plain-text.ts';
 
-const program = new Command('cloudpost');
-await program.parseAsync();
+const { version } = createRequire(import.meta.url)('cloudpost/package.json');
+
+const program = new Command('cloudpost')
+  .description('Reliable messages between equal peers over Scratch cloud variables.')
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(oneLine(text)) });
+
+addPeerCommands(program);
+
+// A reader that has gone, as in `cloudpost --help | head -1`, is no reason for a stack trace.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = 1;
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  program.error(`error: ${messageOf(error)}`);
+}

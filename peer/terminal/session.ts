@@ -1,0 +1,50 @@
+import { createPeer } from '../index.ts';
+import type { Peer } from '../types.ts';
+import { aborted, untilInterrupted } from './interruption.ts';
+import { type PeerFlags, peerOptions } from './peer-flags.ts';
+import { oneLine } from './plain-text.ts';
+
+/** Someone who has pressed Ctrl-C will not wait long for unconfirmed messages. */
+export const QUIT_DRAIN_MS = 1000;
+
+export function peerFromFlags(flags: PeerFlags): Peer {
+  return createPeer(peerOptions(flags));
+}
+
+/** Rejects if the peer closes by itself, as when the server refuses it for good. */
+export function failureOf(peer: Peer): Promise<never> {
+  return new Promise((_, reject) => {
+    peer.on('status', ({ state, error }) => state === 'closed' && error && reject(error));
+  });
+}
+
+/** Runs a peer's command until it ends or is interrupted. Either way, the peer says goodbye. */
+export function runSession(peer: Peer, run: (stop: AbortSignal) => Promise<void>): Promise<void> {
+  return untilInterrupted(async (stop) => {
+    try {
+      await Promise.race([run(stop), failureOf(peer), aborted(stop)]);
+    } finally {
+      await peer.close({ drainMs: QUIT_DRAIN_MS });
+    }
+  });
+}
+
+/** For people, on standard error, so that standard output holds only results. */
+export function tell(text: string): void {
+  process.stderr.write(oneLine(text));
+}
+
+/** Tells of a lost connection and of the library's notices, each once. */
+export function tellStatus(peer: Peer): void {
+  let last = peer.status;
+  peer.on('status', (status) => {
+    if (status.notice && status.notice !== last.notice) tell(status.notice);
+    if (status.state === 'reconnecting' && last.state === 'online') tell('Lost the server. Reconnecting…');
+    if (status.state === 'online' && last.state === 'reconnecting') tell('Connected again.');
+    last = status;
+  });
+}
+
+export function placeOf({ room, link, url }: Pick<Peer, 'room' | 'link' | 'url'>): string {
+  return `room ${room} (${link}) at ${url}`;
+}

@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import type { Step } from '../../../protocol/events.ts';
+import type { LinkName } from '../../../protocol/limits.ts';
+import type { Lock, Peer } from '../../types.ts';
+import { counted } from '../plain-text.ts';
+import { newest } from './history.ts';
+import type { LinkActivity } from './link-activity.ts';
+import { Panel } from './panel.tsx';
+import type { Size } from './screen.ts';
+import { bad, busy, faint, good, joined, other, own, padded, type Span, type Spans } from './spans.ts';
+
+const VARIABLES: Record<LinkName, string[]> = {
+  classic: ['sender and timestamp', 'message', 'message type', 'message seqno', 'recipient', 'ack'].map(
+    (name) => `☁ ${name}`,
+  ),
+  lanes: Array.from({ length: 8 }, (_, lane) => `☁ lane ${lane + 1}`),
+};
+
+/** How long a value stays lit after it is written. */
+const FRESH_MS = 900;
+
+const STEP_STYLES: Partial<Record<Step, (text: string) => Span>> = {
+  claim: busy,
+  readback: busy,
+  write: own,
+  handshake: good,
+  roster: other,
+  retry: bad,
+  'stale-lock': bad,
+  junk: bad,
+};
+
+type Props = Size & { activity: LinkActivity };
+
+export function variablesHeight(link: LinkName): number {
+  return 1 + VARIABLES[link].length;
+}
+
+/** Every variable, or in a small space a single line of the locks. */
+export function VariablesPanel({ activity, width, height }: Props): ReactNode {
+  const { peer, variables } = activity;
+  const { locks } = peer;
+  const names = VARIABLES[peer.link];
+  if (height <= names.length)
+    return <Panel title="Locks" lines={[lockLine(peer)]} width={width} height={height} />;
+
+  const nameWidth = Math.max(...names.map((name) => name.length)) + 1;
+  const lines = names.map((name) => {
+    const { digits = '', own: isOwn = false, atMs = -Infinity } = variables.get(name) ?? {};
+    const style = peer.clock.now() - atMs > FRESH_MS ? faint : isOwn ? own : other;
+    const lock = locks.find(({ variable }) => variable === name);
+    const holder = padded(lock ? [holderOf(lock, peer)] : [], width >= 70 ? 16 : 9);
+    return [name.padEnd(nameWidth), ...holder, ' ', style(digits)];
+  });
+  const legend = [own('our writes'), faint(' · '), other("others' writes")];
+  return <Panel title="Cloud variables" note={legend} lines={lines} width={width} height={height} />;
+}
+
+export function StepsPanel({ activity, width, height }: Props): ReactNode {
+  const { writes, retries, junk } = activity.peer.stats;
+  const counts = [
+    counted(writes, 'write'),
+    counted(retries, 'retry', 'retries'),
+    ...(junk ? [`${junk} junk`] : []),
+  ];
+  const lines = newest(activity.steps, height - 1).map(({ atMs, step, text }) => [
+    faint(`${activity.secondsAt(atMs).toFixed(1).padStart(5)} `),
+    (STEP_STYLES[step] ?? faint)(step.padEnd(11)),
+    text,
+  ]);
+  return (
+    <Panel title="Steps" note={[faint(counts.join(' · '))]} lines={lines} width={width} height={height} />
+  );
+}
+
+function holderOf({ holder }: Lock, peer: Peer): Span {
+  if (!holder) return faint('○ free');
+  return holder.id === peer.id ? own('● you') : other(`● ${holder.name}`);
+}
+
+function lockLine(peer: Peer): Spans {
+  const { locks } = peer;
+  if (locks.length === 1) return locks.flatMap((lock) => [`${lock.variable} `, holderOf(lock, peer)]);
+  const lanes = locks.map((lock, lane) => [
+    faint(`${lane + 1}`),
+    lock.holder ? holderOf(lock, peer) : faint('○'),
+  ]);
+  return joined(lanes, ' ');
+}

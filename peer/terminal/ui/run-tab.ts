@@ -1,0 +1,25 @@
+import type { PeerFlags } from '../peer-flags.ts';
+import { failureOf, peerFromFlags, runSession } from '../session.ts';
+import { PeerScreen, type TabMaker } from './peer-screen.tsx';
+import { Redraws } from './screen.ts';
+import { show } from './show.tsx';
+
+export type ScreenFlags = PeerFlags & { log?: string };
+
+/** A whole command: join a room, and show one tab until the user quits. */
+export function runTab(flags: ScreenFlags, makeTab: TabMaker): Promise<void> {
+  const peer = peerFromFlags(flags);
+  const redraws = new Redraws();
+  const screen = new PeerScreen(peer, redraws.request, flags.log);
+  return runSession(peer, async (stop) => {
+    try {
+      await show(
+        { screen, redraws, clock: peer.clock },
+        stop,
+        Promise.all([screen.join(makeTab), failureOf(peer)]),
+      );
+    } finally {
+      screen.close();
+    }
+  });
+}

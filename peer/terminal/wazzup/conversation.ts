@@ -1,0 +1,77 @@
+import type { User } from '../../../protocol/errors.ts';
+import type { LeaveReason, Progress } from '../../../protocol/events.ts';
+import { isPhrase, type Phrase } from '../../../protocol/phrases.ts';
+import type { Peer, Recipient } from '../../types.ts';
+import { messageOf } from '../plain-text.ts';
+import { remember } from '../ui/history.ts';
+import { labelOf } from '../user-label.ts';
+
+const MAX_ENTRIES = 200;
+
+export interface Sent {
+  readonly kind: 'sent';
+  readonly phrase: Phrase;
+  name: string;
+  stage: Progress['stage'];
+  tookMs?: number;
+  failure?: string;
+}
+
+export type Entry =
+  | Sent
+  /** Without a phrase, it was something else, which is never shown. */
+  | { readonly kind: 'received'; readonly name: string; readonly phrase: Phrase | undefined }
+  | { readonly kind: 'presence'; readonly name: string; readonly change: 'joined' | LeaveReason };
+
+/** What has been said, who has come and gone, and how far each of our messages has got. */
+export class Conversation {
+  readonly entries: Entry[] = [];
+  unreadCount = 0;
+  readonly #peer: Peer;
+  readonly #changed: () => void;
+
+  constructor(peer: Peer, changed: () => void) {
+    this.#peer = peer;
+    this.#changed = changed;
+    peer.on('message', ({ from, data }) => {
+      const text = typeof data === 'string' ? data.trim() : data;
+      this.unreadCount++;
+      this.#add({ kind: 'received', name: this.#label(from), phrase: isPhrase(text) ? text : undefined });
+    });
+    peer.on('join', (user) => this.#add({ kind: 'presence', name: this.#label(user), change: 'joined' }));
+    peer.on('leave', ({ user, reason }) =>
+      this.#add({ kind: 'presence', name: this.#label(user), change: reason }),
+    );
+  }
+
+  say(to: Recipient, phrase: Phrase): void {
+    const { clock } = this.#peer;
+    const startMs = clock.now();
+    const entry: Sent = {
+      kind: 'sent',
+      phrase,
+      name: typeof to === 'string' ? to : this.#label(to),
+      stage: 'waiting',
+    };
+    const update = (change: Partial<Sent>) => {
+      Object.assign(entry, change);
+      this.#changed();
+    };
+    this.#add(entry);
+    this.#peer
+      .send(to, phrase, { onProgress: ({ stage, to }) => update({ stage, name: this.#label(to) }) })
+      .then(
+        () => update({ stage: 'confirmed', tookMs: clock.now() - startMs }),
+        (error) => update({ failure: messageOf(error) }),
+      );
+  }
+
+  #label(user: User): string {
+    return labelOf(user, this.#peer.users);
+  }
+
+  #add(entry: Entry): void {
+    remember(this.entries, entry, MAX_ENTRIES);
+    this.#changed();
+  }
+}

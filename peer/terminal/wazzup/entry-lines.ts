@@ -1,0 +1,41 @@
+import type { LinkName } from '../../../protocol/limits.ts';
+import { PHRASES } from '../../../protocol/phrases.ts';
+import { duration } from '../plain-text.ts';
+import { stageWords } from '../progress.ts';
+import { bad, busy, faint, good, other, own, type Span, type Spans, strong, wrapped } from '../ui/spans.ts';
+import type { Entry, Sent } from './conversation.ts';
+
+const PHRASE_WIDTH = Math.max(...PHRASES.map((phrase) => phrase.length));
+
+const PRESENCE = {
+  joined: 'joined',
+  left: 'said goodbye',
+  unresponsive: 'stopped answering and was removed',
+  disconnected: 'was cut off',
+};
+
+export function entryLines(entries: readonly Entry[], link: LinkName, width: number): Spans[] {
+  const roomForNames = Math.max(8, width - PHRASE_WIDTH - 26);
+  const nameWidth = Math.min(roomForNames, Math.max(0, ...entries.map(({ name }) => name.length)));
+  return entries.flatMap((entry): Spans[] => {
+    if (entry.kind === 'presence') return [[faint(`· ${entry.name} ${PRESENCE[entry.change]}`)]];
+    const name =
+      entry.name.length > nameWidth ? `${entry.name.slice(0, nameWidth - 1)}…` : entry.name.padEnd(nameWidth);
+    if (entry.kind === 'received') {
+      return [
+        [
+          other(`← ${name} `),
+          entry.phrase ? strong(entry.phrase) : faint('(not a fixed phrase, so not shown)'),
+        ],
+      ];
+    }
+    const why = wrapped(entry.failure ?? '', width - 2).map((line) => [bad(`  ${line}`)]);
+    return [[own(`→ ${name} `), entry.phrase.padEnd(PHRASE_WIDTH + 1), progressOf(entry, link)], ...why];
+  });
+}
+
+function progressOf({ stage, tookMs, failure }: Sent, link: LinkName): Span {
+  if (failure) return bad('✗ failed');
+  if (tookMs !== undefined) return good(`✓ confirmed in ${duration(tookMs)}`);
+  return stage === 'retrying' ? bad('↻ retrying') : busy(`… ${stageWords(stage, link)}`);
+}
