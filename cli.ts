@@ -11,7 +11,9 @@ const program = new Command('cloudpost')
   .version(version)
   .configureOutput({ outputError: (text, write) => write(oneLine(text)) });
 
-addPeerCommands(program);
+addPeerCommands(program, async (options) =>
+  (await import('./cloud-server/index.ts')).startCloudServer(options),
+);
 
 // A reader that has gone, as in `cloudpost --help | head -1`, is no reason for a stack trace.
 for (const stream of [process.stdout, process.stderr]) {

@@ -42,7 +42,7 @@ export function peerOptions(flags: PeerFlags): PeerOptions {
 }
 
 /** Not the login name: the cloud is public, and two terminals of one user need different names. */
-function randomName(): string {
+export function randomName(): string {
   const below = (limit: number) => Math.floor(Math.random() * limit);
   return `${ANIMALS[below(ANIMALS.length)]}${10 + below(90)}`;
 }

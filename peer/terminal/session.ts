@@ -5,7 +5,8 @@ import { type PeerFlags, peerOptions } from './peer-flags.ts';
 import { oneLine } from './plain-text.ts';
 
 /** Someone who has pressed Ctrl-C will not wait long for unconfirmed messages. */
-export const QUIT_DRAIN_MS = 1000;
+const QUIT_DRAIN_MS = 1000;
+const LEAVE_GAMES_MS = 2000;
 
 export function peerFromFlags(flags: PeerFlags): Peer {
   return createPeer(peerOptions(flags));
@@ -18,15 +19,24 @@ export function failureOf(peer: Peer): Promise<never> {
   });
 }
 
-/** Runs a peer's command until it ends or is interrupted. Either way, the peer says goodbye. */
-export function runSession(peer: Peer, run: (stop: AbortSignal) => Promise<void>): Promise<void> {
+/** Runs a peer's command until it ends or is interrupted. Either way, it tidies up and says goodbye. */
+export function runSession(
+  peer: Peer,
+  run: (stop: AbortSignal) => Promise<unknown>,
+  tidy: () => Promise<unknown> = async () => {},
+): Promise<void> {
   return untilInterrupted(async (stop) => {
     try {
       await Promise.race([run(stop), failureOf(peer), aborted(stop)]);
     } finally {
-      await peer.close({ drainMs: QUIT_DRAIN_MS });
+      await sayGoodbye(peer, tidy());
     }
   });
+}
+
+export async function sayGoodbye(peer: Peer, leavingGames?: Promise<unknown>): Promise<void> {
+  await Promise.race([leavingGames, aborted(AbortSignal.timeout(LEAVE_GAMES_MS))]);
+  await peer.close({ drainMs: QUIT_DRAIN_MS });
 }
 
 /** For people, on standard error, so that standard output holds only results. */

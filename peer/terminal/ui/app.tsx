@@ -32,11 +32,11 @@ export function App({ screen, redraws, clock, quit }: AppProps): ReactNode {
       redraw();
       cancel = clock.after(TICK_MS, draw);
     }
-    const drawSoon = () => {
+    redraws.listener = (isUrgent) => {
       cancel();
-      cancel = clock.after(Math.max(0, drawnAtMs + GATHER_MS - clock.now()), draw);
+      if (isUrgent) draw();
+      else cancel = clock.after(Math.max(0, drawnAtMs + GATHER_MS - clock.now()), draw);
     };
-    redraws.listener = drawSoon;
     stdout.on('resize', redraw);
     return () => {
       cancel();

@@ -5,7 +5,7 @@ import type { Lock, Peer } from '../../types.ts';
 import { counted } from '../plain-text.ts';
 import { newest } from './history.ts';
 import type { LinkActivity } from './link-activity.ts';
-import { Panel } from './panel.tsx';
+import { Column, Panel } from './panel.tsx';
 import type { Size } from './screen.ts';
 import { bad, busy, faint, good, joined, other, own, padded, type Span, type Spans } from './spans.ts';
 
@@ -32,8 +32,10 @@ const STEP_STYLES: Partial<Record<Step, (text: string) => Span>> = {
 
 type Props = Size & { activity: LinkActivity };
 
-export function variablesHeight(link: LinkName): number {
-  return 1 + VARIABLES[link].length;
+/** The rows to give the variables out of `height`, leaving `keptRows` for the rest of a screen. */
+export function rowsForVariables(link: LinkName, height: number, keptRows: number): number {
+  const fullRows = 1 + VARIABLES[link].length;
+  return height - fullRows >= keptRows ? fullRows : 2;
 }
 
 /** Every variable, or in a small space a single line of the locks. */
@@ -56,7 +58,20 @@ export function VariablesPanel({ activity, width, height }: Props): ReactNode {
   return <Panel title="Cloud variables" note={legend} lines={lines} width={width} height={height} />;
 }
 
-export function StepsPanel({ activity, width, height }: Props): ReactNode {
+/** The variables, and the steps in whatever room is left. */
+export function LinkPanels({ activity, width, height }: Props): ReactNode {
+  const variablesRows = rowsForVariables(activity.peer.link, height, 0);
+  const stepsRows = height - variablesRows;
+  if (stepsRows < 2) return <VariablesPanel activity={activity} width={width} height={height} />;
+  return (
+    <Column>
+      <VariablesPanel activity={activity} width={width} height={variablesRows} />
+      <StepsPanel activity={activity} width={width} height={stepsRows} />
+    </Column>
+  );
+}
+
+function StepsPanel({ activity, width, height }: Props): ReactNode {
   const { writes, retries, junk } = activity.peer.stats;
   const counts = [
     counted(writes, 'write'),

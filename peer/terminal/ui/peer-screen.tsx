@@ -4,9 +4,10 @@ import type { Peer, Status } from '../../types.ts';
 import { fileError } from '../file-error.ts';
 import { cycled } from './keys.ts';
 import { LinkActivity } from './link-activity.ts';
-import { StepsPanel, VariablesPanel, variablesHeight } from './link-panels.tsx';
+import { LinkPanels } from './link-panels.tsx';
+import { Notice } from './notice.ts';
 import { Column, Lines } from './panel.tsx';
-import type { Hint, Screen, Size, Tab } from './screen.ts';
+import type { Hint, Redraws, Screen, Size, Tab } from './screen.ts';
 import {
   bad,
   busy,
@@ -23,8 +24,6 @@ import {
   wrapped,
 } from './spans.ts';
 
-const FLASH_MS = 6000;
-
 const STATES: Record<Status['state'], Span> = {
   idle: busy('○ joining'),
   connecting: busy('○ joining'),
@@ -37,34 +36,46 @@ const STATES: Record<Status['state'], Span> = {
 export interface Desk {
   readonly peer: Peer;
   readonly activity: LinkActivity;
-  changed(): void;
+  readonly redraws: Redraws;
 }
 
 export type TabMaker = (desk: Desk) => Tab;
 
+interface PeerScreenOptions {
+  logPath?: string;
+  /** Takes the place of the room and the connection's state in the header. */
+  aside?: () => Spans;
+}
+
 /** One peer's screen: who and where it is, its tabs, its troubles, and the key that saves its log. */
 export class PeerScreen implements Screen {
   readonly #desk: Desk;
-  readonly #logPath: string | undefined;
+  readonly #options: PeerScreenOptions;
+  readonly #notice: Notice;
   #tabs: Tab[] = [];
   #shown = 0;
-  #flash: { text: string; style: typeof good; untilMs: number } | undefined;
 
-  constructor(peer: Peer, changed: () => void, logPath?: string) {
-    this.#desk = { peer, changed, activity: new LinkActivity(peer, changed) };
-    this.#logPath = logPath;
-    for (const event of ['status', 'join', 'leave'] as const) peer.on(event, changed);
+  constructor(peer: Peer, redraws: Redraws, options: PeerScreenOptions = {}) {
+    this.#desk = { peer, redraws, activity: new LinkActivity(peer, redraws.soon) };
+    this.#options = options;
+    this.#notice = new Notice(peer.clock, redraws.soon);
+    for (const event of ['status', 'join', 'leave'] as const) peer.on(event, redraws.soon);
+  }
+
+  /** The command that shows the same as this screen does now. */
+  get command(): string {
+    return this.#tabs[this.#shown]?.title.toLowerCase() ?? 'wazzup';
   }
 
   /** Until this is done, the screen shows the steps of joining. */
   async join(...makers: TabMaker[]): Promise<void> {
     await this.#desk.peer.join();
     this.#tabs = makers.map((make) => make(this.#desk));
-    this.#desk.changed();
+    this.#desk.redraws.soon();
   }
 
-  close(): void {
-    for (const tab of this.#tabs) tab.close();
+  close(): Promise<unknown> {
+    return Promise.all(this.#tabs.map((tab) => tab.close()));
   }
 
   press(key: string): void {
@@ -99,52 +110,42 @@ export class PeerScreen implements Screen {
     });
     const dot = faint(' · ');
     const who = [own(name), dot, strong(link)];
-    const state = [dot, STATES[status.state], ' '];
+    const aside = this.#options.aside?.();
+    const end = [dot, ...(aside ?? [STATES[status.state]]), ' '];
+    const named = [strong(' cloudpost '), ...tabs];
     const choices: [Spans, Spans][] = [
-      [
-        [strong(' cloudpost '), ...tabs],
-        [...who, dot, `room ${room}`, ...state],
-      ],
-      [
-        [strong(' cloudpost '), ...tabs],
-        [...who, ...state],
-      ],
-      [tabs, [...who, ...state]],
+      [named, [...who, ...(aside ? [] : [dot, `room ${room}`]), ...end]],
+      [named, [...who, ...end]],
+      [tabs, [...who, ...end]],
     ];
     const [left, right] = choices.find((parts) => widthOf(parts.flat()) < width) ?? [tabs, [...who, ' ']];
     return spread(left, right, width);
   }
 
   #banner(width: number): Spans[] {
-    const { status, clock } = this.#desk.peer;
-    const flash = this.#flash && clock.now() < this.#flash.untilMs ? this.#flash : undefined;
-    const text = flash?.text ?? status.error?.message ?? status.notice ?? '';
-    return wrapped(text, width - 2)
-      .slice(0, 2)
-      .map((line) => [' ', (flash?.style ?? busy)(line)]);
+    const { error, notice = '' } = this.#desk.peer.status;
+    const trouble = wrapped(error?.message ?? notice, width - 2).map((line) => [' ', busy(line)]);
+    return [...this.#notice.lines(width), ...trouble].slice(0, 2);
   }
 
   #saveLog(): void {
     const { peer, activity } = this.#desk;
     const stamp = new Date().toISOString().slice(0, 19).replaceAll(':', '');
-    const path = this.#logPath ?? `cloudpost-${peer.name}-${stamp}.log`;
-    const untilMs = peer.clock.now() + FLASH_MS;
+    const path = this.#options.logPath ?? `cloudpost-${peer.name}-${stamp}.log`;
     try {
       writeFileSync(path, activity.logText());
-      this.#flash = { text: `Saved the debug log as ${path}`, style: good, untilMs };
+      this.#notice.show(`Saved the debug log as ${path}`, good);
     } catch (error) {
-      this.#flash = { text: fileError('write', path, error).message, style: bad, untilMs };
+      this.#notice.show(fileError('write', path, error).message);
     }
   }
 }
 
 function Joining({ activity, width, height }: Size & { activity: LinkActivity }): ReactNode {
-  const variablesRows = Math.min(height - 3, variablesHeight(activity.peer.link));
   return (
     <Column>
       <Lines lines={[[], [busy(' Joining: asking who is here…')]]} width={width} height={3} />
-      <VariablesPanel activity={activity} width={width} height={variablesRows} />
-      <StepsPanel activity={activity} width={width} height={height - 3 - variablesRows} />
+      <LinkPanels activity={activity} width={width} height={height - 3} />
     </Column>
   );
 }

@@ -10,16 +10,15 @@ export type ScreenFlags = PeerFlags & { log?: string };
 export function runTab(flags: ScreenFlags, makeTab: TabMaker): Promise<void> {
   const peer = peerFromFlags(flags);
   const redraws = new Redraws();
-  const screen = new PeerScreen(peer, redraws.request, flags.log);
-  return runSession(peer, async (stop) => {
-    try {
-      await show(
+  const screen = new PeerScreen(peer, redraws, { logPath: flags.log });
+  return runSession(
+    peer,
+    (stop) =>
+      show(
         { screen, redraws, clock: peer.clock },
         stop,
         Promise.all([screen.join(makeTab), failureOf(peer)]),
-      );
-    } finally {
-      screen.close();
-    }
-  });
+      ),
+    () => screen.close(),
+  );
 }

@@ -21,11 +21,13 @@ export interface Tab extends Screen {
   readonly title: string;
   /** Whether something here is waiting for the user. */
   wantsAttention(): boolean;
-  close(): void;
+  /** Leaves any game. Never rejects. */
+  close(): Promise<unknown>;
 }
 
-/** Screens call `request` when something other than a key has changed them. */
+/** How a screen asks to be drawn, when something other than a key has changed it. */
 export class Redraws {
-  listener: (() => void) | undefined;
-  readonly request = (): void => this.listener?.();
+  listener: ((isUrgent: boolean) => void) | undefined;
+  readonly soon = (): void => this.listener?.(false);
+  readonly now = (): void => this.listener?.(true);
 }

@@ -19,6 +19,8 @@ export const busy = styled(chalk.yellow);
 export const bad = styled(chalk.red);
 export const chosen = styled(chalk.cyan.inverse.bold);
 export const urgent = styled(chalk.yellow.inverse.bold);
+export const alarm = styled(chalk.red.inverse.bold);
+export const go = styled(chalk.green.inverse.bold);
 
 const textOf = (span: Span): string => (typeof span === 'string' ? span : span.text);
 

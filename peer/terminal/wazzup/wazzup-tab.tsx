@@ -3,7 +3,7 @@ import type { User } from '../../../protocol/errors.ts';
 import { PHRASES, type Phrase, WAZZUP } from '../../../protocol/phrases.ts';
 import { newest } from '../ui/history.ts';
 import { cycled } from '../ui/keys.ts';
-import { StepsPanel, VariablesPanel, variablesHeight } from '../ui/link-panels.tsx';
+import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';
 import { Column, GAP, Lines, Panel, Row } from '../ui/panel.tsx';
 import type { Desk } from '../ui/peer-screen.tsx';
 import { Picker } from '../ui/picker.ts';
@@ -26,14 +26,14 @@ export class WazzupTab implements Tab {
 
   constructor(desk: Desk) {
     this.#desk = desk;
-    this.#conversation = new Conversation(desk.peer, desk.changed);
+    this.#conversation = new Conversation(desk.peer, desk.redraws.soon);
   }
 
   wantsAttention(): boolean {
     return this.#conversation.unreadCount > 0;
   }
 
-  close(): void {}
+  async close(): Promise<void> {}
 
   press(key: string): void {
     if (key === 'enter') this.#send();
@@ -53,10 +53,7 @@ export class WazzupTab implements Tab {
   draw({ width, height }: Size): ReactNode {
     const { peer, activity } = this.#desk;
     this.#conversation.unreadCount = 0;
-    const fullVariables = variablesHeight(peer.link);
-    const variablesRows = height - fullVariables >= 10 ? fullVariables : 2;
-    const spareRows = height - variablesRows - 1;
-    const topRows = Math.max(5, Math.floor(spareRows / 2));
+    const topRows = Math.max(6, (height - rowsForVariables(peer.link, height, 7) - 1) >> 1);
     const usersWidth = width >= 100 ? 30 : width >= 70 ? 20 : 14;
     const messagesWidth = width - usersWidth - GAP;
     return (
@@ -76,8 +73,7 @@ export class WazzupTab implements Tab {
           />
         </Row>
         <Lines lines={[this.#composer()]} width={width} />
-        <VariablesPanel activity={activity} width={width} height={variablesRows} />
-        <StepsPanel activity={activity} width={width} height={spareRows - topRows} />
+        <LinkPanels activity={activity} width={width} height={height - topRows - 1} />
       </Column>
     );
   }

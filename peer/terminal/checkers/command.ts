@@ -1,0 +1,8 @@
+import { runTab, type ScreenFlags } from '../ui/run-tab.ts';
+import type { CheckersFlags } from './bot-command.ts';
+import { CheckersTab } from './checkers-tab.tsx';
+
+export function checkers(flags: ScreenFlags & CheckersFlags): Promise<void> {
+  const options = { invite: flags.invite, turnMs: flags.turn && flags.turn * 1000 };
+  return runTab(flags, (desk) => new CheckersTab(desk, options));
+}

@@ -1,0 +1,13 @@
+import { isPhrase, type Phrase, WAZZUP, WAZZUP_ANSWER } from '../../../protocol/phrases.ts';
+import type { Peer } from '../../types.ts';
+
+/** No answer has an answer of its own, so two bots never talk for ever. */
+const ANSWERS: Partial<Record<Phrase, Phrase>> = { [WAZZUP]: WAZZUP_ANSWER };
+
+export function answerPhrases(peer: Peer): void {
+  peer.on('message', ({ from, data }) => {
+    const answer = isPhrase(data) && ANSWERS[data];
+    // An answer to someone who has gone is no loss.
+    if (answer) peer.send(from, answer).catch(() => {});
+  });
+}

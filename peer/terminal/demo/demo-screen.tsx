@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import type { LinkName } from '../../../protocol/limits.ts';
+import { Column, Lines } from '../ui/panel.tsx';
+import type { Hint, Screen, Size } from '../ui/screen.ts';
+import { faint, good, wrapped } from '../ui/spans.ts';
+import { DEFAULT_PORT } from './cloud.ts';
+import type { Stage } from './stage.ts';
+
+const SWITCH_KEY = '/';
+
+/** Both links' rooms run all the time, so a switch is instant and ends no game. */
+export class DemoScreen implements Screen {
+  readonly #stages: Record<LinkName, Stage>;
+  readonly #program: string;
+  #link: LinkName = 'classic';
+
+  /** `program` is how this user starts cloudpost. */
+  constructor(stages: Record<LinkName, Stage>, program: string) {
+    this.#stages = stages;
+    this.#program = program;
+  }
+
+  press(key: string): void {
+    if (key === SWITCH_KEY) this.#link = this.#otherLink();
+    else this.#stages[this.#link].screen.press(key);
+  }
+
+  hints(): Hint[] {
+    return [[SWITCH_KEY, `try ${this.#otherLink()}`], ...this.#stages[this.#link].screen.hints()];
+  }
+
+  draw({ width, height }: Size): ReactNode {
+    const { screen, you } = this.#stages[this.#link];
+    const command = [
+      `${this.#program} ${screen.command}`,
+      ...(this.#link === 'classic' ? ['--link classic'] : []),
+      ...(new URL(you.url).port === String(DEFAULT_PORT) ? [] : [`--url ${you.url}`]),
+    ].join(' ');
+    const label = [' Join from a second terminal: ', ' Join with: ', ' Join: '].find(
+      (text) => text.length + command.length <= width,
+    );
+    const footer = label
+      ? [[faint(label), good(command)]]
+      : wrapped(command, width - 1)
+          .slice(0, 2)
+          .map((line) => [' ', good(line)]);
+    return (
+      <Column>
+        {screen.draw({ width, height: height - footer.length })}
+        <Lines lines={footer} width={width} />
+      </Column>
+    );
+  }
+
+  #otherLink(): LinkName {
+    return this.#link === 'classic' ? 'lanes' : 'classic';
+  }
+}

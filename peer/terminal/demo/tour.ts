@@ -1,0 +1,144 @@
+import type { LinkName } from '../../../protocol/limits.ts';
+import { WAZZUP } from '../../../protocol/phrases.ts';
+import { autoplayCheckers, checkersBot, checkersLobby, worldTime } from '../../games/index.ts';
+import { createPeer } from '../../index.ts';
+import type { Peer } from '../../types.ts';
+import { narrate } from '../checkers/narrate.ts';
+import { aborted, untilInterrupted } from '../interruption.ts';
+import { duration, messageOf, plainText } from '../plain-text.ts';
+import { until } from '../until.ts';
+import type { StartCloud } from './cloud.ts';
+import { FaultyWire } from './faulty-wire.ts';
+
+const CHECKERS_MOVES = 6;
+
+/** The demo without a terminal: a short real run, told in lines of text. */
+export function tour(startCloud: StartCloud): Promise<void> {
+  return untilInterrupted(async (stop) => {
+    const cloud = await startCloud({ port: 0 });
+    const run = new Tour(cloud.url);
+    try {
+      await Promise.race([run.play(), aborted(stop)]);
+    } finally {
+      run.mute();
+      await cloud.close();
+      await Promise.all(run.peers.map((peer) => peer.close({ drainMs: 0 })));
+    }
+  });
+}
+
+class Tour {
+  readonly peers: Peer[] = [];
+  readonly #url: string;
+  readonly #startMs = performance.now();
+  #isMuted = false;
+
+  constructor(url: string) {
+    this.#url = url;
+  }
+
+  async play(): Promise<void> {
+    this.#print(`cloudpost demo: real peers on a local cloud at ${this.#url}.`);
+    this.#print('Run it in a terminal to take part yourself.');
+    const [aliceWire, carolWire] = [new FaultyWire(), new FaultyWire()];
+    const [alice, bob] = [this.#peer('alice', 'classic', aliceWire), this.#peer('bob', 'classic')];
+    const onLanes = [
+      this.#peer('alice', 'lanes'),
+      this.#peer('bob', 'lanes'),
+      this.#peer('carol', 'lanes', carolWire),
+    ] as const;
+    await Promise.all(this.peers.map((peer) => peer.join()));
+
+    this.#heading('A "Wazzup!" on the classic link, step by step');
+    await this.#wazzup(alice, bob);
+
+    this.#heading('A write is lost, so the sender retries');
+    aliceWire.loseNextWrite('☁ recipient', () => this.#say('cloud', "loses alice's write to ☁ recipient"));
+    await this.#wazzup(alice, bob);
+
+    this.#heading('The same "Wazzup!" on the lanes link');
+    await this.#wazzup(onLanes[0], onLanes[1]);
+
+    this.#heading('Checkers, with no referee: both sides check every move');
+    await this.#checkers(onLanes[0], onLanes[1]);
+
+    this.#heading('A peer dies without a goodbye');
+    await this.#death(onLanes[0], onLanes[2], carolWire);
+  }
+
+  mute(): void {
+    this.#isMuted = true;
+  }
+
+  async #wazzup(from: Peer, to: Peer): Promise<void> {
+    const removers = [
+      ...[from, to].map((peer) =>
+        peer.on('trace', ({ step, text }) => this.#say(peer.name, `${step.padEnd(10)} ${text}`)),
+      ),
+      to.on('message', ({ from, data }) =>
+        this.#say(to.name, `receives ${JSON.stringify(data)} from ${from.name}`),
+      ),
+    ];
+    const startMs = from.clock.now();
+    this.#say(from.name, `sends "${WAZZUP}" to ${to.name}`);
+    await from.send(to.name, WAZZUP);
+    this.#say(from.name, `confirmed in ${duration(from.clock.now() - startMs)}`);
+    await lockRelease(from);
+    for (const remove of removers) remove();
+  }
+
+  async #checkers(black: Peer, white: Peer): Promise<void> {
+    const options = { thinkMs: 100, depth: 2 };
+    const opponent = checkersBot(white, options);
+    const match = await checkersLobby(black).invite(white.name);
+    narrate(match, (line) => this.#say('table', line));
+    const player = autoplayCheckers(match, options);
+    await until(match, ({ moves }) => moves.length >= CHECKERS_MOVES);
+    player.stop();
+    this.#say('clock', `world time is ${worldTime(match.clock).now().text} for everyone`);
+    await match.resign();
+    opponent.stop();
+    await match.leave();
+  }
+
+  async #death(sender: Peer, victim: Peer, wire: FaultyWire): Promise<void> {
+    const listed = () => `lists ${sender.users.map(({ name }) => name).join(', ')}`;
+    const removed = new Promise((resolve) =>
+      sender.on('leave', ({ user, reason }) => user.id === victim.id && resolve(reason)),
+    );
+    this.#say(sender.name, listed());
+    wire.cut();
+    this.#say(victim.name, 'dies');
+    this.#say(sender.name, `sends "${WAZZUP}" to ${victim.name}`);
+    await sender
+      .send(victim.name, WAZZUP)
+      .catch((error) => this.#say(sender.name, `failed: ${messageOf(error)}`));
+    this.#say(sender.name, `removed ${victim.name} (${await removed}), and now ${listed()}`);
+  }
+
+  #peer(name: string, link: LinkName, wire?: FaultyWire): Peer {
+    const peer = createPeer({ url: this.#url, name, link, runtime: wire && { connect: wire.connect } });
+    this.peers.push(peer);
+    return peer;
+  }
+
+  #heading(text: string): void {
+    this.#print('');
+    this.#print(`== ${text}`);
+  }
+
+  #say(who: string, text: string): void {
+    const seconds = ((performance.now() - this.#startMs) / 1000).toFixed(2);
+    this.#print(`${seconds.padStart(6)} s  ${who.padEnd(5)}  ${text}`);
+  }
+
+  #print(line: string): void {
+    if (!this.#isMuted) process.stdout.write(`${plainText(line)}\n`);
+  }
+}
+
+/** The classic link's last step comes after the confirmation. */
+function lockRelease(peer: Peer): Promise<void> {
+  if (peer.link !== 'classic' || peer.locks[0]?.holder?.id !== peer.id) return Promise.resolve();
+  return new Promise((resolve) => peer.on('trace', ({ step }) => step === 'release' && resolve()));
+}
