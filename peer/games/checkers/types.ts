@@ -104,8 +104,6 @@ export interface CheckersBotOptions {
   depth?: number;
   /** Chooses among equally good moves. Default: `Math.random`. */
   random?: () => number;
-}
-
-export interface Bot {
-  stop(): void;
+  /** Told of each match that `checkersBot` begins. */
+  onMatch?: (match: CheckersMatch) => void;
 }

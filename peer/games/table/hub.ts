@@ -1,0 +1,166 @@
+import type { Beacon, Data, Peer, User } from '../../index.ts';
+import { GameError } from '../errors.ts';
+import { type Observable, View } from '../observable.ts';
+import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';
+import { type Announcement, decodeAnnouncement, encodeAnnouncement } from './branch.ts';
+import { ANNOUNCE_PREFIX, type Message, parseMessage, TABLE_NAME, TABLE_TOPIC } from './messages.ts';
+import { PACES } from './pace.ts';
+import type { ListedTable } from './types.ts';
+
+const MAX_JOINED_TABLES = 32;
+const MAX_LISTED_TABLES = 256;
+const MAX_REMEMBERED_GOODBYES = 256;
+const BEACON_BYTES = 60;
+
+export interface Station {
+  onMessage(from: User, message: Message): void;
+  onAnnouncement(announcement: Announcement): void;
+  /** Somebody is looking for this table's keeper. */
+  onSeeker(id: string): void;
+}
+
+/** All of one peer's tables share a topic, and one list of the room's tables. */
+export class Hub {
+  readonly listing: View<readonly ListedTable[]>;
+  readonly #peer: Peer;
+  readonly #stations = new Map<string, Station>();
+  readonly #heard = new Map<string, { announcement: Announcement; atMs: number }>();
+  readonly #turningAway = new Set<string>();
+  #goodbyes: string[] = [];
+  #requests = 0;
+
+  constructor(peer: Peer) {
+    this.#peer = peer;
+    this.listing = new View(() => this.#list());
+    peer.handle(TABLE_TOPIC, (data, { from }) => this.#receive(from, data));
+    peer.on('beacon', (beacon) => this.#hear(beacon));
+    peer.on('join', this.listing.changed);
+    peer.on('leave', ({ user, reason }) => {
+      if (reason === 'left') this.#goodbyes = [user.id, ...this.#goodbyes].slice(0, MAX_REMEMBERED_GOODBYES);
+      this.listing.changed();
+    });
+    const { announceMs, silenceMs } = PACES[peer.link];
+    repeat(
+      peer,
+      () => announceMs,
+      () => this.#forget(({ atMs }) => peer.clock.now() - atMs > silenceMs),
+    );
+  }
+
+  /** Returns a function that detaches the station. */
+  attach(name: string, station: Station): () => void {
+    if (typeof name !== 'string' || !TABLE_NAME.test(name)) {
+      throw new GameError('bad-option', "A table's name is 1 to 22 letters, digits, _ or -.");
+    }
+    if (this.#stations.has(name)) {
+      throw new GameError('bad-option', `This peer is at the table ${name} already. Leave it first.`);
+    }
+    if (this.#stations.size >= MAX_JOINED_TABLES) {
+      throw new GameError(
+        'bad-option',
+        `A peer can be at ${MAX_JOINED_TABLES} tables at once. Leave one first.`,
+      );
+    }
+    this.#stations.set(name, station);
+    return () => {
+      this.#stations.delete(name);
+      this.#forget(({ announcement }, other) => other === name && announcement.keeperId === this.#peer.id);
+    };
+  }
+
+  /** Counted for the whole peer, so that leaving a table and coming back does not reuse a number. */
+  nextRequestNumber(): number {
+    return ++this.#requests;
+  }
+
+  saidGoodbye(id: string): boolean {
+    return this.#goodbyes.includes(id);
+  }
+
+  lastAnnouncement(name: string): Announcement | undefined {
+    return this.#heard.get(name)?.announcement;
+  }
+
+  /** Resolves with whether the message is known to have arrived. */
+  send(id: string, name: string, message: Message): Promise<boolean> {
+    return this.#peer.notify(id, TABLE_TOPIC, [name, ...message]).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  announce(name: string, announcement: Announcement): void {
+    this.#note(name, announcement);
+    this.#beacon(name, encodeAnnouncement(announcement, BEACON_BYTES - ANNOUNCE_PREFIX.length - name.length));
+  }
+
+  seek(name: string): void {
+    this.#beacon(name, null);
+  }
+
+  #beacon(name: string, data: Data): void {
+    if (isOnline(this.#peer) && this.#peer.users.length > 0) this.#peer.beacon(ANNOUNCE_PREFIX + name, data);
+  }
+
+  #receive(from: User, data: Data): void {
+    const { name, message } = parseMessage(data) ?? {};
+    if (name === undefined || !message) return;
+    const station = this.#stations.get(name);
+    if (station) station.onMessage(from, message);
+    else if (message[0] === 'snapshot' || message[0] === 'events') this.#turnAway(from.id, name);
+  }
+
+  /** Our goodbye went to an earlier keeper, and this one still holds a place for us. */
+  #turnAway(id: string, name: string): void {
+    if (this.#turningAway.has(id)) return;
+    this.#turningAway.add(id);
+    void this.send(id, name, ['bye']).then(() => this.#turningAway.delete(id));
+  }
+
+  #hear({ from, topic, data }: Beacon): void {
+    const name = topic.slice(ANNOUNCE_PREFIX.length);
+    if (!topic.startsWith(ANNOUNCE_PREFIX) || !TABLE_NAME.test(name)) return;
+    if (data === null) this.#stations.get(name)?.onSeeker(from.id);
+    const announcement = decodeAnnouncement(from.id, data);
+    if (!announcement) return;
+    this.#note(name, announcement);
+    this.#stations.get(name)?.onAnnouncement(announcement);
+  }
+
+  #note(name: string, announcement: Announcement): void {
+    const before = this.lastAnnouncement(name);
+    if (!before) {
+      const kept = [...this.#heard.values()].filter(
+        (it) => it.announcement.keeperId === announcement.keeperId,
+      );
+      if (kept.length >= MAX_JOINED_TABLES || this.#heard.size >= MAX_LISTED_TABLES) return;
+    }
+    this.#heard.set(name, { announcement, atMs: this.#peer.clock.now() });
+    if (before?.tags.join() !== announcement.tags.join()) this.listing.changed();
+  }
+
+  #forget(isOver: (heard: { announcement: Announcement; atMs: number }, name: string) => boolean): void {
+    const over = [...this.#heard].filter(([name, heard]) => isOver(heard, name));
+    for (const [name] of over) this.#heard.delete(name);
+    if (over.length > 0) this.listing.changed();
+  }
+
+  #list(): ListedTable[] {
+    const users = new Map([ownUser(this.#peer), ...this.#peer.users].map((user) => [tagOf(user.id), user]));
+    return [...this.#heard]
+      .map(([name, { announcement }]) => ({
+        name,
+        players: announcement.tags.flatMap((tag) => users.get(tag) ?? []),
+      }))
+      .filter(({ players }) => players.length > 0)
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+}
+
+export const hubOf = oncePerPeer((peer) => new Hub(peer));
+
+/** The room's tables that have players. It fills within a few seconds, and costs no writes. */
+export function listTables(peer: Peer): Observable<readonly ListedTable[]> {
+  const { getSnapshot, subscribe } = hubOf(peer).listing;
+  return { getSnapshot, subscribe };
+}

@@ -1,0 +1,19 @@
+import type { Peer } from '../../index.ts';
+import type { SharedClock } from '../clock/types.ts';
+import type { Hub } from './hub.ts';
+import type { Ledger } from './ledger.ts';
+import type { Message } from './messages.ts';
+import type { Pace } from './pace.ts';
+
+/** One peer's place at one table: what its keeper, follower and request queue share. */
+export interface Site<State, Move> {
+  readonly peer: Peer;
+  readonly hub: Hub;
+  readonly clock: SharedClock;
+  readonly pace: Pace;
+  readonly name: string;
+  readonly ledger: Ledger<State, Move>;
+  commit(ledger: Ledger<State, Move>): void;
+  /** Resolves with whether the message is known to have arrived. */
+  send(id: string, message: Message): Promise<boolean>;
+}

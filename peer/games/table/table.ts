@@ -1,0 +1,185 @@
+import type { Peer, User } from '../../index.ts';
+import { sharedClock } from '../clock/shared-clock.ts';
+import type { SharedClock } from '../clock/types.ts';
+import { GameError, refuse } from '../errors.ts';
+import { Listeners, View } from '../observable.ts';
+import { repeat, whenClosed } from '../per-peer.ts';
+import { hubOf } from './hub.ts';
+import { emptyLedger, type Ledger, SEAT_COLOURS } from './ledger.ts';
+import { Membership } from './membership.ts';
+import { PACES, TICK_MS } from './pace.ts';
+import type { Site } from './site.ts';
+import type { Rules, Table, TableEvent, TableOptions, TableSnapshot } from './types.ts';
+
+/** The application's side of a table. */
+class JoinedTable<State, Move> implements Table<State, Move> {
+  readonly clock: SharedClock;
+  readonly ready: Promise<void>;
+  readonly membership: Membership<State, Move>;
+  readonly site: Site<State, Move> & { ledger: Ledger<State, Move> };
+  readonly #view = new View(() => this.#snapshot());
+  readonly getSnapshot = this.#view.getSnapshot;
+  readonly subscribe = this.#view.subscribe;
+  readonly #events = new Listeners<TableEvent<Move>>();
+  readonly #cleanUps: (() => void)[];
+  #settleReady: (error?: GameError) => void = () => {};
+  #left: Promise<void> | undefined;
+  #closed = false;
+
+  constructor(peer: Peer, name: string, rules: Rules<State, Move>, wantsSeat: boolean) {
+    if (!(Number.isInteger(rules.seats) && rules.seats >= 1 && rules.seats <= SEAT_COLOURS.length)) {
+      throw new GameError('bad-option', `A table has 1 to ${SEAT_COLOURS.length} seats.`);
+    }
+    const hub = hubOf(peer);
+    const pace = PACES[peer.link];
+    this.clock = sharedClock(peer);
+    this.site = {
+      peer,
+      hub,
+      pace,
+      name,
+      clock: this.clock,
+      ledger: emptyLedger(rules, pace.lagMs),
+      commit: (ledger) => this.#commit(ledger),
+      send: (id, message) => hub.send(id, name, message),
+    };
+    this.membership = new Membership(this.site, wantsSeat);
+    this.ready = new Promise((resolve, reject) => {
+      this.#settleReady = (error) => (error ? reject(error) : resolve());
+    });
+    // An application that never awaits `ready` must not crash on it.
+    this.ready.catch(() => {});
+    this.#cleanUps = [
+      hub.attach(name, this.membership),
+      repeat(
+        peer,
+        () => TICK_MS,
+        () => this.membership.tick(),
+      ),
+      whenClosed(peer, () => this.#close()),
+      this.clock.at(-Infinity, () => this.#changed()),
+    ];
+  }
+
+  async move(move: Move): Promise<void> {
+    const atMs = Math.round(this.clock.now());
+    this.#checkOpen();
+    // As the others will get it, so that the keeper's own moves are checked no differently.
+    const data = asJson(move);
+    await this.membership.requests.add(['move', this.site.hub.nextRequestNumber(), atMs, data]);
+  }
+
+  async sit(): Promise<void> {
+    this.#checkOpen();
+    await this.membership.requests.add(['sit', this.site.hub.nextRequestNumber()]);
+    this.membership.wantsSeat = true;
+  }
+
+  on(_name: 'event', listener: (event: TableEvent<Move>) => void): () => void {
+    return this.#events.add(listener);
+  }
+
+  leave(): Promise<void> {
+    if (this.#closed) return Promise.resolve();
+    this.#left ??= new Promise<void>((resolve) => {
+      this.#cleanUps.push(
+        resolve,
+        this.site.peer.clock.after(2 * this.site.pace.lagMs, () => this.#close()),
+      );
+      void this.membership.sayGoodbye().then(() => this.#close());
+    });
+    return this.#left;
+  }
+
+  get #phase(): TableSnapshot<State>['phase'] {
+    if (this.#closed) return 'closed';
+    return this.membership.branch && this.clock.isReady ? 'open' : 'joining';
+  }
+
+  #checkOpen(): void {
+    if (this.#left || this.#closed) throw new GameError('closed', 'You have left this table.');
+    if (this.#phase === 'joining') refuse('The table has not opened yet.');
+  }
+
+  #commit(ledger: Ledger<State, Move>): void {
+    this.site.ledger = ledger;
+    this.#changed();
+    for (const news of ledger.news) this.#events.emit(news);
+    this.membership.requests.advance();
+  }
+
+  #changed(): void {
+    if (this.#phase === 'open') this.#settleReady();
+    this.#view.changed();
+  }
+
+  #close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    const error = new GameError('closed', 'You have left this table.');
+    this.membership.stop();
+    this.membership.requests.rejectAll(error);
+    this.#settleReady(error);
+    for (const cleanUp of this.#cleanUps) cleanUp();
+    this.#view.changed();
+  }
+
+  #snapshot(): TableSnapshot<State> {
+    const { peer, name, ledger } = this.site;
+    const { branch } = this.membership;
+    return {
+      name,
+      ownId: peer.id,
+      phase: this.#phase,
+      seats: ledger.seats,
+      mySeat: ledger.member(peer.id)?.seat,
+      spectators: ledger.members.flatMap(({ user, seat }) => (seat === undefined ? user : [])),
+      state: ledger.state,
+      keeper: branch && ledger.member(branch.keeperId)?.user,
+      term: branch?.term ?? 0,
+      seq: ledger.seq,
+    };
+  }
+}
+
+function asJson(move: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(move));
+  } catch {
+    return refuse('A move must be a JSON value.');
+  }
+}
+
+/** Joins the table of that name, or opens it if nobody has. Takes a free seat, or else watches. */
+export function joinTable<State, Move>(
+  peer: Peer,
+  name: string,
+  rules: Rules<State, Move>,
+  { spectate = false }: TableOptions = {},
+): Table<State, Move> {
+  return new JoinedTable(peer, name, rules, !spectate);
+}
+
+/** Opens a table under a fresh name, with its players seated. The shared clock must be ready. */
+export function hostTable<State, Move>(
+  peer: Peer,
+  name: string,
+  rules: Rules<State, Move>,
+  { players, state }: { players: readonly User[]; state: State },
+): Table<State, Move> {
+  const table = new JoinedTable(peer, name, rules, true);
+  table.membership.keep(table.site.ledger.opened(players, state));
+  return table;
+}
+
+/** Waits for the table that `host` opens with `hostTable`. */
+export function awaitTable<State, Move>(
+  peer: Peer,
+  name: string,
+  rules: Rules<State, Move>,
+  host: User,
+): Table<State, Move> {
+  const table = new JoinedTable(peer, name, rules, true);
+  table.membership.expectSnapshotFrom(host.id);
+  return table;
+}
