@@ -1,5 +1,8 @@
 import type { Compressors } from '../protocol/codec/compressors.ts';
 
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export interface Clock {
   /** Monotonic milliseconds since some moment of this peer's own. */
   now(): number;
@@ -16,9 +19,26 @@ export interface SocketListener {
 
 export interface Socket {
   send(text: string): void;
+  /** Whether earlier writes are still waiting to leave this machine. */
+  isCongested?(): boolean;
   /** Nothing is called on the listener afterwards. */
   close(): void;
 }
+
+/** The parts of a runtime that Node and browsers provide alike. */
+export const standardRuntime: Pick<Runtime, 'clock' | 'random'> = {
+  clock: {
+    now: () => performance.now(),
+    after(delayMs, callback) {
+      const timer = setTimeout(callback, Math.min(Math.ceil(delayMs), LONGEST_TIMER_MS));
+      return () => clearTimeout(timer);
+    },
+  },
+  random() {
+    const [high = 0, low = 0] = crypto.getRandomValues(new Uint32Array(2));
+    return ((high >>> 11) * 2 ** 32 + low) / 2 ** 53;
+  },
+};
 
 /** Everything that a peer takes from the world around it. */
 export interface Runtime {
@@ -31,4 +51,6 @@ export interface Runtime {
   /** The User-Agent and login headers for a server. A browser cannot set any. */
   headers(url: string, contact: string | undefined): Record<string, string>;
   compressors: Compressors;
+  /** scrypt, with the settings in `KEY_DERIVATION`. */
+  deriveKey(secret: string, salt: string): Promise<Uint8Array>;
 }

@@ -1,12 +1,10 @@
 import type { CloudpostError, Outcome, User } from '../protocol/errors.ts';
-import type { LeaveReason, Progress, Stats, Trace } from '../protocol/events.ts';
+import type { Beacon, LeaveReason, Progress, Stats, Trace } from '../protocol/events.ts';
 import type { LinkName, ProfileName } from '../protocol/limits.ts';
+import type { Data, Json } from '../protocol/message.ts';
 import type { Clock, Runtime } from './runtime.ts';
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-
-/** What arrives. It is the same kind as was sent. */
-export type Data = Json | Uint8Array;
+export type { Beacon, Data, Json };
 
 /** What may be sent: looser than `Data`, since interfaces do not match `Json`. It is checked when sent. */
 export type Sendable = Json | object;
@@ -27,7 +25,7 @@ export interface PeerOptions {
   profile?: ProfileName;
   /** Makes the room private to those who know it. Lanes only. */
   secret?: string;
-  /** The handshake's user. Default: `name` on Scratch's server, else `player` and some digits. */
+  /** The handshake's user. Default: `name`; but `player` and some digits on TurboWarp or with a secret. */
   account?: string;
   /** How the server's owner can reach you. It goes in the User-Agent, and TurboWarp requires it. */
   contact?: string;
@@ -48,16 +46,6 @@ export interface Status {
   readonly error?: CloudpostError;
   /** Something that the user should be told, such as that the room holds traffic we cannot read. */
   readonly notice?: string;
-}
-
-export interface Beacon {
-  from: User;
-  topic: string;
-  data: Data;
-  /** When its frame was really written, on the sender's `peer.clock`, in whole milliseconds. */
-  writtenAtMs: number;
-  /** When it arrived, on our `peer.clock`. */
-  receivedAtMs: number;
 }
 
 export interface PeerEvents {

@@ -1,5 +1,5 @@
-import type { User } from './errors.ts';
-import type { Message } from './message.ts';
+import type { CloudpostError, User } from './errors.ts';
+import type { Data, Message } from './message.ts';
 
 export type LeaveReason = 'left' | 'unresponsive' | 'disconnected';
 
@@ -44,12 +44,40 @@ export interface Stats {
   unreadable: number;
 }
 
+export interface Beacon {
+  from: User;
+  topic: string;
+  data: Data;
+  /** When its frame was really written, on the sender's `peer.clock`, in whole milliseconds. */
+  writtenAtMs: number;
+  /** When it arrived, on our `peer.clock`. */
+  receivedAtMs: number;
+}
+
+/** One message on its way to one recipient. */
+export interface Outgoing {
+  readonly to: User;
+  readonly message: Message;
+}
+
 export type EndpointEvent =
   | { type: 'joined' }
   | { type: 'join'; user: User }
   | { type: 'leave'; user: User; reason: LeaveReason }
-  | { type: 'state'; from: User; message: Message }
-  | { type: 'beacon'; from: User; message: Message; writtenAtMs: number; receivedAtMs: number }
+  | { type: 'progress'; outgoing: Outgoing; progress: Progress }
+  | { type: 'settled'; outgoing: Outgoing; error?: CloudpostError }
+  /** The message waits until its `precompressed` has been filled in. */
+  | { type: 'precompress'; message: Message }
+  | { type: 'state'; from: User; data: Data }
+  | { type: 'beacon'; beacon: Beacon }
+  | { type: 'trace'; step: Step; text: string }
   /** Nothing at all is coming in, so the fault may be our own socket's. */
   | { type: 'doubt-socket' }
   | { type: 'room-taken'; explanation: string };
+
+/** Where the parts of an endpoint tell what has happened. */
+export interface Reporter {
+  readonly stats: Stats;
+  emit(event: EndpointEvent): void;
+  trace: Tracer;
+}

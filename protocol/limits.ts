@@ -24,6 +24,8 @@ export const MAX_STATE_BYTES = 1024;
 export const MAX_BEACON_BYTES = 60;
 export const MAX_WAITING_BEACONS = 64;
 export const MAX_TOPIC_BYTES = 64;
+/** What a request adds to its data. */
+export const MAX_ENVELOPE_BYTES = MAX_TOPIC_BYTES + 19;
 
 /** Sends that have not settled, to all recipients together. */
 export const MAX_WAITING_MESSAGES = 10_000;

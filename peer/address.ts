@@ -1,0 +1,54 @@
+import { CloudpostError } from '../protocol/errors.ts';
+
+export const DEFAULT_URL = 'ws://127.0.0.1:9080';
+
+const PROJECT_ADDRESS = /^(?:https?:\/\/)?(?:www\.)?(?:scratch\.mit\.edu\/projects|turbowarp\.org)\/#?(\d+)/i;
+const MAX_ROOM_LENGTH = 1000;
+
+/** Which real service an address belongs to, if any. */
+export function serviceAt(url: string): 'scratch' | 'turbowarp' | undefined {
+  const hostname = new URL(url).hostname.replace(/\.$/, '');
+  if (hostname === 'clouddata.scratch.mit.edu') return 'scratch';
+  return /^clouddata\.turbowarp\.(org|xyz)$/.test(hostname) ? 'turbowarp' : undefined;
+}
+
+export function badOption(message: string): CloudpostError {
+  return new CloudpostError('bad-option', message);
+}
+
+/** Shows what was typed, short and with nothing in it that could move a cursor. */
+export function quoted(value: unknown): string {
+  return JSON.stringify(String(value).slice(0, 60)).replace(/\p{C}/gu, '?');
+}
+
+/** Accepts `http://` for `ws://`, and no scheme at all. */
+export function normalizeUrl(typed: string): string {
+  const text = String(typed).trim();
+  if (PROJECT_ADDRESS.test(text)) {
+    throw badOption(`${quoted(text)} is a project's address, not a cloud server's. Give it as the room.`);
+  }
+  // A bare domain name is a public server. Anything with a port, a number or one word is close at hand.
+  const scheme = /^[\w.-]+\.[a-z]+(?<!\.local)(\/|$)/i.test(text) ? 'wss://' : 'ws://';
+  const address = text.includes('://') ? text.replace(/^http/i, 'ws') : scheme + text;
+  const url = /^\d*$/.test(text) || !URL.canParse(address) ? undefined : new URL(address);
+  if (url?.protocol !== 'ws:' && url?.protocol !== 'wss:') {
+    throw badOption(`${quoted(text)} is not a cloud server's address. Give one like ${DEFAULT_URL}.`);
+  }
+  if (url.username || url.password) throw badOption('The address must not hold a user name or a password.');
+  return `${url.origin}${url.pathname === '/' ? '' : url.pathname}${url.search}`;
+}
+
+/** Accepts a project's address for its id. */
+export function normalizeRoom(typed: string | number): string {
+  const text = String(typed).trim();
+  const room = PROJECT_ADDRESS.exec(text)?.[1] ?? text;
+  if (/^https?:\/\//i.test(room)) {
+    throw badOption(
+      `${quoted(room)} holds no project id. Give the room as a number, or a project's address.`,
+    );
+  }
+  if (room === '' || room.length > MAX_ROOM_LENGTH || /\p{C}/u.test(room)) {
+    throw badOption(`${quoted(room)} cannot be a room. Give a project id, such as 42.`);
+  }
+  return room;
+}

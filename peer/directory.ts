@@ -1,0 +1,60 @@
+import { type CloudpostError, notSent, type User } from '../protocol/errors.ts';
+import type { Stats } from '../protocol/events.ts';
+import { MAX_USERS, NAME_PATTERN } from '../protocol/limits.ts';
+import { quoted } from './address.ts';
+import { bareName } from './settings.ts';
+import type { Recipient } from './types.ts';
+
+export const UNREADABLE_NOTICE =
+  'The room holds traffic that we cannot read: others there use a different secret, or one side uses none.';
+
+/** A recipient's id, or its name in the form that we compare. Throws if it could be neither. */
+export function keyOf(recipient: Recipient): string {
+  const key = typeof recipient === 'string' ? bareName(recipient).toLowerCase() : recipient?.id;
+  if (typeof key === 'string' && NAME_PATTERN.test(key)) return key;
+  throw notSent(
+    'unknown-user',
+    `${quoted(recipient)} is not a user, an id or a name. Pick one of the users.`,
+  );
+}
+
+/** The user list, and the finding of a recipient in it. */
+export class Directory {
+  users: readonly User[] = Object.freeze([]);
+  readonly #departed = new Map<string, User>();
+
+  add(user: User): void {
+    this.#departed.delete(user.id);
+    this.users = Object.freeze([...this.users, user]);
+  }
+
+  remove(user: User): void {
+    this.users = Object.freeze(this.users.filter(({ id }) => id !== user.id));
+    this.#departed.set(user.id, user);
+    if (this.#departed.size > MAX_USERS) this.#departed.delete(this.#departed.keys().next().value as string);
+  }
+
+  /** A user who has gone is still found by id, so that a send to them fails at once. */
+  find(key: string): User[] {
+    const byId = this.users.find(({ id }) => id === key) ?? this.#departed.get(key);
+    return byId ? [byId] : this.users.filter(({ name }) => name.toLowerCase() === key);
+  }
+
+  explainMiss(key: string, stats: Stats): CloudpostError {
+    const ids = this.find(key).map(({ id }) => id);
+    if (ids.length > 1) {
+      return notSent(
+        'ambiguous-name',
+        `${ids.length} users are called ${key}. Send to an id: ${ids.join(', ')}.`,
+      );
+    }
+    const names = this.users.map(({ name }) => name);
+    const advice =
+      names.length > 0
+        ? `Here now: ${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}.`
+        : stats.unreadable > 0
+          ? UNREADABLE_NOTICE
+          : 'Nobody has answered at all. Check the room and the link. If others are there, the server is ignoring our writes: the account may be a New Scratcher or logged out, or the project may lack the cloud variables.';
+    return notSent('unknown-user', `${key} is not in the room. ${advice}`);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Mail } from '../protocol/channel/channels.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
+import type { EndpointEvent } from '../protocol/events.ts';
+import type { Write } from '../protocol/link/link.ts';
+import type { Connection } from './connection.ts';
+import type { Clock } from './runtime.ts';
+
+const CONGESTION_RECHECK_MS = 20;
+
+export interface DriverListener {
+  onEvent(event: EndpointEvent): void;
+  onMail(mail: Mail): void;
+  onWrite(write: Write): void;
+  takesMail(): boolean;
+}
+
+/** Runs an endpoint on a clock and a connection. The application is called only between the endpoint's steps. */
+export class Driver {
+  readonly #endpoint: Endpoint;
+  readonly #connection: Connection;
+  readonly #clock: Clock;
+  readonly #listener: DriverListener;
+  #timer: { atMs: number; cancel(): void } | undefined;
+  #isDraining = false;
+  #isStopped = false;
+
+  constructor(endpoint: Endpoint, connection: Connection, clock: Clock, listener: DriverListener) {
+    this.#endpoint = endpoint;
+    this.#connection = connection;
+    this.#clock = clock;
+    this.#listener = listener;
+  }
+
+  /** Runs a step soon, not at once, so that all the sends of this tick can share a write. */
+  poke(): void {
+    this.#wakeAt(this.#clock.now());
+  }
+
+  /** Hands over all that the endpoint has to tell, and sets the timer for its next step. */
+  drain(): void {
+    if (this.#isDraining) return;
+    this.#isDraining = true;
+    while (this.#drainOnce());
+    this.#isDraining = false;
+    this.#wakeAt(this.#endpoint.deadlineMs(this.#clock.now()));
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#timer?.cancel();
+  }
+
+  #drainOnce(): boolean {
+    const events = this.#endpoint.pollEvents();
+    for (const event of events) this.#listener.onEvent(event);
+    if (events.length > 0) return true;
+    if (this.#isStopped || !this.#listener.takesMail()) return false;
+    const mail = this.#endpoint.pollMail(this.#clock.now());
+    for (const piece of mail ?? []) this.#listener.onMail(piece);
+    return mail !== undefined || this.#endpoint.hasEvents;
+  }
+
+  #wakeAt(atMs: number): void {
+    if (this.#isStopped || atMs >= (this.#timer?.atMs ?? Infinity)) return;
+    this.#timer?.cancel();
+    const leastMs = this.#connection.isCongested ? CONGESTION_RECHECK_MS : 0;
+    const cancel = this.#clock.after(Math.max(leastMs, atMs - this.#clock.now()), () => this.#step());
+    this.#timer = { atMs, cancel };
+  }
+
+  #step(): void {
+    this.#timer = undefined;
+    const nowMs = this.#clock.now();
+    this.#endpoint.handleTime(nowMs);
+    // What waits stays in the endpoint, where it can still be merged, replaced or aborted.
+    const write = this.#connection.isCongested ? undefined : this.#endpoint.pollWrite(nowMs);
+    if (write) {
+      this.#connection.write(write);
+      this.#listener.onWrite(write);
+    }
+    this.drain();
+  }
+}

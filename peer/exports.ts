@@ -1,0 +1,11 @@
+export {
+  CloudpostError,
+  type Delivery,
+  type ErrorCode,
+  type Outcome,
+  type User,
+} from '../protocol/errors.ts';
+export type { LeaveReason, Progress, Stats, Step, Trace } from '../protocol/events.ts';
+export { type LinkName, MAX_MESSAGE_BYTES, MAX_STATE_BYTES, type ProfileName } from '../protocol/limits.ts';
+export type { Clock, Runtime, Socket, SocketListener } from './runtime.ts';
+export type * from './types.ts';

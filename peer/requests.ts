@@ -1,0 +1,143 @@
+import type { Mail } from '../protocol/channel/channels.ts';
+import { CloudpostError, type ErrorCode, type User } from '../protocol/errors.ts';
+import { checkTopic, type Envelope, toMessage } from '../protocol/message.ts';
+import { badOption, quoted } from './address.ts';
+import { callSafely } from './emitter.ts';
+import type { Clock } from './runtime.ts';
+import { watchLimits } from './send-limits.ts';
+import type { Send, Sends } from './sends.ts';
+import type { Data, Handler, Recipient, SendOptions } from './types.ts';
+
+/** Without `timeoutMs`: how long after its request was delivered an answer may show no sign of coming. */
+const ANSWER_WAIT_MS = 60_000;
+/** Handlers that have not returned yet, and requests that await an answer. */
+const MAX_OPEN_REQUESTS = 10_000;
+const MAX_REASON_LENGTH = 500;
+
+interface Awaited {
+  send: Send;
+  finish(error: CloudpostError | undefined, data?: Data): void;
+}
+
+/** Requests and their answers, on top of plain sends. */
+export class Requests {
+  readonly #sends: Sends;
+  readonly #clock: Clock;
+  readonly #dataHeardAtMs: (user: User) => number;
+  readonly #handlers = new Map<string, { handler: Handler }>();
+  readonly #awaited = new Map<number, Awaited>();
+  #runningHandlers = 0;
+  #lastId = 0;
+
+  constructor(sends: Sends, clock: Clock, dataHeardAtMs: (user: User) => number) {
+    this.#sends = sends;
+    this.#clock = clock;
+    this.#dataHeardAtMs = dataHeardAtMs;
+  }
+
+  get openCount(): number {
+    return this.#runningHandlers + this.#awaited.size;
+  }
+
+  get isSwamped(): boolean {
+    return this.#runningHandlers >= MAX_OPEN_REQUESTS;
+  }
+
+  handle(topic: string, handler: Handler): () => void {
+    checkTopic(topic);
+    if (this.#handlers.has(topic))
+      throw badOption(`${quoted(topic)} has a handler already. Remove it first.`);
+    const entry = { handler };
+    this.#handlers.set(topic, entry);
+    return () => {
+      if (this.#handlers.get(topic) === entry) this.#handlers.delete(topic);
+    };
+  }
+
+  request(to: Recipient, topic: string, data: unknown, options: SendOptions): Promise<Data> {
+    checkTopic(topic);
+    if (this.#awaited.size >= MAX_OPEN_REQUESTS) {
+      const text = `${MAX_OPEN_REQUESTS} requests are unanswered already. Await some first.`;
+      throw new CloudpostError('queue-full', text, { delivery: 'not-sent' });
+    }
+    const id = ++this.#lastId;
+    const message = toMessage(data, { role: 'request', id, topic });
+    return new Promise((resolve, reject) => {
+      let isDelivered = false;
+      let stopWaiting = (): void => {};
+      let stopWatching = (): void => {};
+      let isFinished = false;
+      const finish: Awaited['finish'] = (error, answer = null) => {
+        isFinished = true;
+        this.#awaited.delete(id);
+        stopWaiting();
+        stopWatching();
+        if (error) reject(error);
+        else resolve(answer);
+      };
+      const awaitAnswer = (): void => {
+        const { to: user } = send.outgoing as { to: User };
+        stopWaiting = this.#clock.after(ANSWER_WAIT_MS, () => {
+          if (this.#clock.now() - this.#dataHeardAtMs(user) < ANSWER_WAIT_MS) awaitAnswer();
+          else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
+        });
+      };
+      const send = this.#sends.start(to, message, options.onProgress, (error) => {
+        isDelivered = !error;
+        if (error) finish(error);
+        else if (!isFinished && options.timeoutMs === undefined) awaitAnswer();
+      });
+      if (isFinished) return;
+      this.#awaited.set(id, { send, finish });
+      stopWatching = watchLimits(options, this.#clock, (code, text) => {
+        if (isDelivered) finish(unanswered(code, text));
+        else this.#sends.cancel(send, code, text);
+      });
+    });
+  }
+
+  handleMail({ from, data }: Mail, envelope: Envelope): void {
+    const { role, id, topic } = envelope;
+    const handler = this.#handlers.get(topic)?.handler;
+    const awaited = this.#awaited.get(id);
+    if (role === 'request') void this.#answer(from, data, envelope, handler);
+    else if (role === 'notification') callSafely((value) => handler?.(value, { from }), data);
+    else if (awaited?.send.outgoing?.to.id !== from.id) return;
+    else if (role === 'answer') awaited.finish(undefined, data);
+    else awaited.finish(unanswered(role, explain(role, from, topic, data)));
+  }
+
+  /** Fails the requests that await an answer: those to one user, or all. */
+  abandon(code: ErrorCode, text: string, user?: User): void {
+    for (const { send, finish } of this.#awaited.values()) {
+      if (!user || send.outgoing?.to.id === user.id) finish(unanswered(code, text));
+    }
+  }
+
+  async #answer(to: User, data: Data, request: Envelope, handler: Handler | undefined): Promise<void> {
+    // If this fails, the asker has gone or lost contact, and learns of it from its own side.
+    const reply = (role: Envelope['role'], value: unknown): void =>
+      void this.#sends.start(to, toMessage(value, { ...request, role }), undefined, () => {});
+    this.#runningHandlers++;
+    try {
+      if (handler) reply('answer', (await handler(data, { from: to })) ?? null);
+      else reply('no-handler', null);
+    } catch (error) {
+      const reason = (error instanceof Error ? error.message : String(error)).slice(0, MAX_REASON_LENGTH);
+      if (this.#sends.hasRoom(4 * MAX_REASON_LENGTH)) reply('handler-failed', reason);
+    } finally {
+      this.#runningHandlers--;
+    }
+  }
+}
+
+function unanswered(code: ErrorCode, text: string): CloudpostError {
+  return new CloudpostError(code, text, { delivery: 'unknown' });
+}
+
+function explain(role: 'no-handler' | 'handler-failed', from: User, topic: string, reason: Data): string {
+  if (role === 'no-handler')
+    return `${from.name} has no handler for ${quoted(topic)}. Call handle() there first.`;
+  const text = typeof reason === 'string' ? reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') : '';
+  return `${from.name}'s handler for ${quoted(topic)} failed: ${text}`;
+}

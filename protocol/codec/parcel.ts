@@ -1,0 +1,140 @@
+import { MAX_ENVELOPE_BYTES, MAX_MESSAGE_BYTES } from '../limits.ts';
+import { concatBytes, MESSAGE_KIND, type Message } from '../message.ts';
+import { numberAt } from '../wire/digits.ts';
+import { READS } from '../wire/records.ts';
+import type { Compressors } from './compressors.ts';
+import { packBytes, packedLength, unpackBytes } from './packed.ts';
+import { decodeText, encodeText, textLength } from './text.ts';
+
+export const CODEC = { text: 1, packed: 2, deflate: 3, brotli: 4 } as const;
+
+/** Codec, kind, and how many digits the length has. The length and the body follow. */
+const PREFIX_DIGITS = 3;
+const MAX_BODY_DIGITS = packedLength(MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES);
+/** Deflate cannot pass this, and brotli may not: it keeps a reader's work in step with what it is sent. */
+const MAX_BYTES_PER_DIGIT = 500;
+
+const HISTORY_BYTES = 4096;
+export const MAX_BUNDLE_BYTES = 2048;
+export const MAX_BUNDLE_MESSAGES = 128;
+export const BUNDLE_ENTRY_BYTES = 3;
+/** Below this, deflate cannot win back its own framing. */
+const SMALLEST_WORTH_DEFLATING = 8;
+
+const NOTHING = new Uint8Array();
+
+/** One way to write a message, measured but not yet turned into digits. */
+export interface Encoding {
+  message: Message;
+  codec: number;
+  body: Uint8Array;
+  bodyDigits: number;
+}
+
+export function parcelLength({ bodyDigits }: Encoding): number {
+  return PREFIX_DIGITS + String(bodyDigits).length + bodyDigits;
+}
+
+export function writeParcel({ message, codec, body, bodyDigits }: Encoding): string {
+  const digits = codec === CODEC.text ? encodeText(body) : packBytes(body);
+  return `${codec}${message.kind}${String(bodyDigits).length}${bodyDigits}${digits}`;
+}
+
+/** How long the parcel at the start of `digits` is, once enough has come to tell. Throws if it is too long. */
+export function measureParcel(digits: string): number | undefined {
+  if (digits.length < PREFIX_DIGITS) return undefined;
+  const width = numberAt(digits, 2, 1);
+  if (digits.length < PREFIX_DIGITS + width) return undefined;
+  const bodyDigits = numberAt(digits, PREFIX_DIGITS, width);
+  if (width === 0 || bodyDigits > MAX_BODY_DIGITS) throw new RangeError('parcel too long');
+  return PREFIX_DIGITS + width + bodyDigits;
+}
+
+/** The shorter of the two codecs that need no library. */
+export function plainEncoding(message: Message): Encoding {
+  const [text, packed] = [textLength(message.bytes), packedLength(message.bytes.length)];
+  const codec = text <= packed ? CODEC.text : CODEC.packed;
+  return { message, codec, body: message.bytes, bodyDigits: Math.min(text, packed) };
+}
+
+export function bundle(messages: Message[]): Message {
+  const entries = messages.flatMap(({ kind, bytes }) => [
+    Uint8Array.of(kind, bytes.length >> 8, bytes.length & 0xff),
+    bytes,
+  ]);
+  return { kind: MESSAGE_KIND.bundle, bytes: concatBytes(entries) };
+}
+
+function unbundle(bytes: Uint8Array): Message[] {
+  const messages: Message[] = [];
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = 0; at < bytes.length; ) {
+    const start = at + BUNDLE_ENTRY_BYTES;
+    const end = start + view.getUint16(at + 1);
+    if (end > bytes.length || messages.length === MAX_BUNDLE_MESSAGES) throw new RangeError('bad bundle');
+    messages.push({ kind: view.getUint8(at), bytes: bytes.subarray(start, end) });
+    at = end;
+  }
+  return messages;
+}
+
+/**
+ * Turns messages into parcels and back, for one direction of one pairing. Both ends remember the last
+ * bytes that passed and give them to deflate as its dictionary, so similar messages shrink to very little.
+ */
+export class ParcelCodec {
+  readonly #compressors: Compressors;
+  #history: Uint8Array = NOTHING;
+
+  constructor(compressors: Compressors) {
+    this.#compressors = compressors;
+  }
+
+  /** The shortest encoding that the recipient reads. */
+  choose(message: Message, reads: number): Encoding {
+    let best = plainEncoding(message);
+    if (reads < READS.deflate) return best;
+    const { bytes, precompressed } = message;
+    const consider = (codec: number, body: Uint8Array | undefined): void => {
+      const bodyDigits = body ? packedLength(body.length) : Infinity;
+      if (body && bodyDigits < best.bodyDigits && bytes.length <= bodyDigits * MAX_BYTES_PER_DIGIT) {
+        best = { message, codec, body, bodyDigits };
+      }
+    };
+    if (bytes.length >= SMALLEST_WORTH_DEFLATING && bytes.length <= MAX_BUNDLE_BYTES) {
+      consider(CODEC.deflate, this.#compressors.deflate(bytes, this.#history));
+    }
+    consider(CODEC.deflate, precompressed?.deflate);
+    if (reads >= READS.brotli) consider(CODEC.brotli, precompressed?.brotli);
+    return best;
+  }
+
+  /** The sender calls this once a parcel is wholly committed to the stream. */
+  remember({ bytes }: Message): void {
+    const kept = this.#history.subarray(Math.max(0, this.#history.length + bytes.length - HISTORY_BYTES));
+    this.#history = concatBytes([kept, bytes.subarray(-HISTORY_BYTES)]);
+  }
+
+  /** Throws unless `parcel` is exactly one good parcel. */
+  read(parcel: string, limitBytes = MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES): Message[] {
+    if (measureParcel(parcel) !== parcel.length) throw new RangeError('not one parcel');
+    const kind = numberAt(parcel, 1, 1);
+    const body = parcel.slice(PREFIX_DIGITS + numberAt(parcel, 2, 1));
+    const isBundle = kind === MESSAGE_KIND.bundle;
+    const maxBytes = Math.min(isBundle ? MAX_BUNDLE_BYTES : limitBytes, body.length * MAX_BYTES_PER_DIGIT);
+    const message = { kind, bytes: this.#decode(numberAt(parcel, 0, 1), body, maxBytes) };
+    if (message.bytes.length > maxBytes) throw new RangeError('message too large');
+    this.remember(message);
+    return isBundle ? unbundle(message.bytes) : [message];
+  }
+
+  #decode(codec: number, body: string, maxBytes: number): Uint8Array {
+    const compressors = this.#compressors;
+    if (codec === CODEC.text) return decodeText(body);
+    if (codec === CODEC.packed) return unpackBytes(body);
+    if (codec === CODEC.deflate) return compressors.inflate(unpackBytes(body), this.#history, maxBytes);
+    if (codec === CODEC.brotli && compressors.unbrotli)
+      return compressors.unbrotli(unpackBytes(body), maxBytes);
+    throw new RangeError('unknown codec');
+  }
+}

@@ -1,0 +1,57 @@
+import type { LinkName } from '../limits.ts';
+
+export const LANE_VARIABLES: readonly string[] = Array.from({ length: 8 }, (_, i) => `☁ lane ${i + 1}`);
+
+export const CLASSIC = {
+  lock: '☁ sender and timestamp',
+  message: '☁ message',
+  type: '☁ message type',
+  seqno: '☁ message seqno',
+  recipient: '☁ recipient',
+  ack: '☁ ack',
+} as const;
+
+export const LINK_VARIABLES: Record<LinkName, readonly string[]> = {
+  lanes: LANE_VARIABLES,
+  classic: Object.values(CLASSIC),
+};
+
+/** No server that we know of allows more. */
+const MAX_REMEMBERED_NAMES = 256;
+
+/** Which variables a room already has, and whether that leaves room for our link. */
+export class RoomVariables {
+  readonly #link: LinkName;
+  readonly #limit: number;
+  readonly #names = new Set<string>();
+
+  constructor(link: LinkName, limit: number) {
+    this.#link = link;
+    this.#limit = limit;
+  }
+
+  add(name: string): void {
+    if (this.#names.size < MAX_REMEMBERED_NAMES) this.#names.add(name);
+  }
+
+  /** Whether a write to it can succeed. */
+  allows(name: string): boolean {
+    return this.#names.has(name) || this.#names.size < this.#limit;
+  }
+
+  /**
+   * Why our link cannot work here, if it cannot. A peer on the wrong link may leave one variable behind
+   * before it finds out, so the room belongs to whichever link has more.
+   */
+  obstacle(): string | undefined {
+    const other: LinkName = this.#link === 'lanes' ? 'classic' : 'lanes';
+    const countOf = (link: LinkName): number => LINK_VARIABLES[link].filter((n) => this.#names.has(n)).length;
+    if (countOf(other) > countOf(this.#link)) {
+      return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
+    }
+    const needed = LINK_VARIABLES[this.#link].length;
+    const foreign = this.#names.size - countOf(this.#link);
+    if (foreign + needed <= this.#limit) return undefined;
+    return `This room already has ${foreign} other cloud variables, and the ${this.#link} link needs ${needed} of the ${this.#limit} that a room may have. Choose another room, delete some variables, or use the turbowarp profile on a server that allows more.`;
+  }
+}

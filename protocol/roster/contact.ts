@@ -1,0 +1,81 @@
+import type { User } from '../errors.ts';
+import { RoundTrip } from '../round-trip.ts';
+import type { HelloRecord, Identity } from '../wire/records.ts';
+import { Suspicion } from './suspicion.ts';
+
+/** Greetings for each frame that we hear from a candidate. Old frames cost this many writes. */
+export const GREETINGS_PER_SIGN_OF_LIFE = 4;
+const FIRST_GREETING_PAUSE_MS = 500;
+const LONGEST_GREETING_PAUSE_MS = 3000;
+/** Longer than the slowest round trip, so that a late answer still tells us how slow it was. */
+const CANDIDATE_LIFE_MS = 30_000;
+
+/** An alias that we have heard. It may be a new peer, or only something left in a variable. */
+export class Candidate {
+  readonly alias: number;
+  /** Our epoch for this pairing. An echo of it proves that the other side is alive, and hears us. */
+  readonly mine: number;
+  /** The epoch that we echo back, or 0. */
+  echo = 0;
+  identity: Identity | undefined;
+  firstGreetedAtMs: number | undefined;
+  #heardAtMs: number;
+  #greetingsLeft = GREETINGS_PER_SIGN_OF_LIFE;
+  #greetAtMs: number;
+  #pauseMs = FIRST_GREETING_PAUSE_MS;
+
+  constructor(alias: number, mine: number, nowMs: number) {
+    this.alias = alias;
+    this.mine = mine;
+    this.#heardAtMs = nowMs;
+    this.#greetAtMs = nowMs;
+  }
+
+  handleFrame(nowMs: number): void {
+    this.#heardAtMs = nowMs;
+    this.#greetingsLeft = GREETINGS_PER_SIGN_OF_LIFE;
+  }
+
+  handleGreetingWritten(nowMs: number, slackMs: number): void {
+    this.firstGreetedAtMs ??= nowMs;
+    this.#greetingsLeft--;
+    this.#greetAtMs = nowMs + this.#pauseMs + slackMs;
+    this.#pauseMs = Math.min(this.#pauseMs * 1.3, LONGEST_GREETING_PAUSE_MS);
+  }
+
+  deadlineMs(): number {
+    return this.#greetingsLeft > 0 ? this.#greetAtMs : this.#heardAtMs + CANDIDATE_LIFE_MS;
+  }
+
+  poll(nowMs: number): 'probe' | 'remove' | undefined {
+    if (nowMs < this.deadlineMs()) return undefined;
+    return this.#greetingsLeft > 0 ? 'probe' : 'remove';
+  }
+}
+
+/** A listed user. The two epochs name the pairing, and neither ever goes back, so no pairing recurs. */
+export class Member {
+  readonly identity: Identity;
+  readonly user: User;
+  readonly roundTrip = new RoundTrip();
+  readonly suspicion: Suspicion;
+  alias: number;
+  mine: number;
+  theirs: number;
+  echo: number;
+  /** The epoch of the latest hello, so that an earlier one cannot bring an old alias back. */
+  helloEpoch: number;
+
+  constructor({ alias, mine }: Candidate, hello: HelloRecord, theirs: number, nowMs: number) {
+    this.identity = hello;
+    this.user = Object.freeze({ id: hello.id, name: hello.name });
+    this.suspicion = new Suspicion(this.roundTrip, nowMs);
+    this.alias = alias;
+    this.mine = mine;
+    this.theirs = theirs;
+    this.echo = theirs;
+    this.helloEpoch = hello.epoch;
+  }
+}
+
+export type Contact = Candidate | Member;

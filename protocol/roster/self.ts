@@ -1,0 +1,61 @@
+import { distance, drawNumber } from '../wire/digits.ts';
+import { type HelloRecord, type Identity, PURPOSE, WIDTH } from '../wire/records.ts';
+
+const FIRST_EPOCH = 10 ** (WIDTH.epoch - 1);
+const EPOCH_COUNT = 9 * FIRST_EPOCH;
+
+/** A hello is repeated after these pauses, in case it is lost. */
+export const HELLO_PAUSES_MS = [150, 850];
+
+export function drawId(random: () => number): string {
+  return `${drawNumber(WIDTH.id - 9, random)}${String(drawNumber(10, random)).slice(1)}`;
+}
+
+export function isLaterEpoch(epoch: number, than: number): boolean {
+  return distance(than, epoch, EPOCH_COUNT) > 0;
+}
+
+/** How this peer presents itself to the room. */
+export class Self {
+  readonly identity: Identity;
+  alias: number;
+  /** Moves on whenever we forget someone or may have missed something, so an echo of it cannot be old. */
+  epoch: number;
+  announcedAtMs = -Infinity;
+  helloDueAtMs = Infinity;
+  readonly #random: () => number;
+  #pausesMs: number[] = [];
+
+  constructor(identity: Identity, random: () => number) {
+    this.identity = identity;
+    this.#random = random;
+    this.alias = drawNumber(WIDTH.alias, random);
+    this.epoch = drawNumber(WIDTH.epoch, random);
+  }
+
+  nextEpoch(): number {
+    this.epoch = FIRST_EPOCH + ((this.epoch - FIRST_EPOCH + 1) % EPOCH_COUNT);
+    return this.epoch;
+  }
+
+  redrawAlias(isTaken: (alias: number) => boolean, nowMs: number): void {
+    const old = this.alias;
+    while (this.alias === old || isTaken(this.alias)) this.alias = drawNumber(WIDTH.alias, this.#random);
+    this.nextEpoch();
+    this.announce(nowMs);
+  }
+
+  announce(nowMs: number, pausesMs = HELLO_PAUSES_MS): void {
+    this.announcedAtMs = nowMs;
+    this.helloDueAtMs = nowMs;
+    this.#pausesMs = [...pausesMs];
+  }
+
+  handleHelloWritten(nowMs: number): void {
+    if (nowMs >= this.helloDueAtMs) this.helloDueAtMs = nowMs + (this.#pausesMs.shift() ?? Infinity);
+  }
+
+  hello(purpose: number = PURPOSE.hello): HelloRecord {
+    return { type: 'hello', purpose, epoch: this.epoch, ...this.identity };
+  }
+}

@@ -1,0 +1,110 @@
+import type { RoundTrip } from '../round-trip.ts';
+
+/** At 20% loss each way, twenty probes of a live peer all fail about once in a billion times. */
+export const PROBES_BEFORE_REMOVAL = 20;
+/** Steady, with no back-off. Raising it slows the removal of the dead; lowering it crowds the room. */
+export const PROBE_INTERVAL_MS = 300;
+/** Lowering it probes peers whose acknowledgement is merely late. */
+const SHORTEST_WAIT_FOR_ANSWER_MS = 1200;
+/** So many probes without an answer are more than ordinary loss. */
+const PROBES_BEFORE_ALARM = 5;
+/** The last probes must be our own: those that we overheard may never have reached their target. */
+const MOST_OVERHEARD_PROBES = 12;
+/** A peer whom we can still hear is given four times as long to answer. */
+const WEIGHT_WHILE_AUDIBLE = 0.25;
+
+/** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
+export class Suspicion {
+  heardAtMs: number;
+  readonly #roundTrip: RoundTrip;
+  /** Any frame clears `silent`. Only an answer to us clears `deaf`. */
+  #kind: 'silent' | 'deaf' | undefined;
+  #sinceMs = 0;
+  #probes = 0;
+  #probedAtMs = -Infinity;
+  #firstProbedAtMs: number | undefined;
+  #unansweredSinceMs = Infinity;
+
+  constructor(roundTrip: RoundTrip, nowMs: number) {
+    this.#roundTrip = roundTrip;
+    this.heardAtMs = nowMs;
+  }
+
+  /** When the present suspicion began, if there is one. */
+  get sinceMs(): number | undefined {
+    return this.#kind && this.#sinceMs;
+  }
+
+  get isAlarmed(): boolean {
+    return this.#probes >= PROBES_BEFORE_ALARM;
+  }
+
+  suspect(kind: 'silent' | 'deaf', nowMs: number): void {
+    if (!this.#kind) this.#sinceMs = nowMs;
+    if (this.#kind !== 'deaf') this.#kind = kind;
+  }
+
+  expectAnswer(nowMs: number): void {
+    this.#unansweredSinceMs = Math.min(this.#unansweredSinceMs, nowMs);
+  }
+
+  handleFrame(nowMs: number): void {
+    this.heardAtMs = nowMs;
+    if (this.#kind !== 'deaf') this.#clear();
+  }
+
+  handleAnswer(nowMs: number): void {
+    if (this.#firstProbedAtMs !== undefined) this.#roundTrip.guess(nowMs - this.#firstProbedAtMs);
+    this.#unansweredSinceMs = Infinity;
+    this.#clear();
+  }
+
+  /** Returns whether it counted: one that comes early does not. */
+  handleOwnProbe(nowMs: number): boolean {
+    if (!this.#kind || nowMs < this.#probedAtMs + this.#intervalMs) return false;
+    this.#probes += this.#probes > 0 && this.heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
+    this.#probedAtMs = nowMs;
+    this.#firstProbedAtMs ??= nowMs;
+    return true;
+  }
+
+  /** Someone else's probe stands in for ours, and enough of them make us suspicious too. */
+  handleOverheardProbe(nowMs: number): void {
+    if (this.#kind === 'deaf' || this.#probes >= MOST_OVERHEARD_PROBES) return;
+    if (nowMs < this.#probedAtMs + this.#intervalMs / 2) return;
+    this.#probes++;
+    this.#probedAtMs = nowMs;
+    if (this.isAlarmed) this.suspect('silent', nowMs);
+  }
+
+  /** Takes back the probes that our outage may have swallowed, and those that its own could yet. */
+  handleReconnect(downtimeMs: number, nowMs: number): void {
+    this.#probes = Math.max(0, this.#probes - 2 - downtimeMs / PROBE_INTERVAL_MS);
+    this.heardAtMs = Math.min(nowMs, this.heardAtMs + downtimeMs);
+    if (this.#unansweredSinceMs < nowMs) this.#unansweredSinceMs = nowMs;
+  }
+
+  /** When `poll` will next have something to say. `slackMs` is how long an answer may wait to be written. */
+  deadlineMs(silenceLimitMs: number, slackMs: number): number {
+    const answerMs = Math.max(SHORTEST_WAIT_FOR_ANSWER_MS, 2 * (this.#roundTrip.timeoutMs + slackMs));
+    if (!this.#kind) return Math.min(this.heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
+    if (this.#probes < PROBES_BEFORE_REMOVAL) return this.#probedAtMs + this.#intervalMs;
+    return Math.max(this.#probedAtMs + this.#intervalMs + slackMs, this.#sinceMs + 4 * this.#roundTrip.ms);
+  }
+
+  poll(nowMs: number, silenceLimitMs: number, slackMs: number): 'probe' | 'remove' | undefined {
+    if (nowMs < this.deadlineMs(silenceLimitMs, slackMs)) return undefined;
+    this.suspect(this.#unansweredSinceMs < nowMs ? 'deaf' : 'silent', nowMs);
+    return this.#probes < PROBES_BEFORE_REMOVAL ? 'probe' : 'remove';
+  }
+
+  get #intervalMs(): number {
+    return Math.max(PROBE_INTERVAL_MS, this.#roundTrip.ms / 6);
+  }
+
+  #clear(): void {
+    this.#kind = undefined;
+    this.#probes = 0;
+    this.#firstProbedAtMs = undefined;
+  }
+}

@@ -1,0 +1,43 @@
+const STANDARD_MS = 250;
+/** Before anything is measured, retrying early costs less than waiting on a guess that is too long. */
+const LONGEST_GUESSED_TIMEOUT_MS = 1200;
+const LONGEST_GUESS_MS = 20_000;
+
+/** The time to one peer and back: guessed from the greetings, then measured on data as TCP does. */
+export class RoundTrip {
+  #smoothedMs = STANDARD_MS;
+  #variationMs = 0;
+  #source: 'default' | 'guess' | 'measured' = 'default';
+
+  get ms(): number {
+    return this.#smoothedMs;
+  }
+
+  get measured(): boolean {
+    return this.#source === 'measured';
+  }
+
+  /** How long to wait for an acknowledgement that the other side writes at once. */
+  get timeoutMs(): number {
+    if (!this.measured) return Math.min(2 * this.#smoothedMs, LONGEST_GUESSED_TIMEOUT_MS);
+    return this.#smoothedMs + Math.max(4 * this.#variationMs, this.#smoothedMs / 8);
+  }
+
+  /** From a question that may have been asked several times, and so an upper bound. */
+  guess(atMostMs: number): void {
+    if (this.measured) return;
+    this.#smoothedMs = Math.min(atMostMs, this.#source === 'guess' ? this.#smoothedMs : LONGEST_GUESS_MS);
+    this.#source = 'guess';
+  }
+
+  measure(sampleMs: number): void {
+    if (this.measured) {
+      this.#variationMs += (Math.abs(sampleMs - this.#smoothedMs) - this.#variationMs) / 4;
+      this.#smoothedMs += (sampleMs - this.#smoothedMs) / 8;
+    } else {
+      this.#variationMs = sampleMs / 4;
+      this.#smoothedMs = sampleMs;
+      this.#source = 'measured';
+    }
+  }
+}

@@ -1,0 +1,7 @@
+export interface Figure {
+  name: string;
+  value: string;
+  target?: string;
+  met?: boolean;
+  compare?: string;
+}
