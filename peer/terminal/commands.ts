@@ -33,7 +33,7 @@ export function addPeerCommands(program: Command, startCloud: StartCloud): void 
     .option(
       '--turn <seconds>',
       'the length of a turn in games that you start (default: 60)',
-      between(1, 3600),
+      wholeBetween(1, 3600),
     )
     .option(
       '--bot',

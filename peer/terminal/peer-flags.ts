@@ -1,25 +1,19 @@
-import { type Command, Option } from 'commander';
-import { type LinkName, PROFILES } from '../../protocol/limits.ts';
+import type { Command } from 'commander';
 import type { PeerOptions } from '../types.ts';
 
 export type RoomFlags = Pick<PeerOptions, 'url' | 'room' | 'link' | 'profile' | 'account' | 'contact'>;
 export type PeerFlags = RoomFlags & { name?: string };
 
-const LINKS: LinkName[] = ['lanes', 'classic'];
 const ANIMALS = ['otter', 'heron', 'lynx', 'gecko', 'panda', 'robin', 'tapir', 'koala', 'finch', 'moose'];
-
-const lowerCase = (option: Option): Option => {
-  const check = option.parseArg;
-  return option.argParser((value, previous) => check?.(value.trim().toLowerCase(), previous));
-};
 
 export function withRoomFlags(command: Command): Command {
   return command
     .option('--url <url>', 'the cloud server (default: ws://127.0.0.1:9080)')
     .option('--room <id>', "a project's id or address (default: 1 on lanes, 2 on classic)")
-    .addOption(lowerCase(new Option('--link <link>', "the room's link (default: lanes)").choices(LINKS)))
-    .addOption(
-      lowerCase(new Option('--profile <profile>', 'the limits to keep to').choices(Object.keys(PROFILES))),
+    .option('--link <link>', 'lanes or classic (default: lanes)')
+    .option(
+      '--profile <profile>',
+      "scratch or turbowarp: the limits to keep to (default: by the server's address)",
     )
     .option('--account <user>', 'the user to give the server, apart from the name that peers see')
     .option('--contact <address>', "how the server's owner can reach you; TurboWarp requires it")

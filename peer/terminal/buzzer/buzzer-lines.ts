@@ -28,7 +28,7 @@ export function clueBoardLines(
 ): Spans[] {
   const columnWidth = Math.floor(width / Math.max(1, board.length));
   const row = (cell: (column: BuzzerSnapshot['board'][number]) => Span) =>
-    board.flatMap((column) => [...centred([cell(column)], columnWidth - 1), ' ']);
+    board.flatMap((column) => centred([cell(column)], columnWidth));
   const clueRows = (board[0]?.clues ?? []).map((_, level) =>
     row(({ clues }) => {
       const clue = clues[level];

@@ -93,7 +93,7 @@ export class BuzzerTab implements Tab {
 
   #drawGame(snapshot: BuzzerSnapshot, { width, height }: Size): ReactNode {
     const { clue, phase, spectators } = snapshot;
-    const playersWidth = width >= 100 ? 36 : width >= 72 ? 27 : 17;
+    const playersWidth = width >= 100 ? 36 : width >= 72 ? 27 : 15;
     const mainWidth = width - playersWidth - GAP;
     const inside = { width: mainWidth - 1, height: height - 1 };
     const cursorId = phase === 'picking' && isOurTurn(snapshot) ? this.#cursor(snapshot)?.id : undefined;
@@ -135,9 +135,9 @@ export class BuzzerTab implements Tab {
       ({ phase, me }) => me ?? (phase !== 'joining' && (spectate || phase === 'closed')),
     );
     this.#notice.ifRefused(
-      seated.then(
-        () => this.#game === game && Promise.all(Array.from({ length: bots }, () => this.#bench.add())),
-      ),
+      seated.then(async () => {
+        if (this.#game === game) await Promise.all(Array.from({ length: bots }, () => this.#bench.add()));
+      }),
     );
   }
 

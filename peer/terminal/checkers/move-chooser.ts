@@ -64,7 +64,7 @@ export class MoveChooser {
   #confirm(): Move | string | undefined {
     const { typed, move } = this;
     this.typed = '';
-    if (typed) return typed.trim().replace(/[-x ]+/gi, (gap) => (/x/i.test(gap) ? 'x' : '-'));
+    if (typed) return typed;
     if (move) return move;
     this.#piece = this.#options()[this.#index]?.square;
     this.#index = 0;

@@ -1,4 +1,4 @@
-export const DEFAULT_PORT = 9080;
+import { DEFAULT_URL } from '../../address.ts';
 
 export interface Cloud {
   readonly url: string;
@@ -10,5 +10,5 @@ export type StartCloud = (options: { port: number }) => Promise<Cloud>;
 
 /** The default port makes the command for a second terminal short, but any port will do. */
 export function startOnAnyPort(startCloud: StartCloud): Promise<Cloud> {
-  return startCloud({ port: DEFAULT_PORT }).catch(() => startCloud({ port: 0 }));
+  return startCloud({ port: Number(new URL(DEFAULT_URL).port) }).catch(() => startCloud({ port: 0 }));
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { LinkName } from '../../../protocol/limits.ts';
+import { DEFAULT_URL } from '../../address.ts';
 import { Column, Lines } from '../ui/panel.tsx';
 import type { Hint, Screen, Size } from '../ui/screen.ts';
 import { faint, good, wrapped } from '../ui/spans.ts';
-import { DEFAULT_PORT } from './cloud.ts';
 import type { Stage } from './stage.ts';
 
 const SWITCH_KEY = '/';
@@ -22,7 +22,7 @@ export class DemoScreen implements Screen {
 
   press(key: string): void {
     if (key === SWITCH_KEY) this.#link = this.#otherLink();
-    else this.#stages[this.#link].screen.press(key);
+    else this.#stages[this.#link].press(key);
   }
 
   hints(): Hint[] {
@@ -34,7 +34,7 @@ export class DemoScreen implements Screen {
     const command = [
       `${this.#program} ${screen.command}`,
       ...(this.#link === 'classic' ? ['--link classic'] : []),
-      ...(new URL(you.url).port === String(DEFAULT_PORT) ? [] : [`--url ${you.url}`]),
+      ...(you.url === DEFAULT_URL ? [] : [`--url ${you.url}`]),
     ].join(' ');
     const label = [' Join from a second terminal: ', ' Join with: ', ' Join: '].find(
       (text) => text.length + command.length <= width,

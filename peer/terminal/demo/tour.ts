@@ -1,6 +1,6 @@
 import type { LinkName } from '../../../protocol/limits.ts';
 import { WAZZUP } from '../../../protocol/phrases.ts';
-import { autoplayCheckers, checkersBot, checkersLobby, worldTime } from '../../games/index.ts';
+import { autoplayCheckers, checkersBot, checkersLobby } from '../../games/index.ts';
 import { createPeer } from '../../index.ts';
 import type { Peer } from '../../types.ts';
 import { narrate } from '../checkers/narrate.ts';
@@ -83,7 +83,7 @@ class Tour {
     this.#say(from.name, `sends "${WAZZUP}" to ${to.name}`);
     await from.send(to.name, WAZZUP);
     this.#say(from.name, `confirmed in ${duration(from.clock.now() - startMs)}`);
-    await lockRelease(from);
+    await lockSeenFree(to);
     for (const remove of removers) remove();
   }
 
@@ -95,7 +95,6 @@ class Tour {
     const player = autoplayCheckers(match, options);
     await until(match, ({ moves }) => moves.length >= CHECKERS_MOVES);
     player.stop();
-    this.#say('clock', `world time is ${worldTime(match.clock).now().text} for everyone`);
     await match.resign();
     opponent.stop();
     await match.leave();
@@ -137,8 +136,11 @@ class Tour {
   }
 }
 
-/** The classic link's last step comes after the confirmation. */
-function lockRelease(peer: Peer): Promise<void> {
-  if (peer.link !== 'classic' || peer.locks[0]?.holder?.id !== peer.id) return Promise.resolve();
-  return new Promise((resolve) => peer.on('trace', ({ step }) => step === 'release' && resolve()));
+/** The classic link's last steps come after the confirmation. */
+function lockSeenFree(peer: Peer): Promise<void> {
+  const isFree = () => peer.link !== 'classic' || !peer.locks[0]?.holder;
+  return new Promise((resolve) => {
+    if (isFree()) resolve();
+    else peer.on('variable', () => isFree() && resolve());
+  });
 }

@@ -1,5 +1,6 @@
 import { CloudpostError } from '../../../protocol/errors.ts';
 import { isPhrase, PHRASES } from '../../../protocol/phrases.ts';
+import { serviceAt } from '../../address.ts';
 import type { Data } from '../../types.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { duration } from '../plain-text.ts';
@@ -35,7 +36,7 @@ export async function send(to: string, text: string | undefined, flags: SendFlag
 
 /** Scratch's own server bans chat, so only the fixed phrases go there. */
 export function allowedOn(url: string, data: Data): Data {
-  if (!/(^|\.)scratch\.mit\.edu\.?$/.test(new URL(url).hostname)) return data;
+  if (serviceAt(url) !== 'scratch') return data;
   const phrase = typeof data === 'string' ? data.trim() : data;
   if (isPhrase(phrase)) return phrase;
   const choices = PHRASES.map((choice) => `"${choice}"`).join(', ');

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Step } from '../../../protocol/events.ts';
 import type { LinkName } from '../../../protocol/limits.ts';
+import { LINK_VARIABLES } from '../../../protocol/link/variables.ts';
 import type { Lock, Peer } from '../../types.ts';
 import { counted } from '../plain-text.ts';
 import { newest } from './history.ts';
@@ -8,13 +9,6 @@ import type { LinkActivity } from './link-activity.ts';
 import { Column, Panel } from './panel.tsx';
 import type { Size } from './screen.ts';
 import { bad, busy, faint, good, joined, other, own, padded, type Span, type Spans } from './spans.ts';
-
-const VARIABLES: Record<LinkName, string[]> = {
-  classic: ['sender and timestamp', 'message', 'message type', 'message seqno', 'recipient', 'ack'].map(
-    (name) => `☁ ${name}`,
-  ),
-  lanes: Array.from({ length: 8 }, (_, lane) => `☁ lane ${lane + 1}`),
-};
 
 /** How long a value stays lit after it is written. */
 const FRESH_MS = 900;
@@ -34,7 +28,7 @@ type Props = Size & { activity: LinkActivity };
 
 /** The rows to give the variables out of `height`, leaving `keptRows` for the rest of a screen. */
 export function rowsForVariables(link: LinkName, height: number, keptRows: number): number {
-  const fullRows = 1 + VARIABLES[link].length;
+  const fullRows = 1 + LINK_VARIABLES[link].length;
   return height - fullRows >= keptRows ? fullRows : 2;
 }
 
@@ -42,7 +36,7 @@ export function rowsForVariables(link: LinkName, height: number, keptRows: numbe
 export function VariablesPanel({ activity, width, height }: Props): ReactNode {
   const { peer, variables } = activity;
   const { locks } = peer;
-  const names = VARIABLES[peer.link];
+  const names = LINK_VARIABLES[peer.link];
   if (height <= names.length)
     return <Panel title="Locks" lines={[lockLine(peer)]} width={width} height={height} />;
 

@@ -88,7 +88,7 @@ export class PeerScreen implements Screen {
   hints(): Hint[] {
     const next = this.#tabs.length > 1 ? this.#tabs[cycled(this.#shown, 1, this.#tabs.length)] : undefined;
     const toNext: Hint[] = next ? [['Tab', next.title.toLowerCase()]] : [];
-    return [...(this.#tabs[this.#shown]?.hints() ?? []), ...toNext, ['^S', 'save log']];
+    return [...toNext, ...(this.#tabs[this.#shown]?.hints() ?? []), ['^S', 'save log']];
   }
 
   draw({ width, height }: Size): ReactNode {

@@ -30,7 +30,8 @@ export function entryLines(entries: readonly Entry[], link: LinkName, width: num
       ];
     }
     const why = wrapped(entry.failure ?? '', width - 2).map((line) => [bad(`  ${line}`)]);
-    return [[own(`→ ${name} `), entry.phrase.padEnd(PHRASE_WIDTH + 1), progressOf(entry, link)], ...why];
+    const phrase = width >= 50 ? entry.phrase.padEnd(PHRASE_WIDTH) : entry.phrase;
+    return [[own(`→ ${name} `), `${phrase} `, progressOf(entry, link)], ...why];
   });
 }
 

@@ -53,7 +53,10 @@ export class WazzupTab implements Tab {
   draw({ width, height }: Size): ReactNode {
     const { peer, activity } = this.#desk;
     this.#conversation.unreadCount = 0;
-    const topRows = Math.max(6, (height - rowsForVariables(peer.link, height, 7) - 1) >> 1);
+    const spareRows = height - rowsForVariables(peer.link, height, 7) - 1;
+    // The reason for a failure takes several lines, which come from the steps.
+    const isExplaining = this.#conversation.entries.slice(-2).some((entry) => 'failure' in entry);
+    const topRows = Math.max(isExplaining ? Math.min(9, spareRows) : 6, spareRows >> 1);
     const usersWidth = width >= 100 ? 30 : width >= 70 ? 20 : 14;
     const messagesWidth = width - usersWidth - GAP;
     return (

@@ -1,0 +1,47 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { runCli } from '../support/cli.ts';
+import { localRoom } from './local-room.ts';
+import { tempFolder } from './temp-folder.ts';
+
+function expectOneLine({ code, stdout, stderr }, pattern) {
+  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
+  expect(stderr).toMatch(/^error: .+\n$/);
+  expect(stderr).toMatch(pattern);
+}
+
+test.each([
+  [['who', '--ulr', 'x'], /unknown option '--ulr'.*--url/],
+  [['who', '--link', 'fast'], /lanes or classic/],
+  [['who', '--name', 'a\x1b[2J\nb'], /name/],
+  [['listen', '--count', '1.5'], /whole number/],
+  [['listen', '--output', '/no/such/folder/file'], /Cannot write .*no such file/],
+  [['send', 'bob', '--file', '/no/such/file'], /Cannot read .*no such file/],
+  [['send', 'bob', '--json', '{oops'], /valid JSON/],
+  [['wazzup'], /needs a terminal/],
+])('%j gets one clear line', async (args, pattern) => {
+  const room = await localRoom();
+  expectOneLine(await room.run(args), pattern);
+});
+
+test('a wrong URL gets one clear line', async () => {
+  expectOneLine(await runCli(['who', '--url', 'ftp://127.0.0.1']), /ftp/);
+});
+
+test('a server that is not there gets one clear line', async () => {
+  const room = await localRoom();
+  await room.cloud.close();
+  expectOneLine(await room.run(['who']), room.cloud.url);
+});
+
+test('a file past the limit is refused', async () => {
+  const path = join(tempFolder(), 'large');
+  writeFileSync(path, new Uint8Array(2 ** 20 + 1));
+  expectOneLine(await (await localRoom()).run(['send', 'bob', '--file', path]), /at most 1,048,576 bytes/);
+});
+
+test('--version prints the version of the package', async () => {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  expect(await runCli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
+});

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { BuzzerTab } from '../../peer/terminal/buzzer/buzzer-tab.tsx';
+import { sayGoodbye } from '../../peer/terminal/session.ts';
+import { World } from '../sim/world.ts';
+import { DOWN, ENTER, ESCAPE, openTab, pass, RIGHT } from './terminal.tsx';
+
+function open(world, name, options = {}) {
+  const botPeers = {
+    get: (index) => (index < 2 ? world.add(`bot${index}`).peer : undefined),
+    release: sayGoodbye,
+  };
+  return openTab(world, name, (desk) => new BuzzerTab(desk, { botPeers, ...options }));
+}
+
+test('a clue is picked, an early press is locked out, and a spectator sees the other answer', async () => {
+  const world = new World({ seed: 3 });
+  const alice = await open(world, 'alice');
+  await alice.shows('Your pick.');
+  const bob = await open(world, 'bob');
+  const carol = await open(world, 'carol', { spectate: true });
+  await bob.shows('alice is picking');
+  await carol.shows('You are watching');
+  alice.expectToFit('Your pick', 'alice', 'bob', '▸ 100 ◂');
+
+  await alice.press(RIGHT, DOWN, ENTER);
+  await alice.shows(/for 200[\s\S]*Get ready/);
+  await alice.press(' ');
+  await alice.shows('Too early!');
+  await bob.shows('BUZZ NOW!');
+  await bob.press(' ');
+  await bob.shows('You were first!');
+  bob.expectToFit('You were first', /1 {2}\S[\s\S]*3 {2}\S/);
+  await carol.shows('bob was first');
+  await bob.press('1');
+  await carol.shows(/bob +-?200/);
+});
+
+test('bots sit down after the player, and leave with them', async () => {
+  const world = new World({ seed: 4 });
+  const alice = await open(world, 'alice', { bots: 1 });
+  await alice.shows(/bot0[\s\S]*Your pick/);
+  await alice.press('b');
+  await alice.shows(/bot1 +0/);
+  await alice.press('b');
+  await alice.shows('There are no more bots.');
+  await alice.press(ESCAPE);
+  await alice.shows('Press Enter to sit down');
+  await pass(() => world.runUntil(() => alice.node.peer.users.length === 0, 10_000));
+  expect(alice.node.peer.users).toEqual([]);
+});

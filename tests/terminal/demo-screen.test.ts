@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { DemoScreen } from '../../peer/terminal/demo/demo-screen.tsx';
+import { Stage } from '../../peer/terminal/demo/stage.ts';
+import { Redraws } from '../../peer/terminal/ui/screen.ts';
+import { World } from '../sim/world.ts';
+import { ENTER, mount, pass } from './terminal.tsx';
+
+test('the demo opens on classic, its bots answer and play, and one key switches to lanes', async () => {
+  const world = new World({ seed: 5 });
+  const redraws = new Redraws();
+  const stage = (link, room) =>
+    new Stage((name) => world.add(name, { link, room, url: 'ws://127.0.0.1:43210' }).peer, 'alice', redraws);
+  const stages = { classic: stage('classic', '2'), lanes: stage('lanes', '1') };
+  const demo = mount(world, new DemoScreen(stages, 'npx cloudpost'), redraws);
+  expect(demo.text()).toContain('Joining');
+  await pass(() => world.settle(Promise.all([stages.classic.join(), stages.lanes.join()])));
+
+  await demo.shows(/world time ☾ 00:\d\d[\s\S]*Here \(3\)/, { stepMs: 1000 });
+  expect(demo.text()).toContain('☁ sender and timestamp');
+  expect(demo.text()).toContain('npx cloudpost wazzup --link classic --url ws://127.0.0.1:43210');
+  await demo.press(ENTER);
+  await demo.shows(/← beep-bot +Not much!/);
+  demo.expectToFit('Not much!', '/ try lanes', '43210');
+
+  await demo.press('/', '\t', ENTER);
+  await demo.shows(/☁ lane 8[\s\S]*Your move/);
+  expect(demo.text()).toContain('npx cloudpost checkers --url');
+  await demo.press('11-15\r');
+  await demo.shows(/1\. 11-15 +\d+-\d+/);
+
+  await demo.press('\t', ENTER);
+  await demo.shows(/boop-bot +0[\s\S]*Your pick/);
+  await demo.press('/');
+  expect(demo.text()).toContain('Not much!');
+});

@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { WazzupTab } from '../../peer/terminal/wazzup/wazzup-tab.tsx';
+import { World } from '../sim/world.ts';
+import { tempFolder } from './temp-folder.ts';
+import { DOWN, ENTER, openTab, pass, RIGHT } from './terminal.tsx';
+
+async function room(link, others = ['bob'], options = {}) {
+  const world = new World({ seed: 1, link });
+  const nodes = await world.joinAll(others);
+  const inboxes = nodes.map(({ peer }) => {
+    const inbox = [];
+    peer.on('message', ({ data }) => inbox.push(data));
+    return inbox;
+  });
+  const alice = await openTab(world, 'alice', (desk) => new WazzupTab(desk), options);
+  await alice.shows(`Here (${others.length})`);
+  return { world, nodes, inboxes, alice };
+}
+
+test('a Wazzup on the classic link shows the lock, the six variables and each stage', async () => {
+  const { alice, inboxes } = await room('classic');
+  await alice.press(ENTER);
+  await alice.shows(/bob +Wazzup! +… waiting for the lock/, { stepMs: 80 });
+  await alice.shows(/☁ sender and timestamp +● you +\d+/, { stepMs: 80 });
+  await alice.shows(/bob +Wazzup! +✓ confirmed in/);
+  for (const name of ['message', 'message type', 'message seqno', 'recipient', 'ack']) {
+    expect(alice.text()).toMatch(new RegExp(`☁ ${name} +\\d`));
+  }
+  expect(inboxes).toEqual([['Wazzup!']]);
+  alice.expectToFit('bob', 'confirmed', 'Say');
+});
+
+test('the arrows pick a user and a phrase, and the lanes show who holds them', async () => {
+  const { alice, inboxes } = await room('lanes', ['bob', 'carol']);
+  await alice.press(DOWN, RIGHT, RIGHT, ENTER);
+  await alice.shows(/☁ lane \d +● you +\d+/, { stepMs: 80 });
+  await alice.shows('✓ confirmed');
+  expect(inboxes).toEqual([[], ['Hello!']]);
+  alice.expectToFit('carol', 'confirmed');
+});
+
+test('a pasted name picks its exact owner, whatever its case or decoration', async () => {
+  const { alice, inboxes } = await room('lanes', ['bobby', 'bob']);
+  await alice.press('@Bob \r');
+  await alice.shows('✓ confirmed');
+  expect(inboxes).toEqual([[], ['Wazzup!']]);
+});
+
+test('users who share a name can be told apart', async () => {
+  const { alice, nodes } = await room('lanes', ['bob', 'Bob']);
+  for (const { peer } of nodes) expect(alice.text()).toContain(`${peer.name}#${peer.id.slice(-4)}`);
+});
+
+test('a send to a dead peer shows its retries, its failure and the removal', async () => {
+  const { alice, nodes } = await room('lanes');
+  nodes[0].kill();
+  await alice.press(ENTER);
+  await alice.shows('↻ retrying');
+  await alice.shows(/✗ failed\n.*bob/, { stepMs: 2000 });
+  expect(alice.text()).toContain('bob stopped answering and was removed');
+  expect(alice.text()).toContain('Here (0)');
+});
+
+test('only fixed phrases are shown', async () => {
+  const { world, alice, nodes } = await room('lanes');
+  const messages = ['\x1b[2Jrude words', { rude: 'words' }, new Uint8Array([27]), 'Good game!'];
+  await pass(() => world.settle(Promise.all(messages.map((data) => nodes[0].peer.send('alice', data)))));
+  await alice.shows(/← bob +Good game!/);
+  expect(alice.text().match(/not a fixed phrase/g)).toHaveLength(3);
+  expect(alice.text()).not.toContain('rude');
+  expect(alice.text()).not.toContain('\x1b');
+});
+
+test('Ctrl-S saves the debug log, or says why it cannot', async () => {
+  const options = { logPath: join(tempFolder(), 'debug.log') };
+  const { alice } = await room('classic', ['bob'], options);
+  await alice.press('\x13');
+  expect(alice.text()).toContain('Saved the debug log');
+  expect(readFileSync(options.logPath, 'utf8')).toMatch(/wrote +☁ .* = \d[\s\S]*roster +bob/);
+
+  options.logPath = join(options.logPath, 'inside-a-file.log');
+  await alice.press('\x13');
+  expect(alice.text()).toMatch(/Cannot write[\s\S]*directory/);
+});
+
+test('a window that is too small says so, and Ctrl-C still quits', async () => {
+  const { alice } = await room('lanes');
+  alice.resize(30, 8);
+  expect(alice.text()).toContain('Make this window');
+  await alice.press('\x03');
+  expect(alice.quit).toHaveBeenCalledOnce();
+});
