@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addServerCommands } from './cloud-server/commands.ts';
 import { addPeerCommands } from './peer/terminal/commands.ts';
 import { messageOf, oneLine } from './peer/terminal/plain-text.ts';
 
@@ -14,6 +15,7 @@ const program = new Command('cloudpost')
 addPeerCommands(program, async (options) =>
   (await import('./cloud-server/index.ts')).startCloudServer(options),
 );
+addServerCommands(program);
 
 // A reader that has gone, as in `cloudpost --help | head -1`, is no reason for a stack trace.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,10 +1,10 @@
 import { type Client, Connection, type Headers } from './connection.ts';
 import { FaultDice, type Faults } from './faults.ts';
 import { Link } from './link.ts';
+import { Counts, type Observer } from './observer.ts';
 import { type ProfileName, resolveSettings, type Settings } from './profiles.ts';
 import {
-  CloseCode,
-  extraVariable,
+  droppedOnPurpose,
   judgeHeaders,
   judgeName,
   judgeRoomId,
@@ -14,9 +14,14 @@ import {
   protocolError,
   quote,
   type Refusal,
+  slowReader,
+  stalledOnPurpose,
+  tooFast,
 } from './refusals.ts';
-import { Relay } from './relay.ts';
-import { Room } from './room.ts';
+import { type Broadcast, Relay } from './relay.ts';
+import type { Room, Update } from './room.ts';
+import { Rooms } from './rooms.ts';
+import { type Change, MemoryStore, type Store } from './store.ts';
 import { type ClientMessage, parseClientLine, setLine, type Value } from './wire.ts';
 
 export type { Client, Connection, Faults, ProfileName, Settings };
@@ -29,28 +34,52 @@ export interface CloudOptions extends Partial<Settings> {
 
 /** A cloud variable server with no sockets, timers or clock of its own. */
 export class Cloud {
+  readonly profile: ProfileName;
   readonly settings: Settings;
-  readonly rooms = new Map<string, Room>();
+  readonly rooms: Rooms;
+  /** Every connection that has not closed, by its id. */
+  readonly connections = new Map<number, Connection>();
+  readonly counts = new Counts();
+  readonly observers = new Set<Observer>();
   #dice: FaultDice;
   #link: Link;
   #relay: Relay;
-  #lastId = 0;
 
-  constructor({ profile = 'scratch', faults = {}, ...overrides }: CloudOptions = {}) {
-    this.settings = resolveSettings(profile, overrides);
-    this.#dice = new FaultDice(this.settings.delayMs, this.settings.jitterMs);
+  constructor(
+    { profile = 'scratch', faults = {}, ...overrides }: CloudOptions = {},
+    store: Store = new MemoryStore(),
+    broadcast?: Broadcast,
+  ) {
+    const settings = resolveSettings(profile, overrides);
+    this.profile = profile;
+    this.settings = settings;
+    this.#dice = new FaultDice(settings.delayMs, settings.jitterMs);
     this.#dice.merge(faults);
-    this.#link = new Link(this.settings, this.#dice);
-    this.#relay = new Relay(this.settings, this.#link);
+    this.#link = new Link(settings, this.#dice, (reader, nowMs) => this.refuse(reader, slowReader, nowMs));
+    this.#relay = new Relay(settings, this.#link, broadcast);
+    this.rooms = new Rooms(settings, store, {
+      seated: (connection, room, nowMs) => this.#seat(connection, room, nowMs),
+      changed: (room, change, nowMs) => this.#announce(room, change, nowMs),
+    });
   }
 
+  get faults(): Readonly<Required<Faults>> {
+    return this.#dice.faults;
+  }
+
+  /** Changes the faults that are named, and leaves the rest. */
   setFaults(faults: Faults): void {
     this.#dice.merge(faults);
   }
 
   connect(client: Client, nowMs: number, headers?: Headers): Connection {
-    const connection = new Connection(++this.#lastId, client, nowMs);
-    const refusal = headers && judgeHeaders(headers, this.settings);
+    const { maxClients } = this.settings;
+    const connection = new Connection(++this.counts.connections, client, nowMs);
+    this.connections.set(connection.id, connection);
+    const refusal =
+      this.connections.size > maxClients
+        ? overLimit('clients', `The server already has its ${maxClients} clients.`)
+        : headers && judgeHeaders(headers, this.settings);
     if (refusal) this.refuse(connection, refusal, nowMs);
     return connection;
   }
@@ -59,14 +88,32 @@ export class Cloud {
     for (let start = 0, end = 0; start < text.length && connection.state === 'open'; start = end + 1) {
       end = text.indexOf('\n', start);
       if (end === -1) end = text.length;
-      const refusal = this.#handleLine(connection, text.slice(start, end), nowMs);
-      if (refusal) this.refuse(connection, refusal, nowMs);
+      const line = text.slice(start, end).trim();
+      if (line === '') continue;
+      const message = parseClientLine(line);
+      if (message) this.handleMessage(connection, message, nowMs);
+      else
+        this.refuse(
+          connection,
+          protocolError(`Expected JSON with a "method", but got ${quote(line)}.`),
+          nowMs,
+        );
     }
   }
 
-  handleClose(connection: Connection, _nowMs: number): void {
+  handleMessage(connection: Connection, message: ClientMessage, nowMs: number): void {
+    if (connection.state !== 'open') return;
+    const refusal =
+      message.method === 'handshake'
+        ? this.#handshake(connection, message, nowMs)
+        : this.#write(connection, message, nowMs);
+    if (refusal) this.refuse(connection, refusal, nowMs);
+  }
+
+  handleClose(connection: Connection, nowMs: number): void {
     connection.state = 'closed';
-    this.#leave(connection);
+    this.connections.delete(connection.id);
+    this.#leave(connection, nowMs);
   }
 
   /** Delivers whatever is due. */
@@ -81,88 +128,85 @@ export class Cloud {
   }
 
   refuse(connection: Connection, refusal: Refusal, nowMs: number): void {
+    if (connection.state === 'closed') return;
+    const { refusalsByKind } = this.counts;
+    refusalsByKind.set(refusal.kind, (refusalsByKind.get(refusal.kind) ?? 0) + 1);
+    for (const observer of this.observers) observer.refused?.(connection, refusal);
     if (refusal.closeCode === undefined) return;
+    if (refusal.isSentAsText) connection.client.send(refusal.reason);
     this.handleClose(connection, nowMs);
     connection.client.close(refusal.closeCode, refusal.reason);
-  }
-
-  #leave(connection: Connection): void {
-    const { room } = connection;
-    if (room) room.connections = room.connections.filter((other) => other !== connection);
-    connection.room = undefined;
-  }
-
-  #handleLine(connection: Connection, line: string, nowMs: number): Refusal | undefined {
-    const message = parseClientLine(line);
-    if (!message) {
-      return line.trim() === ''
-        ? undefined
-        : protocolError(`Expected JSON with a "method", but got ${quote(line)}.`);
-    }
-    const { method, name } = message;
-    if (method === 'handshake') return this.#handshake(connection, message, nowMs);
-    const { room } = connection;
-    if (!room) return protocolError(`Send a handshake before ${quote(method)}.`);
-    const { writesPerSecond, writeBurst } = this.settings;
-    if (!connection.spendWrite(writesPerSecond, writeBurst, nowMs)) {
-      return overLimit(
-        'rate',
-        `Writing too fast: the limit is ${writesPerSecond} a second. Wait between writes.`,
-      );
-    }
-    if (method === 'set' || method === 'create') return this.#set(connection, room, message, nowMs);
-    if (method !== 'rename' && method !== 'delete')
-      return protocolError(`There is no method ${quote(method)}.`);
-    const value = room.variables.get(name as string);
-    if (!this.settings.appliesRenameAndDelete || value === undefined) return undefined;
-    const refusal = method === 'rename' ? judgeName(message.new_name, this.settings) : undefined;
-    if (refusal) return refusal;
-    room.variables.delete(name as string);
-    if (method === 'rename') room.variables.set(message.new_name as string, value);
-    return undefined;
   }
 
   #handshake(connection: Connection, message: ClientMessage, nowMs: number): Refusal | undefined {
     if (connection.room) return protocolError('Send only one handshake on a connection.');
     const refusal = judgeRoomId(message.project_id, this.settings) ?? judgeUser(message.user);
     if (refusal) return refusal;
-    const id = `${message.project_id}`;
-    const room = this.rooms.get(id) ?? new Room(id);
-    this.rooms.set(id, room);
-    if (room.connections.length >= this.settings.maxClientsPerRoom) {
-      return overLimit('room-full', `The room already has its ${this.settings.maxClientsPerRoom} clients.`);
-    }
-    // The snapshot holds what the batch does, and the newcomer must not get it twice.
-    this.#relay.flush(room, nowMs);
     connection.user = message.user as string;
-    connection.room = room;
-    room.connections = [...room.connections, connection];
-    if (room.variables.size > 0 && !this.#dice.strikes(this.#dice.faults.missingSnapshot)) {
-      const lines = [...room.variables].map(([name, value]) => setLine(name, value));
-      this.#link.sendLines(connection, lines.join('\n'), nowMs);
+    return this.rooms.join(connection, `${message.project_id}`, nowMs);
+  }
+
+  #seat(connection: Connection, room: Room, nowMs: number): void {
+    this.#relay.addReader(room, connection, nowMs);
+    for (const observer of this.observers) observer.joined?.(connection, room);
+    if (room.variables.size === 0 || this.#dice.strikes(this.faults.missingSnapshot)) return;
+    const lines = [...room.variables].map(([name, value]) => setLine(name, value));
+    this.#link.sendIntact(connection, lines.join('\n'), nowMs);
+  }
+
+  #leave(connection: Connection, nowMs: number): void {
+    const { room } = connection;
+    if (!room) return;
+    connection.room = undefined;
+    this.#relay.removeReader(room, connection);
+    this.rooms.leave(connection, room, nowMs);
+    for (const observer of this.observers) observer.left?.(connection, room);
+  }
+
+  #write(connection: Connection, message: ClientMessage, nowMs: number): Refusal | undefined {
+    const { settings } = this;
+    const { room, id: writerId } = connection;
+    const { method, name, value } = message;
+    if (!room) return protocolError(`Send a handshake before ${quote(method)}.`);
+    if (!connection.spendWrite(settings.writesPerSecond, settings.writeBurst, nowMs))
+      return tooFast(settings);
+    if (this.#dice.strikes(this.faults.drop)) return droppedOnPurpose;
+    if (this.#dice.strikes(this.faults.stall)) return this.#stall(connection, nowMs);
+    if (method === 'rename' || method === 'delete')
+      return this.#renameOrDelete(room, message, writerId, nowMs);
+    if (method !== 'set' && method !== 'create') return protocolError(`There is no method ${quote(method)}.`);
+    const refusal = judgeName(name, settings) ?? judgeValue(name, value, settings);
+    return (
+      refusal ?? this.rooms.write(room, { name: name as string, value: value as Value, writerId }, nowMs)
+    );
+  }
+
+  #stall(connection: Connection, nowMs: number): undefined {
+    this.refuse(connection, stalledOnPurpose, nowMs);
+    connection.state = 'stalled';
+    this.#leave(connection, nowMs);
+    connection.client.stall?.();
+  }
+
+  #renameOrDelete(room: Room, message: ClientMessage, writerId: number, nowMs: number): Refusal | undefined {
+    const name = message.name as string;
+    const value = room.variables.get(name);
+    if (!this.settings.appliesRenameAndDelete || value === undefined) return undefined;
+    const changes: Change[] = [{ name, value: undefined, writerId }];
+    if (message.method === 'rename') {
+      const refusal = judgeName(message.new_name, this.settings);
+      if (refusal) return refusal;
+      changes.push({ name: message.new_name as string, value, writerId });
     }
+    this.rooms.rewrite(room, changes, nowMs);
     return undefined;
   }
 
-  #set(connection: Connection, room: Room, message: ClientMessage, nowMs: number): Refusal | undefined {
-    const dice = this.#dice;
-    if (dice.strikes(dice.faults.drop))
-      return { kind: 'fault', reason: 'Dropped on purpose.', closeCode: CloseCode.cut };
-    if (dice.strikes(dice.faults.stall)) {
-      connection.state = 'stalled';
-      this.#leave(connection);
-      connection.client.stall?.();
-      return undefined;
-    }
-    const refusal =
-      judgeName(message.name, this.settings) ?? judgeValue(message.name, message.value, this.settings);
-    if (refusal) return refusal;
-    const name = message.name as string;
-    const value = message.value as Value;
-    if (!room.variables.has(name) && room.variables.size >= this.settings.maxVariables)
-      return extraVariable(name, this.settings);
-    room.variables.set(name, value);
-    this.#relay.add(room, { name, value, line: setLine(name, value), writerId: connection.id }, nowMs);
-    return undefined;
+  #announce(room: Room, change: Change, nowMs: number): void {
+    this.counts.writes++;
+    for (const observer of this.observers) observer.changed?.(room, change);
+    if (change.value === undefined) return;
+    this.counts.deliveries += Math.max(0, room.connections.size - Math.sign(change.writerId));
+    this.#relay.add(room, change as Update, nowMs);
   }
 }

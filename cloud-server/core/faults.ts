@@ -54,16 +54,22 @@ export class FaultDice {
   /** Whether any fault can change what a reader gets, as opposed to when. */
   altersDeliveries = false;
   #state = 1;
+  #profileJitterMs: number;
+  #isJitterGiven = false;
 
   constructor(delayMs: number, jitterMs: number) {
     const never = { loss: 0, repeat: 0, damage: 0, reorder: 0, drop: 0, stall: 0, missingSnapshot: 0 };
     this.faults = { seed: 1, delayMs, jitterMs, ...never };
+    this.#profileJitterMs = jitterMs;
   }
 
   merge(changes: Faults): void {
     const given = Object.entries(changes).filter(([, value]) => value !== undefined);
     for (const [name, value] of given) checkFault(name, value);
     const faults = Object.assign(this.faults, Object.fromEntries(given));
+    // The profile's jitter must not outlive its delay: `delayMs: 0` alone means an instant link.
+    this.#isJitterGiven ||= changes.jitterMs !== undefined;
+    if (!this.#isJitterGiven) faults.jitterMs = Math.min(this.#profileJitterMs, faults.delayMs);
     if (changes.seed !== undefined) this.#state = changes.seed | 0;
     this.altersDeliveries = faults.loss + faults.repeat + faults.damage + faults.reorder > 0;
   }

@@ -8,36 +8,54 @@ import { setLine } from './wire.ts';
 /** Longer than the gap between a paced client's writes, so that a held delivery really is overtaken. */
 const MAX_REORDER_MS = 400;
 
+/** An update and its wire text, made once for all readers. */
+export interface Line {
+  update: Update;
+  text: string;
+}
+
 /** The way from the cloud to each reader: its delay, and the faults that strike deliveries. */
 export class Link {
   #inFlight = new DeadlineQueue<{ reader: Connection; text: string }>();
   #dice: FaultDice;
   #ending: string;
+  #maxHeldBytes: number;
+  #onOverflow: (reader: Connection, nowMs: number) => void;
 
-  constructor(settings: Settings, dice: FaultDice) {
+  constructor(settings: Settings, dice: FaultDice, onOverflow: (reader: Connection, nowMs: number) => void) {
     this.#dice = dice;
     this.#ending = settings.endsFramesWithNewline ? '\n' : '';
+    // A full room's snapshot must fit too.
+    this.#maxHeldBytes = settings.maxQueuedBytes + settings.maxVariables * settings.maxValueLength;
+    this.#onOverflow = onOverflow;
   }
 
-  /** Sends updates as one frame, but for those that a fault strikes. */
-  sendUpdates(reader: Connection, updates: readonly Update[], nowMs: number): void {
-    let lines = '';
-    for (const update of updates) {
-      const line = this.#dice.altersDeliveries ? this.#afterFaults(reader, update, nowMs) : update.line;
-      if (line !== '') lines = lines === '' ? line : `${lines}\n${line}`;
+  /** Whether a frame may skip the link, since it would come out at once and unchanged. */
+  isTransparent(): boolean {
+    const { altersDeliveries, faults } = this.#dice;
+    const isInstant = faults.delayMs + faults.jitterMs === 0 && this.nextDueMs() === Infinity;
+    return isInstant && !altersDeliveries && this.#ending === '';
+  }
+
+  /** Sends the lines as one frame, but for those that a fault strikes. */
+  sendLines(reader: Connection, lines: readonly Line[], nowMs: number): void {
+    let frame = '';
+    for (const line of lines) {
+      const text = this.#dice.altersDeliveries ? this.#afterFaults(reader, line, nowMs) : line.text;
+      if (text !== '') frame = frame === '' ? text : `${frame}\n${text}`;
     }
-    if (lines !== '') this.sendLines(reader, lines, nowMs);
+    if (frame !== '') this.sendIntact(reader, frame, nowMs);
   }
 
-  /** Sends one frame, late perhaps, but intact and behind all earlier ones. */
-  sendLines(reader: Connection, lines: string, nowMs: number): void {
+  /** Sends one frame, late perhaps, but whole and behind all earlier ones. */
+  sendIntact(reader: Connection, frame: string, nowMs: number): void {
     const delayMs = this.#dice.drawDelayMs();
     if (delayMs === 0 && reader.heldBytes === 0) {
-      reader.client.send(lines + this.#ending);
+      reader.client.send(frame + this.#ending);
       return;
     }
     reader.lastDueMs = Math.max(reader.lastDueMs, nowMs + delayMs);
-    this.#hold(reader, lines, reader.lastDueMs);
+    this.#hold(reader, frame, reader.lastDueMs, nowMs);
   }
 
   nextDueMs(): number {
@@ -51,21 +69,24 @@ export class Link {
     }
   }
 
-  #hold(reader: Connection, lines: string, dueMs: number): void {
-    const text = lines + this.#ending;
+  #hold(reader: Connection, frame: string, dueMs: number, nowMs: number): void {
+    const text = frame + this.#ending;
     reader.heldBytes += text.length;
     this.#inFlight.add(dueMs, { reader, text });
+    if (reader.heldBytes > this.#maxHeldBytes) this.#onOverflow(reader, nowMs);
   }
 
-  /** What is left to send in its turn: nothing, if the update was lost or held back. */
-  #afterFaults(reader: Connection, update: Update, nowMs: number): string {
+  /** What is left to send in its turn: nothing, if the line was lost or held back. */
+  #afterFaults(reader: Connection, line: Line, nowMs: number): string {
     const dice = this.#dice;
     const { loss, damage, repeat, reorder } = dice.faults;
     if (dice.strikes(loss)) return '';
-    let line = dice.strikes(damage) ? setLine(update.name, dice.damaged(`${update.value}`)) : update.line;
-    if (dice.strikes(repeat)) line = `${line}\n${line}`;
-    if (!dice.strikes(reorder)) return line;
-    this.#hold(reader, line, nowMs + dice.drawDelayMs() + dice.roll() * MAX_REORDER_MS);
+    let text = dice.strikes(damage)
+      ? setLine(line.update.name, dice.damaged(`${line.update.value}`))
+      : line.text;
+    if (dice.strikes(repeat)) text = `${text}\n${text}`;
+    if (!dice.strikes(reorder)) return text;
+    this.#hold(reader, text, nowMs + dice.drawDelayMs() + dice.roll() * MAX_REORDER_MS, nowMs);
     return '';
   }
 }

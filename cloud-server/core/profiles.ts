@@ -12,8 +12,12 @@ export interface Settings {
   maxFrameBytes: number;
   /** Bytes that may wait for one reader before it is dropped. */
   maxQueuedBytes: number;
+  /** The same for all readers together: past it, the one furthest behind is dropped. */
+  maxTotalQueuedBytes: number;
   handshakeTimeoutMs: number;
-  /** How long an empty room stays in memory. */
+  /** A client that is silent for this long is pinged, and dropped after as long again. */
+  pingAfterMs: number;
+  /** How long an empty room stays in memory, if a store keeps it. */
   idleRoomMs: number;
   /** The rate that one client may keep up for ever. */
   writesPerSecond: number;
@@ -48,14 +52,16 @@ const host: Settings = {
   maxStoredBytes: 1024 * MIB,
   maxFrameBytes: MIB,
   maxQueuedBytes: 4 * MIB,
-  handshakeTimeoutMs: 30_000,
+  maxTotalQueuedBytes: 256 * MIB,
+  handshakeTimeoutMs: 10_000,
+  pingAfterMs: 30_000,
   idleRoomMs: 60_000,
   writesPerSecond: 5000,
   writeBurst: 50_000,
   delayMs: 0,
   jitterMs: 0,
   batching: 'adaptive',
-  batchMs: 16,
+  batchMs: 19,
   endsFramesWithNewline: false,
   acceptsExponents: false,
   requiresCloudPrefix: false,
@@ -71,6 +77,7 @@ const turbowarp: Settings = {
   writeBurst: Infinity,
   batching: 'newest',
   batchMs: 100,
+  handshakeTimeoutMs: 30_000,
   requiresUserAgent: true,
 };
 
@@ -100,5 +107,12 @@ export function resolveSettings(profile: ProfileName, overrides: Partial<Setting
     throw new RangeError(`There is no profile "${profile}". Use ${Object.keys(PROFILES).join(', ')}.`);
   }
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    const isNumeric = typeof PROFILES[profile][name as keyof Settings] === 'number';
+    const mayBeZero = name === 'delayMs' || name === 'jitterMs';
+    if (isNumeric && !(typeof value === 'number' && (value > 0 || (value === 0 && mayBeZero)))) {
+      throw new RangeError(`The setting "${name}" must be a number above 0, not ${value}.`);
+    }
+  }
   return { ...PROFILES[profile], ...Object.fromEntries(given) };
 }

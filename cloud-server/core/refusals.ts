@@ -1,9 +1,11 @@
 import type { Headers } from './connection.ts';
 import type { Settings } from './profiles.ts';
 
-/** TurboWarp's close codes, and the one that stands for a socket cut without a goodbye. */
+/** WebSocket's own close codes, then TurboWarp's. `cut` stands for a socket ended without a goodbye. */
 export const CloseCode = {
+  goingAway: 1001,
   cut: 1006,
+  tryLater: 1013,
   protocol: 4000,
   username: 4002,
   full: 4003,
@@ -18,10 +20,14 @@ export interface Refusal {
   kind: string;
   reason: string;
   closeCode?: number;
+  /** Few libraries show why a socket closed, so TurboWarp also says the gravest reasons in a frame. */
+  isSentAsText?: boolean;
 }
 
 const MAX_QUOTED_LENGTH = 40;
 const MAX_ROOM_ID_LENGTH = 999;
+/** Controls, and marks that turn text around, which JSON would let through to a terminal. */
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const USERNAME = /^[\w-]{1,20}$/;
 const DECIMAL = /^(?![-.]$)-?\d*(?:\.\d*)?$/;
 const WITH_EXPONENT = /^-?\d+(?:\.\d+)?e[-+]?\d+$/i;
@@ -31,7 +37,11 @@ const SCRATCH_COOKIE = /(?:^|;)\s*scratchsessionsid=/;
 export function quote(input: unknown): string {
   if (typeof input === 'object' && input !== null) return Array.isArray(input) ? 'a list' : 'an object';
   if (typeof input !== 'string') return input === undefined ? 'nothing' : String(input);
-  return JSON.stringify(input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input);
+  const short = input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input;
+  return JSON.stringify(short).replace(
+    UNPRINTABLE,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
 }
 
 export function protocolError(reason: string): Refusal {
@@ -42,15 +52,42 @@ export function overLimit(kind: string, reason: string): Refusal {
   return { kind, reason, closeCode: CloseCode.full };
 }
 
+export function tooFast({ writesPerSecond, writeBurst }: Settings): Refusal {
+  return overLimit(
+    'rate',
+    `Writing too fast: the limit is ${writesPerSecond} a second, after a burst of ${writeBurst}. Wait between writes.`,
+  );
+}
+
+export const slowReader: Refusal = {
+  kind: 'slow-reader',
+  reason: 'The client fell too far behind: it has stopped reading, or the room is too busy for its link.',
+  closeCode: CloseCode.cut,
+};
+
+export const storeUnavailable: Refusal = {
+  kind: 'store',
+  reason: 'The server cannot reach its stored variables. Try again soon.',
+  closeCode: CloseCode.tryLater,
+};
+
+export const droppedOnPurpose: Refusal = {
+  kind: 'fault',
+  reason: 'The socket was dropped on purpose.',
+  closeCode: CloseCode.cut,
+};
+
+export const stalledOnPurpose: Refusal = { kind: 'fault', reason: 'The socket was stalled on purpose.' };
+
 export function judgeHeaders(headers: Headers, settings: Settings): Refusal | undefined {
   if (settings.refusesScratchCookie && SCRATCH_COOKIE.test(headers.cookie ?? '')) {
     const reason =
       'The client sent a Scratch login cookie. Change that password, and send it to Scratch only.';
-    return { kind: 'cookie', reason, closeCode: CloseCode.cookie };
+    return { kind: 'cookie', reason, closeCode: CloseCode.cookie, isSentAsText: true };
   }
   if (settings.requiresUserAgent && !headers['user-agent']) {
     const reason = 'Send a User-Agent header that names your library and a way to contact you.';
-    return { kind: 'user-agent', reason, closeCode: CloseCode.userAgent };
+    return { kind: 'user-agent', reason, closeCode: CloseCode.userAgent, isSentAsText: true };
   }
   // Only browsers send an origin, and any other client could forge one.
   if (headers.origin !== undefined && settings.allowedOrigins?.includes(headers.origin) === false) {
@@ -103,6 +140,13 @@ export function judgeValue(name: unknown, value: unknown, settings: Settings): R
   if (Number.isFinite(value)) return undefined;
   const reason = `${quote(name)} was set to ${quote(value)}, but cloud variables hold only numbers. Encode text as digits.`;
   return { kind: 'value', reason };
+}
+
+export function storageFull(name: string, { maxStoredBytes }: Settings): Refusal {
+  return overLimit(
+    'storage-full',
+    `No space for ${quote(name)}: the server stores ${maxStoredBytes} bytes at most.`,
+  );
 }
 
 export function extraVariable(name: string, settings: Settings): Refusal {

@@ -1,0 +1,135 @@
+import type { Connection } from './connection.ts';
+import type { Settings } from './profiles.ts';
+import { extraVariable, overLimit, quote, type Refusal, storageFull, storeUnavailable } from './refusals.ts';
+import { Room } from './room.ts';
+import { type Change, growthBytes, type Store, storedBytes, type Variables } from './store.ts';
+
+/** A room that would be forgotten for good waits as long as it does on TurboWarp's server. */
+const UNSAVED_IDLE_MS = 60 * 60 * 1000;
+
+export interface RoomEvents {
+  /** The connection is in the room, and the room's variables are known. */
+  seated(connection: Connection, room: Room, nowMs: number): void;
+  changed(room: Room, change: Change, nowMs: number): void;
+}
+
+/** The rooms in memory, and their traffic with the store. */
+export class Rooms {
+  readonly byId = new Map<string, Room>();
+  readonly store: Store;
+  /** When each empty room was left, oldest first. */
+  #emptySinceMs = new Map<Room, number>();
+  #settings: Settings;
+
+  #events: RoomEvents;
+
+  constructor(settings: Settings, store: Store, events: RoomEvents) {
+    this.#settings = settings;
+    this.store = store;
+    this.#events = events;
+  }
+
+  join(connection: Connection, roomId: string, nowMs: number): Refusal | undefined {
+    const room = this.byId.get(roomId) ?? this.#open(roomId);
+    if (!(room instanceof Room)) return room;
+    const { maxClientsPerRoom } = this.#settings;
+    if (room.connections.size >= maxClientsPerRoom) {
+      return overLimit('room-full', `Room ${quote(roomId)} already has its ${maxClientsPerRoom} clients.`);
+    }
+    this.#emptySinceMs.delete(room);
+    room.connections.add(connection);
+    connection.room = room;
+    if (room.isLoaded) this.#events.seated(connection, room, nowMs);
+    return undefined;
+  }
+
+  leave(connection: Connection, room: Room, nowMs: number): void {
+    room.connections.delete(connection);
+    if (room.connections.size > 0) return;
+    if (room.isLoaded && room.variables.size === 0) this.release(room);
+    else this.#emptySinceMs.set(room, nowMs);
+  }
+
+  write(room: Room, change: Change, nowMs: number): Refusal | undefined {
+    const { maxVariables, maxStoredBytes } = this.#settings;
+    const { variables } = room;
+    if (variables.size >= maxVariables && !variables.has(change.name))
+      return extraVariable(change.name, this.#settings);
+    const growth = growthBytes(room.id, variables, change);
+    if (growth > 0 && this.store.usedBytes + growth > maxStoredBytes)
+      return storageFull(change.name, this.#settings);
+    return this.#submit(room, change, growth, nowMs);
+  }
+
+  /** Makes changes that belong together, such as a rename or an import, so that no limit stops them half way. */
+  rewrite(room: Room, changes: Change[], nowMs: number): void {
+    for (const change of changes)
+      this.#submit(room, change, growthBytes(room.id, room.variables, change), nowMs);
+  }
+
+  /** A shared store's answer to `load`. */
+  handleLoaded(roomId: string, variables: Variables, nowMs: number): void {
+    const room = this.byId.get(roomId);
+    if (!room || room.isLoaded) return;
+    room.variables = variables;
+    room.isLoaded = true;
+    for (const connection of room.connections) this.#events.seated(connection, room, nowMs);
+  }
+
+  /** A shared store's next change to a room, made here or on another server. */
+  handleChange(roomId: string, change: Change, nowMs: number): void {
+    const room = this.byId.get(roomId);
+    if (room?.isLoaded) this.#apply(room, change, nowMs);
+  }
+
+  releaseIdle(nowMs: number): void {
+    const idleMs = this.store.keepsRooms ? this.#settings.idleRoomMs : UNSAVED_IDLE_MS;
+    for (const [room, sinceMs] of this.#emptySinceMs) {
+      if (nowMs - sinceMs < idleMs) break;
+      this.release(room);
+    }
+  }
+
+  /** Takes an empty room out of memory. */
+  release(room: Room): void {
+    if (this.byId.get(room.id) !== room) return;
+    this.byId.delete(room.id);
+    this.#emptySinceMs.delete(room);
+    let bytes = 0;
+    for (const [name, value] of room.variables) bytes += storedBytes(room.id, name, value);
+    this.store.release(room.id, bytes);
+  }
+
+  #open(roomId: string): Room | Refusal {
+    const { maxRooms } = this.#settings;
+    if (this.byId.size >= maxRooms) {
+      const [longestEmpty] = this.#emptySinceMs.keys();
+      if (!longestEmpty || !this.store.keepsRooms)
+        return overLimit('rooms', `The server already has its ${maxRooms} rooms.`);
+      this.release(longestEmpty);
+    }
+    const room = new Room(roomId);
+    try {
+      const variables = this.store.load(roomId);
+      room.isLoaded = variables !== 'later';
+      if (variables !== 'later') room.variables = variables;
+    } catch {
+      // The store reports its own trouble to the operator. An empty room in its place would be a lie.
+      return storeUnavailable;
+    }
+    this.byId.set(roomId, room);
+    return room;
+  }
+
+  #submit(room: Room, change: Change, growth: number, nowMs: number): Refusal | undefined {
+    const outcome = this.store.write(room.id, change, growth);
+    if (outcome === 'done') this.#apply(room, change, nowMs);
+    return outcome === 'unavailable' ? storeUnavailable : undefined;
+  }
+
+  #apply(room: Room, change: Change, nowMs: number): void {
+    if (change.value === undefined) room.variables.delete(change.name);
+    else room.variables.set(change.name, change.value);
+    this.#events.changed(room, change, nowMs);
+  }
+}

@@ -1,0 +1,63 @@
+import * as v from 'valibot';
+import { PROFILES } from '../core/profiles.ts';
+import { judgeName, judgeValue } from '../core/refusals.ts';
+import type { Variables } from '../core/store.ts';
+import type { Value } from '../core/wire.ts';
+
+const FORMAT_VERSION = 1;
+/** A file may hold whatever some profile accepts. */
+const WIDEST = { ...PROFILES.host, acceptsExponents: true };
+
+const RoomFile = v.object({
+  version: v.optional(v.unknown(), FORMAT_VERSION),
+  // Not v.record, which silently leaves out names such as "constructor".
+  variables: v.custom<object>(
+    (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
+  ),
+});
+
+export function formatRoomFile(room: string, variables: Variables): string {
+  const json = JSON.stringify(
+    { version: FORMAT_VERSION, room, variables: Object.fromEntries(variables) },
+    null,
+    2,
+  );
+  // JSON leaves these control characters as they are, and a terminal would act on them.
+  return `${json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
+}
+
+/** Editors add a byte-order mark, and PowerShell's `>` writes UTF-16. */
+function decode(bytes: Uint8Array): string {
+  const mark = `${bytes[0]} ${bytes[1]}`;
+  const encoding = mark === '255 254' ? 'utf-16le' : mark === '254 255' ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`it is not JSON (${(error as Error).message.replace(/[\p{C}\s]+/gu, ' ')}).`);
+  }
+}
+
+/** Throws a sentence that follows "Cannot import FILE: ". */
+export function parseRoomFile(bytes: Uint8Array): Variables {
+  const file = v.safeParse(RoomFile, parseJson(decode(bytes)));
+  if (!file.success) throw new Error('it should look like {"variables": {"☁ score": "10"}}.');
+  if (file.output.version !== FORMAT_VERSION)
+    throw new Error(`this cloudpost reads only version ${FORMAT_VERSION} files.`);
+  const entries = Object.entries(file.output.variables);
+  if (entries.length > WIDEST.maxVariables) {
+    throw new Error(`it has ${entries.length} variables, and a room holds ${WIDEST.maxVariables} at most.`);
+  }
+  for (const [name, value] of entries) {
+    const refusal = judgeName(name, WIDEST) ?? judgeValue(name, value, WIDEST);
+    if (refusal) throw new Error(refusal.reason);
+  }
+  return new Map<string, Value>(entries);
+}

@@ -1,0 +1,95 @@
+import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { basename, join, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import serveStatic from 'serve-static';
+import { type Handler, HTML, pathOf, reply } from './reply.ts';
+import { repointGame } from './repoint-game.ts';
+
+const PAGE = /\.html?$/i;
+
+function isWithin(folder: string, path: string): boolean {
+  return join(path, sep).startsWith(join(folder, sep));
+}
+
+function decodePath(request: IncomingMessage): string | undefined {
+  try {
+    return decodeURIComponent(pathOf(request));
+  } catch {
+    return undefined;
+  }
+}
+
+async function sendPage(path: string, response: ServerResponse): Promise<true> {
+  response.writeHead(200, { 'Content-Type': HTML, 'Cache-Control': 'no-cache' });
+  await pipeline(createReadStream(path, 'latin1'), repointGame, response).catch((error) => {
+    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  });
+  return true;
+}
+
+function listPages(names: string[]): string {
+  const asText = (name: string) => name.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  const items = names.map(
+    (name) => `<li><a href="./${asText(encodeURIComponent(name))}">${asText(name.replace(PAGE, ''))}</a>`,
+  );
+  return `<!doctype html><meta name="viewport" content="width=device-width"><title>Games</title><h1>Games</h1><ul>${items.join('')}</ul>`;
+}
+
+function serveFolder(root: string, dataFolder: string | undefined): Handler {
+  const serveAsset = serveStatic(root, { index: false });
+
+  /** Hidden files, the store, and links that lead out of the folder are not shared. */
+  async function locate(path: string): Promise<string | undefined> {
+    if (/[/\\]\./.test(path)) return undefined;
+    const real = await realpath(join(root, path)).catch(() => undefined);
+    if (!real || !isWithin(root, real)) return undefined;
+    return dataFolder && isWithin(await realpath(dataFolder), real) ? undefined : real;
+  }
+
+  async function answer(path: string, request: IncomingMessage, response: ServerResponse): Promise<boolean> {
+    const real = await locate(path);
+    if (!real) return false;
+    const entry = await stat(real);
+    if (entry.isFile() && PAGE.test(path)) return sendPage(real, response);
+    if (entry.isDirectory() && path.endsWith('/')) {
+      // The packager names a page after its game, so a lone page stands in for index.html.
+      const pages = (await readdir(real)).filter((name) => PAGE.test(name) && !name.startsWith('.'));
+      const front = pages.length === 1 ? pages[0] : pages.find((name) => name === 'index.html');
+      if (front) return answer(path + front, request, response);
+      return pages.length > 0 && reply(response, 200, listPages(pages), HTML);
+    }
+    return new Promise((done, fail) => {
+      response.once('close', () => done(true));
+      serveAsset(request, response, (error) => {
+        if (!error) done(false);
+        else if (error.status < 500) done(reply(response, error.status, `${error.message}\n`));
+        else fail(error);
+      });
+    });
+  }
+
+  return async (request, response) => {
+    const path = decodePath(request);
+    // A service worker would stand between the browser and every page of this site, the console included.
+    if (!path?.startsWith('/') || request.headers['service-worker']) return false;
+    return answer(path, request, response);
+  };
+}
+
+/** Serves a folder, or one packaged page by itself. */
+export function serveGame(typedPath: string, dataFolder: string | undefined): Handler {
+  const entry = typedPath.trim() === '' ? undefined : statSync(typedPath, { throwIfNoEntry: false });
+  if (!entry)
+    throw new Error(
+      `Cannot serve "${typedPath}": there is no such folder. Give --static the folder of a packaged game.`,
+    );
+  const path = realpathSync(typedPath);
+  if (entry.isDirectory()) return serveFolder(path, dataFolder);
+  if (PAGE.test(path))
+    return async (request, response) => pathOf(request) === '/' && sendPage(path, response);
+  throw new Error(
+    `Cannot serve ${basename(path)}: --static takes a folder or an HTML page. Unzip a zip first, or package a project as HTML.`,
+  );
+}

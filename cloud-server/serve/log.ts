@@ -1,0 +1,85 @@
+import { type Logger, pino } from 'pino';
+import type { Connection } from '../core/connection.ts';
+import type { Observer } from '../core/observer.ts';
+import { quote } from '../core/refusals.ts';
+
+/** Past this, lines are dropped: a log that nobody reads must not stop the server or fill its memory. */
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
+const QUIET_PERIOD_MS = 10_000;
+const MAX_LINES_PER_PERIOD = 200;
+
+function asText(json: string): string {
+  const { time, level, msg, client, user, room } = JSON.parse(json);
+  const who =
+    client === undefined
+      ? ''
+      : `${user ?? 'client'} #${client}${room === undefined ? '' : ` in room ${quote(room)}`}: `;
+  return `${new Date(time).toTimeString().slice(0, 8)} ${level.padEnd(5)} ${who}${msg}\n`;
+}
+
+export function createLog(level: string, format = process.stderr.isTTY ? 'text' : 'json'): Logger {
+  const stderr = pino.destination({ fd: 2, sync: false, maxLength: MAX_UNWRITTEN_BYTES });
+  return pino(
+    {
+      level,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (name) => ({ level: name }) },
+    },
+    format === 'json' ? stderr : { write: (json) => void stderr.write(asText(json)) },
+  );
+}
+
+/** Lets a bounded number of lines through in each period, and says afterwards how many it held back. */
+class Ration {
+  #said = new Set<string>();
+  #heldBack = 0;
+  #report: (heldBack: number) => void;
+
+  constructor(report: (heldBack: number) => void) {
+    this.#report = report;
+  }
+
+  allows(topic: string): boolean {
+    if (this.#said.size === 0) setTimeout(() => this.#endPeriod(), QUIET_PERIOD_MS).unref();
+    const isAllowed = this.#said.size < MAX_LINES_PER_PERIOD && !this.#said.has(topic);
+    if (isAllowed) this.#said.add(topic);
+    else this.#heldBack++;
+    return isAllowed;
+  }
+
+  #endPeriod(): void {
+    if (this.#heldBack > 0) this.#report(this.#heldBack);
+    this.#said.clear();
+    this.#heldBack = 0;
+  }
+}
+
+function describe({ id, user, room, client }: Connection, roomId = room?.id) {
+  return { client: id, user: user || undefined, room: roomId, address: client.address };
+}
+
+/** Logs who comes, who goes and what is refused. A game that repeats a mistake in a loop gets one line for it. */
+export function logCloud(log: Logger): Observer {
+  const visits = new Ration((count) =>
+    log.info({ count }, `${count} more joins and leaves were not logged.`),
+  );
+  const refusals = new Ration((count) => log.warn({ count }, `${count} more refusals were not logged.`));
+  return {
+    joined(connection, room) {
+      if (visits.allows(`+${connection.id}`))
+        log.info(describe(connection), `Joined, making ${room.connections.size}.`);
+    },
+    left(connection, room) {
+      if (visits.allows(`-${connection.id}`))
+        log.info(describe(connection, room.id), `Left, leaving ${room.connections.size}.`);
+    },
+    refused(connection, { kind, reason, closeCode }) {
+      if (!refusals.allows(`${connection.id} ${kind}`)) return;
+      log.warn(
+        { ...describe(connection), refused: kind, closeCode },
+        closeCode ? `Disconnected. ${reason}` : reason,
+      );
+    },
+  };
+}

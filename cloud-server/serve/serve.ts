@@ -1,0 +1,104 @@
+import { randomBytes } from 'node:crypto';
+import { networkInterfaces } from 'node:os';
+import { resolve } from 'node:path';
+import type { Faults } from '../core/faults.ts';
+import type { ProfileName } from '../core/profiles.ts';
+import { FAULT_HELP, LIMIT_HELP } from '../flags.ts';
+import { startServer } from '../server.ts';
+import { choosePlace, describePlace, type StoreFlags } from '../stores/choose-place.ts';
+import { createLog } from './log.ts';
+import { siteMaker } from './site.ts';
+
+export interface ServeFlags extends StoreFlags, Faults, Partial<Record<keyof typeof LIMIT_HELP, number>> {
+  profile: ProfileName;
+  /** A string is the path of a Unix socket. */
+  port: number | string;
+  host: string;
+  static?: string;
+  trustProxy?: boolean;
+  allowRoom?: string[];
+  allowOrigin?: string[];
+  logLevel: string;
+  logFormat?: string;
+}
+
+const MIN_TOKEN_LENGTH = 16;
+
+function pick<Name extends keyof ServeFlags>(
+  flags: ServeFlags,
+  names: Record<Name, string>,
+): Pick<ServeFlags, Name> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => name in names)) as Pick<
+    ServeFlags,
+    Name
+  >;
+}
+
+function chooseToken(): string {
+  const token = process.env.CLOUDPOST_CONSOLE_TOKEN?.trim() || randomBytes(16).toString('hex');
+  if (token.length >= MIN_TOKEN_LENGTH && /^[\w-]+$/.test(token)) return token;
+  throw new Error(`CLOUDPOST_CONSOLE_TOKEN needs ${MIN_TOKEN_LENGTH} or more letters, digits, - or _.`);
+}
+
+/** Where players can open the game: one line for each network that the server listens on. */
+function gameLines(site: string, host: string): string[] {
+  const { port, hostname } = new URL(site);
+  if (host !== '0.0.0.0' && host !== '::') {
+    const isLocal = hostname.startsWith('127.') || hostname === '[::1]';
+    return [`${site}/${isLocal ? '  (this machine only: add --host 0.0.0.0 to let a class in)' : ''}`];
+  }
+  const outward = Object.values(networkInterfaces())
+    .flat()
+    .filter((entry) => entry?.family === 'IPv4' && !entry.internal);
+  if (outward.length === 0) return [`${site}/  (this machine is on no network)`];
+  return outward.map((entry) => `http://${entry?.address}:${port}/  (give this address to the players)`);
+}
+
+function stopSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    // Left in place, because `npx` and shells may deliver one Ctrl-C twice, and the second must not cut a save short.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+}
+
+/** Runs `cloudpost serve` until it is told to stop. */
+export async function serve(flags: ServeFlags): Promise<void> {
+  const { profile, port } = flags;
+  const host = flags.host.trim().replace(/^\[(.*)\]$/, '$1');
+  // To Node, an empty host means every interface.
+  if (host === '') throw new Error('--host needs an address, such as 127.0.0.1, or 0.0.0.0 for all.');
+  const place = choosePlace(flags);
+  const token = chooseToken();
+  const log = createLog(flags.logLevel, flags.logFormat);
+  const game =
+    flags.static === undefined
+      ? undefined
+      : (await import('./game-folder.ts')).serveGame(flags.static, place.data);
+  const stopped = stopSignal();
+  const server = await startServer(
+    {
+      ...pick(flags, LIMIT_HELP),
+      ...place,
+      ...(typeof port === 'string' ? { socketPath: resolve(port) } : { port, host }),
+      profile,
+      faults: pick(flags, FAULT_HELP),
+      allowedRooms: flags.allowRoom,
+      allowedOrigins: flags.allowOrigin,
+      trustProxy: flags.trustProxy ?? process.env.TRUST_PROXY === 'true',
+    },
+    siteMaker(log, token, game),
+  );
+
+  const site = typeof port === 'string' ? '' : server.url.replace(/^ws/, 'http');
+  const lines = [
+    `Cloud      ${server.url}`,
+    `Profile    ${profile}`,
+    `Variables  ${describePlace(place)}`,
+    `Console    ${site}/console#token=${token}`,
+    ...(game && site ? gameLines(site, host) : []).map((line) => `Game       ${line}`),
+  ];
+  process.stdout.write(`${lines.join('\n')}\n`);
+
+  log.info(`Stopping on ${await stopped}.`);
+  await server.close();
+}

@@ -1,0 +1,104 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { isIP } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { CloudOptions, Faults } from './core/cloud.ts';
+import { resolveSettings } from './core/profiles.ts';
+import { Gateway } from './shell/gateway.ts';
+import { listen, type Place } from './shell/listen.ts';
+import type { LastingStore } from './stores/lasting-store.ts';
+import { openStore, type StorePlace } from './stores/open-store.ts';
+
+export interface CloudServerOptions extends CloudOptions, Place, StorePlace {
+  /** Take each client's address from X-Forwarded-For. Default: false. */
+  trustProxy?: boolean;
+}
+
+export interface CloudServer extends AsyncDisposable {
+  readonly url: string;
+  /** Changes the faults that are named, and leaves the rest. */
+  setFaults(faults: Faults): void;
+  /** Says goodbye to every client, and saves what is unsaved. */
+  close(): Promise<void>;
+}
+
+/** What `cloudpost serve` adds around the cloud: its pages and its log. */
+export interface Site {
+  handleRequest(request: IncomingMessage, response: ServerResponse): void;
+  /** Says whether it took the socket. */
+  handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean;
+  reportStore(trouble: string | undefined): void;
+  close(): void;
+}
+
+export type SiteMaker = (gateway: Gateway, store: LastingStore | undefined) => Site;
+
+/** Sockets beyond `maxClients`, so that those turned away can be told why, and pages still load. */
+const SPARE_SOCKETS = 1000;
+
+const bareSite: Site = {
+  handleRequest: (_request, response) => void response.writeHead(426).end('Connect with a WebSocket.\n'),
+  handleUpgrade: () => false,
+  reportStore: (trouble) => trouble && process.emitWarning(trouble),
+  close() {},
+};
+
+function addressOf(request: IncomingMessage, trustProxy: boolean): string {
+  // Only the last entry is the proxy's own word: a client can put anything before it.
+  const forwarded = trustProxy
+    ? `${request.headers['x-forwarded-for']}`.split(',').at(-1)?.trim()
+    : undefined;
+  return forwarded && isIP(forwarded) ? forwarded : (request.socket.remoteAddress ?? 'local');
+}
+
+/** Puts the store, the cloud and the site behind one port. */
+export async function startServer(
+  options: CloudServerOptions,
+  makeSite: SiteMaker = () => bareSite,
+): Promise<CloudServer> {
+  const { port, host, socketPath, data, store: storeUrl, trustProxy = false, ...cloudOptions } = options;
+  const settings = resolveSettings(options.profile ?? 'scratch', cloudOptions);
+  const timeoutMs = Math.ceil(settings.handshakeTimeoutMs);
+  const http = createServer({
+    headersTimeout: timeoutMs,
+    requestTimeout: timeoutMs,
+    connectionsCheckingInterval: 1000,
+  });
+  http.maxConnections = settings.maxClients + SPARE_SOCKETS;
+  // The port comes first, since a second server on it should hear of that, not of the data folder.
+  const turnAway = (stream: Duplex) => stream.destroy();
+  const url = await listen(http.on('connection', turnAway), { port, host, socketPath });
+  let store: LastingStore | undefined;
+  let gateway: Gateway | undefined;
+  let site: Site | undefined;
+
+  async function stop(): Promise<void> {
+    const closed = new Promise((resolve) => http.close(resolve));
+    site?.close();
+    gateway?.close();
+    http.closeAllConnections();
+    await Promise.all([store?.close(), closed]);
+  }
+
+  try {
+    store = await openStore({ data, store: storeUrl }, settings);
+    gateway = new Gateway(cloudOptions, store);
+    site = makeSite(gateway, store);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  store?.serve({ act: (action) => gateway.act(action), report: (trouble) => site.reportStore(trouble) });
+  http.off('connection', turnAway);
+  http.on('request', (request, response) => site.handleRequest(request, response));
+  http.on('upgrade', (request, stream, head) => {
+    if (!site.handleUpgrade(request, stream, head))
+      gateway.accept(request, stream, head, addressOf(request, trustProxy));
+  });
+
+  let stopping: Promise<void> | undefined;
+  const close = () => {
+    stopping ??= stop();
+    return stopping;
+  };
+  return { url, setFaults: (faults) => gateway.cloud.setFaults(faults), close, [Symbol.asyncDispose]: close };
+}

@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import type { StorePlace } from './open-store.ts';
+
+export interface StoreFlags extends StorePlace {
+  memory?: boolean;
+}
+
+/** Where a command keeps variables: where its flags say, or else the environment, or the user's data folder. */
+export function choosePlace({ data, store, memory }: StoreFlags): StorePlace {
+  if (memory) return {};
+  if (data?.trim() === '') throw new Error('--data needs the name of a folder.');
+  if (data !== undefined) return { data: resolve(data) };
+  const url = store ?? (process.env.CLOUDPOST_STORE || undefined);
+  return url === undefined ? { data: envPaths('cloudpost', { suffix: '' }).data } : { store: url };
+}
+
+/** Names a place for people, without the password that a URL may hold. */
+export function describePlace({ data, store }: StorePlace): string {
+  if (store === undefined) return data ?? 'memory only';
+  const { protocol, host, pathname } = new URL(store);
+  return `${protocol}//${host}${pathname}`;
+}

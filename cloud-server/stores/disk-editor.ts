@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Variables } from '../core/store.ts';
+import type { DiskLock, Request } from './disk-lock.ts';
+import { DiskRecords } from './disk-records.ts';
+import { DiskStore, openLock } from './disk-store.ts';
+import type { RoomEditor } from './lasting-store.ts';
+
+const ANSWER_TIMEOUT_MS = 10_000;
+const POLL_MS = 20;
+
+/** Edits a folder directly, or asks the server that owns it, so that its players see the change too. */
+export class DiskEditor implements RoomEditor {
+  #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async read(roomId: string): Promise<Variables> {
+    if (!existsSync(this.#folder))
+      throw new Error(`There is no store in ${this.#folder}. Give --data the folder that serve printed.`);
+    await this.#carryOut(roomId, undefined);
+    const records = new DiskRecords(this.#folder);
+    try {
+      return records.read(roomId);
+    } finally {
+      await records.close();
+    }
+  }
+
+  replace(roomId: string, variables: Variables): Promise<void> {
+    return this.#carryOut(roomId, variables);
+  }
+
+  async close(): Promise<void> {}
+
+  /** Afterwards the store on disk is checked and up to date. */
+  async #carryOut(roomId: string, variables: Variables | undefined): Promise<void> {
+    const lock = openLock(this.#folder);
+    try {
+      const request = {
+        roomId,
+        variables: variables && [...variables],
+        expiresAt: Date.now() + ANSWER_TIMEOUT_MS,
+      };
+      if (await this.#askOwner(lock, request)) return;
+      const store = await DiskStore.open(this.#folder, lock);
+      if (variables) store.replace(roomId, variables);
+      await store.close();
+    } finally {
+      await lock.close();
+    }
+  }
+
+  /** Returns false once the folder has no owner but us. */
+  async #askOwner(lock: DiskLock, request: Request): Promise<boolean> {
+    let owner = lock.claim();
+    if (owner === undefined) return false;
+    const key = lock.ask(request);
+    try {
+      for (; owner !== undefined; owner = lock.claim()) {
+        await sleep(POLL_MS);
+        if (!lock.isWaiting(key)) return true;
+        if (Date.now() > request.expiresAt) {
+          throw new Error(
+            `The server that uses ${this.#folder} (process ${owner}) does not answer. Look at its log.`,
+          );
+        }
+      }
+      return false;
+    } finally {
+      lock.settle(key);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+import { type Change, changesBetween, growthBytes, type Variables } from '../core/store.ts';
+import type { Value } from '../core/wire.ts';
+import { makeFolder, prepareStore } from './disk-folder.ts';
+import { DiskLock } from './disk-lock.ts';
+import { DiskRecords } from './disk-records.ts';
+import type { LastingStore, StoreOwner } from './lasting-store.ts';
+
+/** With the time that a save takes, this must stay under the one second that a kill may lose. */
+const SAVE_EVERY_MS = 500;
+
+type Unsaved = Map<string, Map<string, Value | undefined>>;
+
+/** Opens a folder's lock, with a message for each way that the folder can be unfit. */
+export function openLock(folder: string): DiskLock {
+  try {
+    makeFolder(folder);
+    return new DiskLock(folder);
+  } catch (error) {
+    throw new Error(
+      `Cannot keep variables in ${folder} (${(error as Error).message}). Choose another folder with --data.`,
+    );
+  }
+}
+
+/** Keeps rooms in a folder. Writes are gathered in memory and saved together, off the event loop. */
+export class DiskStore implements LastingStore {
+  readonly keepsRooms = true;
+  usedBytes: number;
+  #folder: string;
+  #lock: DiskLock;
+  #records: DiskRecords;
+  #unsaved: Unsaved = new Map();
+  #beingSaved: Unsaved = new Map();
+  #saving: Promise<void> | undefined;
+  #owner: StoreOwner | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #saveTrouble: string | undefined;
+  #readTrouble: string | undefined;
+
+  static async open(folder: string, lock = openLock(folder)): Promise<DiskStore> {
+    try {
+      const owner = lock.claim();
+      if (owner === undefined) return new DiskStore(folder, lock, await prepareStore(folder));
+      throw new Error(
+        `The data folder ${folder} is in use by another cloudpost (process ${owner}). Give this one its own with --data DIR, or use --memory.`,
+      );
+    } catch (error) {
+      await lock.close();
+      throw error;
+    }
+  }
+
+  private constructor(folder: string, lock: DiskLock, usedBytes: number) {
+    this.#folder = folder;
+    this.#lock = lock;
+    this.#records = new DiskRecords(folder);
+    this.usedBytes = usedBytes;
+  }
+
+  get trouble(): string | undefined {
+    return this.#saveTrouble ?? this.#readTrouble;
+  }
+
+  serve(owner: StoreOwner): void {
+    this.#owner = owner;
+    this.#timer = setInterval(() => {
+      this.#saving ??= this.#save().finally(() => {
+        this.#saving = undefined;
+      });
+    }, SAVE_EVERY_MS).unref();
+  }
+
+  load(roomId: string): Variables {
+    const variables = this.#read(roomId);
+    for (const unsaved of [this.#beingSaved, this.#unsaved]) {
+      for (const [name, value] of unsaved.get(roomId) ?? []) {
+        if (value === undefined) variables.delete(name);
+        else variables.set(name, value);
+      }
+    }
+    return variables;
+  }
+
+  write(roomId: string, { name, value }: Change, growth: number): 'done' {
+    const changes = this.#unsaved.get(roomId);
+    if (changes) changes.set(name, value);
+    else this.#unsaved.set(roomId, new Map([[name, value]]));
+    this.usedBytes += growth;
+    return 'done';
+  }
+
+  /** There is nothing to let go of: unsaved changes are kept apart from their room. */
+  release(): void {}
+
+  /** Replaces a room that is not in memory. */
+  replace(roomId: string, variables: Variables): void {
+    const old = this.load(roomId);
+    for (const change of changesBetween(old, variables))
+      this.write(roomId, change, growthBytes(roomId, old, change));
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#saving;
+    await this.#save();
+    if (this.#saveTrouble) {
+      await this.#lock.close();
+      throw new Error(`${this.#saveTrouble} The latest changes are lost.`);
+    }
+    await this.#records.close();
+    await this.#lock.close();
+  }
+
+  #read(roomId: string): Variables {
+    try {
+      return this.#records.read(roomId);
+    } catch (error) {
+      const trouble = `The store in ${this.#folder} is damaged (${(error as Error).message}). Restore it from a backup.`;
+      if (trouble !== this.#readTrouble) this.#owner?.report(trouble);
+      this.#readTrouble = trouble;
+      throw error;
+    }
+  }
+
+  async #save(): Promise<void> {
+    let trouble: string | undefined;
+    try {
+      const requestKeys = this.#takeRequests();
+      await this.#saveChanges();
+      for (const key of requestKeys) this.#lock.settle(key);
+    } catch (error) {
+      trouble = `Cannot save to ${this.#folder} (${(error as Error).message}). Check that the disk has space.`;
+    }
+    const hasChanged = (trouble === undefined) !== (this.#saveTrouble === undefined);
+    this.#saveTrouble = trouble;
+    if (hasChanged) this.#owner?.report(this.trouble);
+  }
+
+  async #saveChanges(): Promise<void> {
+    if (this.#unsaved.size === 0) return;
+    this.#beingSaved = this.#unsaved;
+    this.#unsaved = new Map();
+    try {
+      await this.#records.save(this.#beingSaved);
+    } catch (error) {
+      // Kept for the next try, under whatever has been written since.
+      for (const [roomId, changes] of this.#beingSaved) {
+        this.#unsaved.set(roomId, new Map([...changes, ...(this.#unsaved.get(roomId) ?? [])]));
+      }
+      throw error;
+    } finally {
+      this.#beingSaved = new Map();
+    }
+  }
+
+  /** Carries out what `cloudpost room` asked for while this server owned the folder. */
+  #takeRequests(): string[] {
+    const owner = this.#owner;
+    if (!owner) return [];
+    const requests = this.#lock.waiting();
+    for (const { value: request } of requests) {
+      if (!request.variables || request.expiresAt < Date.now()) continue;
+      const variables = new Map(request.variables);
+      owner.act((cloud, nowMs) => {
+        const room = cloud.rooms.byId.get(request.roomId);
+        if (room) cloud.rooms.rewrite(room, changesBetween(room.variables, variables), nowMs);
+        else this.replace(request.roomId, variables);
+      });
+    }
+    return requests.map(({ key }) => key);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Cloud } from '../core/cloud.ts';
+import type { Store, Variables } from '../core/store.ts';
+
+/** What a store needs of the server that it serves. */
+export interface StoreOwner {
+  act(action: (cloud: Cloud, nowMs: number) => void): void;
+  /** Called when the store's `trouble` starts or ends. */
+  report(trouble: string | undefined): void;
+}
+
+/** A store outside the process. */
+export interface LastingStore extends Store {
+  /** Why variables are not safe just now, if they are not. */
+  readonly trouble: string | undefined;
+  serve(owner: StoreOwner): void;
+  /** Rejects if anything could not be saved. */
+  close(): Promise<void>;
+}
+
+/** An operator's way to whole rooms, whether or not a server is running. */
+export interface RoomEditor {
+  read(roomId: string): Promise<Variables>;
+  replace(roomId: string, variables: Variables): Promise<void>;
+  close(): Promise<void>;
+}

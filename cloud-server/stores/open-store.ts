@@ -1,0 +1,28 @@
+// Each kind of store is loaded only when it is asked for.
+import { resolve } from 'node:path';
+import type { Settings } from '../core/profiles.ts';
+import type { LastingStore, RoomEditor } from './lasting-store.ts';
+
+/** Where variables are kept. With neither, they stay in memory. */
+export interface StorePlace {
+  /** A folder on this machine. */
+  data?: string;
+  /** The `redis://` URL of a Redis or Valkey server that several clouds share. */
+  store?: string;
+}
+
+export async function openStore(
+  { data, store }: StorePlace,
+  settings: Settings,
+): Promise<LastingStore | undefined> {
+  if (data !== undefined && store !== undefined)
+    throw new Error('Give a data folder or a store URL, not both.');
+  if (data !== undefined) return (await import('./disk-store.ts')).DiskStore.open(resolve(data));
+  if (store !== undefined) return (await import('./redis-store.ts')).RedisStore.open(store, settings);
+  return undefined;
+}
+
+export async function openEditor({ data = '.', store }: StorePlace): Promise<RoomEditor> {
+  if (store !== undefined) return (await import('./redis-editor.ts')).openRedisEditor(store);
+  return new (await import('./disk-editor.ts')).DiskEditor(resolve(data));
+}

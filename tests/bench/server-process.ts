@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const US_PER_TICK = 10_000;
+
+/** A server under test. Without its process id, only what clients can see is measured. */
+export interface Target {
+  url: string;
+  pid?: number;
+}
+
+export async function startHost(folder: string) {
+  const flags = ['--profile', 'host', '--port', '0', '--data', folder, '--log-level', 'info'];
+  const child = spawn(process.execPath, [CLI, 'serve', ...flags]);
+  let log = '';
+  child.stderr.on('data', (text) => {
+    log = `${log}${text}`.slice(-1000);
+  });
+  const exited = once(child, 'close');
+  const [printed] = await Promise.race([once(child.stdout, 'data'), exited]);
+  const url = /ws:\/\/\S+/.exec(`${printed}`)?.[0];
+  if (!url) throw new Error(`The server did not start: ${log}`);
+  async function stop(signal: NodeJS.Signals = 'SIGTERM') {
+    child.kill(signal);
+    await exited;
+  }
+  return { url, pid: child.pid, stop };
+}
+
+/** User and system time of all the process's threads. Linux only, like `memoryKiB`. */
+export function cpuUs({ pid }: Target): number {
+  if (pid === undefined || process.platform !== 'linux') return Number.NaN;
+  const afterName = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '');
+  const [user = 0, system = 0] = afterName.split(' ').slice(11, 13).map(Number);
+  return (user + system) * US_PER_TICK;
+}
+
+/** Resident memory: now (`VmRSS`), or at its highest so far (`VmHWM`). */
+export function memoryKiB({ pid }: Target, field: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
+  if (pid === undefined || process.platform !== 'linux') return Number.NaN;
+  return Number.parseInt(readFileSync(`/proc/${pid}/status`, 'utf8').split(`${field}:`)[1] ?? '', 10);
+}
