@@ -180,6 +180,7 @@ class RoomClock implements SharedClock {
     const running = heard.filter(({ said }) => said.role !== 'seeker');
     const before = (others: Neighbour[]) => others.filter(({ user }) => user.id < this.#peer.id).length;
     if (this.#role === 'seeker') {
+      if (this.#peer.users.length === 0) return 0;
       return running.length > 0 ? Infinity : LISTEN_MS + before(heard) * SUCCESSION_STEP_MS;
     }
     // Those who know the time well go first.

@@ -124,9 +124,10 @@ export class Membership<State, Move> implements Station {
     const { peer, hub, clock, name, ledger } = this.#site;
     if (this.#invited || this.#leaving) return;
     const keeperId = hub.lastAnnouncement(name)?.keeperId;
+    const mayBeOpen = peer.users.length > 0 && nowMs < this.#openAtMs;
     if (keeperId !== undefined && isPresent(peer, keeperId)) this.#askForSnapshot(keeperId);
     // A table whose keeper has just gone stays listed for a while, in which one of its members takes over.
-    else if (keeperId !== undefined || nowMs < this.#openAtMs || !clock.isReady) hub.seek(name);
+    else if (keeperId !== undefined || mayBeOpen || !clock.isReady) hub.seek(name);
     else this.keep(ledger.opened([], ledger.state));
   }
 

@@ -1,0 +1,124 @@
+import { autoplayCheckers, checkersBot, checkersLobby } from '../../peer/games/index.ts';
+import type { LinkName } from '../../peer/index.ts';
+import { raceTrial } from '../games/support/buzzer-trials.ts';
+import { chaoticGame } from '../games/support/checkers-trials.ts';
+import { agreementTrial, handoverTrial, settledRoom } from '../games/support/clock-trials.ts';
+import { joinSkewed, percentile } from '../games/support/room.ts';
+import { LINKS, World } from '../sim/world.ts';
+import type { Figure } from './figure.ts';
+
+const ms = (value: number) => `${value.toFixed(1)} ms`;
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+async function eachSeed<Result>(count: number, trial: (seed: number) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let seed = 1; seed <= count; seed++) results.push(await trial(seed));
+  return results;
+}
+
+async function agreement(link: LinkName, size: number, busy: boolean, rooms: number): Promise<Figure> {
+  const trials = await eachSeed(rooms, (seed) => agreementTrial(size, { seed, link }, busy, 200_000));
+  const gapMs = (fromSecond: number, toSecond: number) =>
+    percentile(
+      trials.flatMap(({ sharedMs }) => sharedMs.slice(fromSecond, toSecond).flat()),
+      0.95,
+    );
+  const worstStretchMs = Math.max(...Array.from({ length: 10 }, (_, at) => gapMs(20 * at, 20 * at + 20)));
+  const pingMs = percentile(
+    trials.flatMap((trial) => trial.pingMs),
+    0.95,
+  );
+  const overallMs = gapMs(0, 200);
+  return {
+    name: `${link}: gap between two clocks, p95 from 20 s to 220 s, ${rooms} ${busy ? 'busy' : 'quiet'} rooms of ${size}`,
+    value: `${ms(overallMs)} (at 20 s: ${ms(gapMs(0, 1))}; in the worst 20 s: ${ms(worstStretchMs)})`,
+    target: 'at most 10 ms, and half the single ping',
+    met: overallMs <= 10 && gapMs(0, 1) <= 10 && overallMs <= pingMs / 2,
+    compare: `single ping: ${ms(pingMs)}`,
+  };
+}
+
+async function writeShare(link: LinkName): Promise<Figure> {
+  const { world, machines } = await settledRoom(8, { link });
+  await world.run(10_000);
+  const before = machines.map(({ peer }) => peer.stats.writes);
+  await world.run(300_000);
+  const perSecond = Math.max(...machines.map(({ peer }, index) => peer.stats.writes - before[index])) / 300;
+  return {
+    name: `${link}: all writes of the busiest of 8 peers with a clock, from 30 s to 330 s`,
+    value: `${(perSecond * 10).toFixed(1)}% of 10 a second`,
+    target: 'under 5%',
+    met: perSecond < 0.5,
+  };
+}
+
+async function handover(link: LinkName): Promise<Figure> {
+  const trials = await eachSeed(100, (seed) => handoverTrial(2 + (seed % 7), { seed, link }));
+  const movedMs = Math.max(...trials.map((trial) => trial.movedMs));
+  return {
+    name: `${link}: furthest any clock strays in the minute after the reference is killed, 100 rooms of 2 to 8`,
+    value: ms(movedMs),
+    target: 'at most 20 ms',
+    met: movedMs <= 20 && trials.every(({ passedOn }) => passedOn),
+  };
+}
+
+async function races(link: LinkName): Promise<Figure> {
+  const trials = await eachSeed(84, (seed) => raceTrial({ seed, link }));
+  const [won, all] = [sum(trials.map((trial) => trial.earlierWon)), sum(trials.map((trial) => trial.races))];
+  return {
+    name: `${link}: a press 40 ms earlier wins, between a 50 ms link and a 400 ms link`,
+    value: `${won} of ${all}`,
+    target: '99 in 100',
+    met: won >= 0.99 * all,
+  };
+}
+
+async function games(link: LinkName, count: number): Promise<Figure> {
+  const trials = await eachSeed(count, (seed) => chaoticGame({ seed, link }));
+  const failedSeeds = trials.flatMap(({ agreed }, index) => (agreed ? [] : index + 1));
+  const abandoned = trials.filter(({ result }) => result?.kind === 'abandoned').length;
+  const failures = failedSeeds.length > 0 ? `; not for seeds ${failedSeeds.join(', ')}` : '';
+  return {
+    name: `${link}: checkers games at 20% loss, with spectators and deaths, whose survivors agree`,
+    value: `${count - failedSeeds.length} of ${count} (${abandoned} abandoned, the rest played out)${failures}`,
+    target: 'all',
+    met: failedSeeds.length === 0,
+  };
+}
+
+async function checkersPace(link: LinkName): Promise<Figure> {
+  const world = new World({ link });
+  const [host, guest] = await joinSkewed(world, ['host', 'guest']);
+  const options = { thinkMs: 0, depth: 0, random: world.random };
+  checkersBot(guest.peer, options);
+  const lobby = checkersLobby(host.peer);
+  await world.run(5000);
+  const invitedAtMs = world.nowMs;
+  const match = await world.settle(lobby.invite('guest'));
+  const startMs = world.nowMs - invitedAtMs;
+  autoplayCheckers(match, options);
+  const playedMs = await world.runUntil(() => match.getSnapshot().result);
+  return {
+    name: `${link}: checkers between bots that do not stop to think`,
+    value: `${Math.round(startMs)} ms to begin, then ${Math.round(playedMs / match.getSnapshot().moves.length)} ms a move`,
+  };
+}
+
+export async function measure(): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const link of LINKS) {
+    figures.push(
+      await agreement(link, 3, false, 60),
+      await agreement(link, 8, false, 20),
+      await agreement(link, 3, true, 20),
+      await agreement(link, 8, true, 4),
+      await writeShare(link),
+      await handover(link),
+      await races(link),
+      await games(link, link === 'lanes' ? 500 : 100),
+      await checkersPace(link),
+    );
+  }
+  return figures;
+}
