@@ -1,0 +1,72 @@
+import { EVERYONE, MessageFields } from '../link/classic-fields.ts';
+import { decodeClaim, WriteLock } from '../link/classic-lock.ts';
+import { LANE_IDLE_MS } from '../link/lanes.ts';
+import { CLASSIC, LANE_VARIABLES } from '../link/variables.ts';
+import { type Frame, openWrapping, type Unread } from '../wire/frame.ts';
+import type { Party, Report } from './sightings.ts';
+
+type PartyAt = (alias: number) => Party;
+
+/** Who claims which lane. Nobody releases one: it is free again when left idle. */
+export class OverheardLanes {
+  readonly #partyAt: PartyAt;
+  readonly #report: Report;
+  readonly #lanes = new Map<string, { writer: number; usedAtMs: number }>();
+
+  constructor(partyAt: PartyAt, report: Report) {
+    this.#partyAt = partyAt;
+    this.#report = report;
+  }
+
+  handleFrame(variable: string, writer: number, nowMs: number): void {
+    const isFree = (name: string): boolean =>
+      nowMs - (this.#lanes.get(name)?.usedAtMs ?? -Infinity) >= LANE_IDLE_MS;
+    const holder = this.#lanes.get(variable)?.writer;
+    // With no lane free, peers write anywhere and claim nothing.
+    if (holder !== writer && LANE_VARIABLES.some(isFree)) {
+      const rival = holder !== undefined && !isFree(variable) && { rival: this.#partyAt(holder) };
+      this.#report({ type: 'claim', from: this.#partyAt(writer), ...rival });
+    }
+    this.#lanes.set(variable, { writer, usedAtMs: nowMs });
+  }
+}
+
+/** The classic link's lock and handshakes, and the frames in its fields. */
+export class OverheardClassic {
+  readonly #partyAt: PartyAt;
+  readonly #report: Report;
+  readonly #lock = new WriteLock();
+  readonly #fields = new MessageFields();
+
+  constructor(partyAt: PartyAt, report: Report) {
+    this.#partyAt = partyAt;
+    this.#report = report;
+  }
+
+  handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined {
+    if (name === CLASSIC.lock) return this.#handleLock(value, nowMs);
+    if (name === CLASSIC.ack) return value === '0' ? undefined : openWrapping.unwrap(value);
+    const recipient = Number(this.#fields.get(CLASSIC.recipient));
+    if (name === CLASSIC.recipient && value === '0' && recipient > EVERYONE) {
+      this.#report({ type: 'handshake', from: this.#partyAt(recipient) });
+    }
+    const frame = this.#fields.handleVariable(name, value);
+    if (typeof frame === 'object') this.#lock.handleMessage(frame.from, nowMs);
+    return frame === 'stale' ? undefined : frame;
+  }
+
+  #handleLock(value: string, nowMs: number): Unread | undefined {
+    const { holder } = this.#lock;
+    if (value === '0') {
+      this.#report({ type: 'release', ...(holder !== undefined && { from: this.#partyAt(holder) }) });
+      this.#lock.handleRelease();
+      return undefined;
+    }
+    const claim = decodeClaim(value);
+    if (!claim) return 'junk';
+    const rival = holder !== undefined && holder !== claim.alias && { rival: this.#partyAt(holder) };
+    this.#report({ type: 'claim', from: this.#partyAt(claim.alias), ...rival });
+    this.#lock.handleClaim(claim, nowMs);
+    return undefined;
+  }
+}

@@ -1,0 +1,139 @@
+import { Receiver } from '../channel/receiver.ts';
+import { SEQNO_MODULUS, WINDOW_SEGMENTS } from '../channel/window.ts';
+import type { Compressors } from '../codec/compressors.ts';
+import { toLetter } from '../message.ts';
+import { distance } from '../wire/digits.ts';
+import type { DataRecord } from '../wire/records.ts';
+import { contentsOf } from './contents.ts';
+import type { Finding, Pair, Report } from './sightings.ts';
+
+/** An acknowledgement can overtake its data on the way to us, but not by this much. */
+const GAP_WAIT_MS = 1000;
+
+const ahead = (from: number, to: number): number => distance(from, to, SEQNO_MODULUS);
+
+/**
+ * One direction of one pairing, overheard. Nobody retries for a bystander, so after a gap it starts again
+ * at a segment that begins a parcel. It then lacks deflate's dictionary, and whatever needs that fails.
+ */
+export class OverheardStream {
+  /** When a gap that the recipient does not have is taken to be for good. */
+  deadlineMs = Infinity;
+  readonly #pair: () => Pair;
+  readonly #compressors: Compressors;
+  readonly #report: Report;
+  #receiver: Receiver | undefined;
+  /** Segments beyond a gap, kept so that a new receiver can start among them. */
+  #unread: DataRecord[] = [];
+  #next = 0;
+  #newest: number | undefined;
+  #acknowledged: number | undefined;
+  #firstSeqno: number | undefined;
+  #hasWholeHistory = false;
+  #hasSaidLost = false;
+
+  constructor(pair: () => Pair, compressors: Compressors, report: Report) {
+    this.#pair = pair;
+    this.#compressors = compressors;
+    this.#report = report;
+  }
+
+  get bufferedDigits(): number {
+    return this.#receiver?.bufferedDigits ?? 0;
+  }
+
+  handlePairing(firstSeqno: number): void {
+    this.#firstSeqno = firstSeqno;
+  }
+
+  handleData(record: DataRecord): void {
+    // A copy, since a slice of a string keeps its whole frame in memory.
+    const segment = { ...record, digits: ` ${record.digits}`.slice(1) };
+    const { seqno } = segment;
+    if (this.#newest === undefined || Math.abs(ahead(this.#newest, seqno)) > WINDOW_SEGMENTS) {
+      this.#begin(seqno);
+    }
+    const isRetry = this.#newest !== undefined && ahead(this.#newest, seqno) <= 0;
+    if (!isRetry) this.#newest = seqno;
+    const digitCount = segment.digits.length;
+    this.#report({ type: isRetry ? 'retry' : 'data', ...this.#pair(), seqno, digitCount });
+    if (this.#receiver && ahead(this.#next, seqno) > WINDOW_SEGMENTS) this.#skip('missed');
+    this.#read(segment);
+  }
+
+  handleAck(next: number, nowMs: number): void {
+    const missing = ahead(this.#next, next);
+    if (!this.#receiver || missing <= 0 || missing > 2 * WINDOW_SEGMENTS || this.deadlineMs < Infinity)
+      return;
+    this.#acknowledged = next;
+    this.deadlineMs = nowMs + GAP_WAIT_MS;
+  }
+
+  handleTime(nowMs: number): void {
+    if (nowMs < this.deadlineMs) return;
+    this.deadlineMs = Infinity;
+    while (this.#receiver && ahead(this.#next, this.#acknowledged as number) > 0) this.#skip('missed');
+  }
+
+  #begin(seqno: number): void {
+    const first = this.#firstSeqno;
+    const isNearStart = first !== undefined && Math.abs(ahead(first, seqno)) <= WINDOW_SEGMENTS;
+    this.#receiver = isNearStart ? new Receiver(first, this.#compressors) : undefined;
+    this.#next = isNearStart ? first : seqno;
+    this.#hasWholeHistory = isNearStart;
+    this.#hasSaidLost = false;
+    this.#newest = undefined;
+    this.#unread = [];
+    this.deadlineMs = Infinity;
+  }
+
+  #read(segment: DataRecord): void {
+    if (!this.#receiver) {
+      if (ahead(this.#next, segment.seqno) < 0) return;
+      if (!segment.starts) {
+        this.#next = segment.seqno;
+        if (!this.#hasSaidLost) this.#sayLost('mid-stream');
+        return;
+      }
+      this.#receiver = new Receiver(segment.seqno, this.#compressors);
+    }
+    const receiver = this.#receiver;
+    const wasKnown = receiver.isDuplicate(segment.seqno);
+    receiver.handleData(segment);
+    if (!wasKnown && receiver.isDuplicate(segment.seqno)) this.#unread.push(segment);
+    const isSound = this.#takeMessages(receiver);
+    this.#next = receiver.acknowledgement(segment.to).next;
+    this.#unread = this.#unread.filter(({ seqno }) => ahead(this.#next, seqno) >= 0);
+    if (!isSound) this.#skip(this.#hasWholeHistory ? 'malformed' : 'mid-stream');
+  }
+
+  #takeMessages(receiver: Receiver): boolean {
+    try {
+      for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
+        for (const message of parcel) {
+          const { data, ...envelope } = toLetter(message);
+          const byteCount = message.bytes.length;
+          this.#report({ type: 'message', ...this.#pair(), byteCount, ...envelope, ...contentsOf(data) });
+        }
+      }
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Gives up on the next segment, and reads on from the first after it that begins a parcel. */
+  #skip(why: Extract<Finding, { type: 'undecoded' }>['why']): void {
+    this.#sayLost(why);
+    this.#receiver = undefined;
+    this.#hasWholeHistory = false;
+    this.#next = (this.#next + 1) % SEQNO_MODULUS;
+    const later = this.#unread.splice(0).sort((a, b) => ahead(b.seqno, a.seqno));
+    for (const segment of later) this.#read(segment);
+  }
+
+  #sayLost(why: Extract<Finding, { type: 'undecoded' }>['why']): void {
+    this.#hasSaidLost = true;
+    this.#report({ type: 'undecoded', ...this.#pair(), why });
+  }
+}

@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { plainEncoding, writeParcel } from '../../protocol/codec/parcel.ts';
+import { toUtf8 } from '../../protocol/message.ts';
+import { MAX_BUFFERED_DIGITS, MAX_PARTIES } from '../../protocol/observer/frames.ts';
+import { Observer } from '../../protocol/observer/observer.ts';
+import { openWrapping } from '../../protocol/wire/frame.ts';
+import { encodeRecord } from '../../protocol/wire/records.ts';
+import { seededRandom } from '../sim/random.ts';
+
+function observe() {
+  const observer = new Observer(nodeRuntime.compressors);
+  let nowMs = 0;
+  return (from, ...records) => {
+    nowMs += 100;
+    const value = openWrapping.wrap(`${from}${(nowMs / 100) % 10}${records.map(encodeRecord).join('')}`);
+    observer.handleVariable('☁ lane 1', value, nowMs);
+    observer.handleTime(nowMs);
+    return observer.pollSightings();
+  };
+}
+
+const data = (seqno, starts, digits) => ({ type: 'data', to: 2000, seqno, starts, digits });
+const parcelOf = (kind, text) => writeParcel(plainEncoding({ kind, bytes: toUtf8(text) }));
+const typesOf = (sightings) => sightings.map(({ type }) => type);
+
+test('well-formed frames of nonsense never throw', () => {
+  const write = observe();
+  const random = seededRandom(5);
+  const below = (limit) => Math.floor(random() * limit);
+  const digits = () => Array.from({ length: below(12) }, () => below(5)).join('');
+  const seen = new Set();
+  for (let count = 0; count < 5000; count++) {
+    const record = [
+      data(below(300), random() < 0.5, random() < 0.3 ? parcelOf(1, 'hi') : digits()),
+      { type: 'ack', to: 2000, next: below(300), crc: 0, held: digits() },
+      { type: 'state', version: below(9), part: below(3), parts: below(3), digits: digits() },
+      { type: 'beacon', writtenAtMs: count, digits: digits() },
+    ][below(4)];
+    for (const { type } of write(2000, record)) seen.add(type);
+  }
+  expect([...seen]).toEqual(expect.arrayContaining(['message', 'retry', 'undecoded']));
+});
+
+test('JSON too deep to print again is not passed on', () => {
+  const deep = parcelOf(2, '['.repeat(20_000) + ']'.repeat(20_000));
+  expect(typesOf(observe()(1000, data(0, true, deep)))).toContain('undecoded');
+});
+
+test('a flood of unfinished messages pushes out the oldest', () => {
+  const write = observe();
+  const parcel = parcelOf(1, 'x'.repeat(45_000));
+  const senders = Math.ceil(MAX_BUFFERED_DIGITS / parcel.length) + 2;
+  for (let n = 0; n < senders; n++) write(1000 + n, data(0, true, parcel.slice(0, -2)));
+  const finish = (from) => typesOf(write(from, data(1, false, parcel.slice(-2))));
+  expect(finish(1000)).toContain('undecoded');
+  expect(finish(1000 + senders - 1)).toContain('message');
+});
+
+test('a flood of names pushes out the oldest', () => {
+  const write = observe();
+  const hello = { type: 'hello', purpose: 0, id: '1'.repeat(19), epoch: 10_000, reads: 0, limitBytes: 2048 };
+  for (let n = 0; n <= MAX_PARTIES; n++) write(1000 + n, { ...hello, name: `user${n}` });
+  expect(write(1000).at(-1).text).toBe('#1000 sends a heartbeat');
+  expect(write(1001).at(-1).text).toBe('user1 sends a heartbeat');
+});

@@ -1,0 +1,30 @@
+import { createHash } from 'node:crypto';
+import { watchRoom } from '../../peer/watch.ts';
+import type { World } from '../sim/world.ts';
+
+/** A watcher in a simulated world, with all that it saw and all that it sent. */
+export function watch(world: World, options = {}) {
+  const sightings = [];
+  const sent = [];
+  const ear = { isDeaf: false };
+  const runtime = {
+    clock: world.clock,
+    random: world.random,
+    deriveKey: async (secret, salt) => createHash('sha256').update(`${salt}:${secret}`).digest(),
+    connect(_url, _headers, listener) {
+      const socket = world.connect({ ...listener, onText: (text) => ear.isDeaf || listener.onText(text) });
+      const send = (text) => {
+        sent.push(JSON.parse(text));
+        socket.send(text);
+      };
+      return { send, close: () => socket.close() };
+    },
+  };
+  const watcher = watchRoom({ link: world.link, runtime, ...options }, (seen) => sightings.push(seen));
+  const of = (type) => sightings.filter((sighting) => sighting.type === type);
+  const field = (type, name) => of(type).map((sighting) => sighting[name]);
+  return { watcher, sightings, sent, ear, of, field };
+}
+
+export const randomBytes = (world: World, length: number) =>
+  Uint8Array.from({ length }, () => world.random() * 256);
