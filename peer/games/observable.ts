@@ -1,3 +1,5 @@
+import { throwLater } from './errors.ts';
+
 /** The shape that React's `useSyncExternalStore` takes. Both functions work unbound. */
 export interface Observable<Snapshot> {
   /** The same object until something changes. It is never changed in place. */
@@ -19,10 +21,7 @@ export class Listeners<Event = void> {
       try {
         listener(event);
       } catch (error) {
-        // The application's fault must surface, but not half-way through one of our steps.
-        queueMicrotask(() => {
-          throw error;
-        });
+        throwLater(error);
       }
     }
   }

@@ -28,17 +28,29 @@ export function whenClosed(peer: Peer, callback: () => void): () => void {
   return cancel;
 }
 
-/** Calls back at intervals until the returned function is called or the peer closes. */
+/**
+ * Calls back at intervals until the returned function is called. It rests while the peer is idle or closed,
+ * so that a program whose `join` failed can still exit.
+ */
 export function repeat(peer: Peer, intervalMs: () => number, callback: () => void): () => void {
+  let cancelTimer: (() => void) | undefined;
   const run = () => {
     cancelTimer = peer.clock.after(intervalMs(), run);
     callback();
   };
-  let cancelTimer = peer.clock.after(0, run);
-  const stopWatching = whenClosed(peer, () => cancelTimer());
+  const rest = () => {
+    cancelTimer?.();
+    cancelTimer = undefined;
+  };
+  const followStatus = () => {
+    if (peer.status.state === 'idle' || peer.status.state === 'closed') rest();
+    else cancelTimer ??= peer.clock.after(0, run);
+  };
+  const stopListening = peer.on('status', followStatus);
+  followStatus();
   return () => {
-    cancelTimer();
-    stopWatching();
+    rest();
+    stopListening();
   };
 }
 

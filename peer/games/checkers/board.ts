@@ -20,12 +20,14 @@ export interface Move {
 
 export const OPENING: Position = { board: 'b'.repeat(12) + '.'.repeat(8) + 'w'.repeat(12), turn: 'black' };
 
-const PIECES: Record<string, Piece> = {
-  b: { side: 'black', king: false },
-  B: { side: 'black', king: true },
-  w: { side: 'white', king: false },
-  W: { side: 'white', king: true },
-};
+const PIECES = new Map<string, Piece>(
+  Object.entries({
+    b: { side: 'black', king: false },
+    B: { side: 'black', king: true },
+    w: { side: 'white', king: false },
+    W: { side: 'white', king: true },
+  } as const),
+);
 
 export function otherSide(side: Side): Side {
   return side === 'black' ? 'white' : 'black';
@@ -43,7 +45,7 @@ export function placeOf(square: number): { row: number; column: number } {
 }
 
 export function pieceAt({ board }: Position, square: number): Piece | undefined {
-  return PIECES[board.charAt(square - 1)];
+  return PIECES.get(board.charAt(square - 1));
 }
 
 /** Standard notation: `11-15`, or `22x15x8` for jumps. */
@@ -51,31 +53,37 @@ export function notation({ path, captures }: Move): string {
   return path.join(captures.length > 0 ? 'x' : '-');
 }
 
-const DIAGONALS = Array.from({ length: 33 }, (_, square) => {
+function diagonalsFrom(square: number, rowSteps: number[]) {
   const { row, column } = placeOf(square);
-  return [1, -1].flatMap((down) =>
+  return rowSteps.flatMap((down) =>
     [-1, 1].map((right) => ({
-      forwardFor: down === 1 ? 'black' : 'white',
       next: squareAt(row + down, column + right),
       beyond: squareAt(row + 2 * down, column + 2 * right),
     })),
   );
-});
+}
+
+const DIAGONALS = Array.from({ length: 33 }, (_, square) => ({
+  black: diagonalsFrom(square, [1]),
+  white: diagonalsFrom(square, [-1]),
+  king: diagonalsFrom(square, [1, -1]),
+}));
 
 function diagonals(square: number, { side, king }: Piece) {
-  return (DIAGONALS[square] ?? []).filter(({ forwardFor }) => king || forwardFor === side);
+  return DIAGONALS[square]?.[king ? 'king' : side] ?? [];
 }
 
 /** A man that reaches the far row is still a man here, so it has no way on: crowning ends the move. */
 function finishJumps(position: Position, piece: Piece, square: number, sofar: Move): Move[] {
-  const longer = diagonals(square, piece).flatMap(({ next, beyond }) => {
-    if (next === undefined || beyond === undefined || sofar.captures.includes(next)) return [];
-    if (pieceAt(position, next)?.side !== otherSide(piece.side)) return [];
+  const longer: Move[] = [];
+  for (const { next, beyond } of diagonals(square, piece)) {
+    if (next === undefined || beyond === undefined || sofar.captures.includes(next)) continue;
+    if (pieceAt(position, next)?.side !== otherSide(piece.side)) continue;
     // A king may circle back over the square that it has left.
-    if (pieceAt(position, beyond) && beyond !== sofar.path[0]) return [];
+    if (pieceAt(position, beyond) && beyond !== sofar.path[0]) continue;
     const jumped = { path: [...sofar.path, beyond], captures: [...sofar.captures, next] };
-    return finishJumps(position, piece, beyond, jumped);
-  });
+    longer.push(...finishJumps(position, piece, beyond, jumped));
+  }
   return longer.length === 0 && sofar.captures.length > 0 ? [sofar] : longer;
 }
 

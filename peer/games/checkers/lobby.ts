@@ -33,6 +33,8 @@ type Verb = v.InferOutput<typeof message>[0];
 interface Open {
   /** `undefined` while the library is still looking a name up. */
   other: User | undefined;
+  /** The recipient as the application gave it, on one that we sent. */
+  readonly to?: User | string;
   /** Set on one that we received and have not answered. */
   invitation?: Invitation;
   /** Set on one that we sent and that has not been accepted. */
@@ -90,7 +92,7 @@ class Lobby implements CheckersLobby {
     signal?.addEventListener('abort', withdraw);
     try {
       const guest = await new Promise<User>((begin, fail) => {
-        const open = this.#add(id, { other: typeof to === 'string' ? undefined : to, begin, fail });
+        const open = this.#add(id, { other: typeof to === 'string' ? undefined : to, to, begin, fail });
         const onProgress = ({ to: other }: { to: User }) => {
           open.other = other;
           this.#view.changed();
@@ -181,8 +183,9 @@ class Lobby implements CheckersLobby {
   #callOff(id: string, error?: GameError): void {
     const open = this.#open.get(id);
     const verb: Verb = open?.begin ? 'withdraw' : 'decline';
+    const to = open?.other ?? open?.to;
     // If this is lost, their own timer ends it.
-    if (open?.other) this.#peer.notify(open.other, LOBBY_TOPIC, [verb, id]).catch(() => {});
+    if (to) this.#peer.notify(to, LOBBY_TOPIC, [verb, id]).catch(() => {});
     this.#end(id, error);
   }
 

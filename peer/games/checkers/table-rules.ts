@@ -117,7 +117,10 @@ function wishRematch(state: MatchState, { seat, seats, nowMs }: MoveContext): Ma
   return { ...state, rematchWishes: state.rematchWishes.with(seat, true) };
 }
 
-/** One letter a move: its place among the legal moves. So a snapshot can only hold a legal game. */
+/**
+ * One letter a move: its place among the legal moves. So a snapshot can only hold a legal game,
+ * and the order of `legalMoves` is part of the wire format.
+ */
 function packMoves(moves: readonly Move[]): string {
   let position = OPENING;
   const letters = moves.map((move) => {

@@ -53,13 +53,13 @@ export class SteeredTime {
       this.#alarms.delete(arm);
     };
     const ring = () => {
-      if (!this.isSet) return;
       if (this.now() < sharedMs) return arm();
       cancel();
       callback();
     };
     const arm = () => {
       this.#alarms.get(arm)?.();
+      if (!this.isSet) return void this.#alarms.set(arm, () => {});
       const leftMs = Math.min(sharedMs - this.now(), MAX_WAIT_MS);
       // Wake early and look again, since the time may be steered meanwhile.
       const waitMs = leftMs <= 0 ? 0 : leftMs > 10 ? leftMs * 0.9 : Math.ceil(leftMs);

@@ -41,8 +41,8 @@ export class Follower<State, Move> {
   }
 
   /** Time for which we were offline or asleep is not the keeper's silence. */
-  excuseSilence(nowMs: number): void {
-    this.#heardAtMs = nowMs;
+  excuseSilence(): void {
+    this.#heardAtMs = this.#site.peer.clock.now();
     this.#orphanedAtMs = undefined;
   }
 

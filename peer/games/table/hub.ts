@@ -17,6 +17,8 @@ export interface Station {
   onAnnouncement(announcement: Announcement): void;
   /** Somebody is looking for this table's keeper. */
   onSeeker(id: string): void;
+  /** The application is joining this table again, so a goodbye that is under way has to end now. */
+  onRejoin(): void;
 }
 
 /** All of one peer's tables share a topic, and one list of the room's tables. */
@@ -52,6 +54,7 @@ export class Hub {
     if (typeof name !== 'string' || !TABLE_NAME.test(name)) {
       throw new GameError('bad-option', "A table's name is 1 to 22 letters, digits, _ or -.");
     }
+    this.#stations.get(name)?.onRejoin();
     if (this.#stations.has(name)) {
       throw new GameError('bad-option', `This peer is at the table ${name} already. Leave it first.`);
     }
@@ -64,7 +67,7 @@ export class Hub {
     this.#stations.set(name, station);
     return () => {
       this.#stations.delete(name);
-      this.#forget(({ announcement }, other) => other === name && announcement.keeperId === this.#peer.id);
+      this.#forgetTable(name, this.#peer.id);
     };
   }
 
@@ -89,6 +92,18 @@ export class Hub {
     );
   }
 
+  /** One such answer to a peer is on its way at a time, so that a flood cannot fill our queue. */
+  turnAway(id: string, name: string, message: Message): void {
+    if (this.#turningAway.has(id)) return;
+    this.#turningAway.add(id);
+    void this.send(id, name, message).then(() => this.#turningAway.delete(id));
+  }
+
+  /** Takes a table that everybody has left off the others' lists. */
+  unlist(name: string): void {
+    this.#beacon(name, false);
+  }
+
   announce(name: string, announcement: Announcement): void {
     this.#note(name, announcement);
     this.#beacon(name, encodeAnnouncement(announcement, BEACON_BYTES - ANNOUNCE_PREFIX.length - name.length));
@@ -107,20 +122,15 @@ export class Hub {
     if (name === undefined || !message) return;
     const station = this.#stations.get(name);
     if (station) station.onMessage(from, message);
-    else if (message[0] === 'snapshot' || message[0] === 'events') this.#turnAway(from.id, name);
-  }
-
-  /** Our goodbye went to an earlier keeper, and this one still holds a place for us. */
-  #turnAway(id: string, name: string): void {
-    if (this.#turningAway.has(id)) return;
-    this.#turningAway.add(id);
-    void this.send(id, name, ['bye']).then(() => this.#turningAway.delete(id));
+    // Our goodbye went to an earlier keeper, and this one still holds a place for us.
+    else if (message[0] === 'snapshot' || message[0] === 'events') this.turnAway(from.id, name, ['bye']);
   }
 
   #hear({ from, topic, data }: Beacon): void {
     const name = topic.slice(ANNOUNCE_PREFIX.length);
     if (!topic.startsWith(ANNOUNCE_PREFIX) || !TABLE_NAME.test(name)) return;
     if (data === null) this.#stations.get(name)?.onSeeker(from.id);
+    if (data === false) this.#forgetTable(name, from.id);
     const announcement = decodeAnnouncement(from.id, data);
     if (!announcement) return;
     this.#note(name, announcement);
@@ -137,6 +147,10 @@ export class Hub {
     }
     this.#heard.set(name, { announcement, atMs: this.#peer.clock.now() });
     if (before?.tags.join() !== announcement.tags.join()) this.listing.changed();
+  }
+
+  #forgetTable(name: string, keeperId: string): void {
+    this.#forget(({ announcement }, other) => other === name && announcement.keeperId === keeperId);
   }
 
   #forget(isOver: (heard: { announcement: Announcement; atMs: number }, name: string) => boolean): void {

@@ -1,4 +1,5 @@
 import type { User } from '../../index.ts';
+import { GameError, throwLater } from '../errors.ts';
 import { isOnline, isPresent, tagOf } from '../per-peer.ts';
 import type { Ledger } from './ledger.ts';
 import { type Event, MAX_BATCH, type Message, type Request } from './messages.ts';
@@ -28,11 +29,19 @@ export class Keeper<State, Move> {
   readonly #feeds = new Map<string, Feed>();
   #announceAtMs = -Infinity;
   #cancelDue = () => {};
+  /** Nothing falls due before this shared time, so that moves made while we could not hear them come first. */
+  #calmUntilMs = -Infinity;
   #stopped = false;
 
   constructor(site: Site<State, Move>, term: number) {
     this.#site = site;
     this.term = term;
+    if (term > 1) this.excuseSilence();
+  }
+
+  excuseSilence(): void {
+    this.#calmUntilMs = this.#nowMs() + 2 * this.#site.pace.lagMs;
+    this.#awaitDue();
   }
 
   tick(nowMs: number): void {
@@ -54,7 +63,9 @@ export class Keeper<State, Move> {
   welcome(user: User, wantsSeat: boolean): void {
     this.#record(() => ['arrived', this.#nowMs(), { id: user.id, name: user.name }]);
     if (wantsSeat) this.#record(() => ['sat', this.#nowMs(), user.id, 0]);
-    if (this.#site.ledger.member(user.id)) Object.assign(this.#feedOf(user.id), NEEDS_SNAPSHOT);
+    const { ledger, hub, name } = this.#site;
+    if (ledger.member(user.id)) Object.assign(this.#feedOf(user.id), NEEDS_SNAPSHOT);
+    else hub.turnAway(user.id, name, ['refused', 0]);
     this.#flush();
   }
 
@@ -98,12 +109,14 @@ export class Keeper<State, Move> {
   #record(eventFor: (ledger: Ledger<State, Move>) => Event): boolean {
     const { peer, pace, ledger: before } = this.#site;
     if (this.#stopped) return false;
-    let event: Event;
+    let event: Event | undefined;
     let ledger: Ledger<State, Move>;
     try {
       event = eventFor(before);
       ledger = before.after(event);
-    } catch {
+    } catch (error) {
+      // A stranger's move may well trip the rules up. On any other event, that is a fault in the rules.
+      if (!(error instanceof GameError) && event?.[0] !== 'move') throwLater(error);
       return false;
     }
     const sendAtMs = peer.clock.now() + (ledger.canWait() ? pace.holdMs : 0);
@@ -135,8 +148,7 @@ export class Keeper<State, Move> {
     this.#cancelDue();
     const dueAtMs = ledger.dueAtMs();
     if (dueAtMs === undefined || this.#stopped) return;
-    this.#cancelDue = clock.at(Math.max(dueAtMs, clock.now() + MIN_DUE_GAP_MS), () => {
-      // While our own socket is down, the silence is not the player's. The next tick online tries again.
+    this.#cancelDue = clock.at(Math.max(dueAtMs, this.#calmUntilMs, clock.now() + MIN_DUE_GAP_MS), () => {
       if (isOnline(peer) && this.#record(() => ['due', this.#nowMs()])) this.#flush();
     });
   }

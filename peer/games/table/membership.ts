@@ -1,4 +1,5 @@
 import type { User } from '../../index.ts';
+import { GameError } from '../errors.ts';
 import { isOnline, isPresent, ownUser } from '../per-peer.ts';
 import { type Announcement, type Branch, beats } from './branch.ts';
 import { Follower } from './follower.ts';
@@ -25,6 +26,8 @@ export class Membership<State, Move> implements Station {
   #tickedAtMs: number;
   /** Whether somebody else opens the table, and sends us its snapshot unasked. */
   #invited = false;
+  #wantsToLeave = false;
+  /** Set once our last moves have been settled. */
   #leaving = false;
 
   constructor(site: Site<State, Move>, wantsSeat: boolean) {
@@ -64,7 +67,7 @@ export class Membership<State, Move> implements Station {
     this.#tickedAtMs = nowMs;
     if (!isOnline(peer) || overslept) {
       this.#openAtMs = nowMs + SEEK_MS;
-      if (role instanceof Follower) role.excuseSilence(nowMs);
+      role?.excuseSilence();
     } else if (!role) this.#seek(nowMs);
     else if (role instanceof Keeper) role.tick(nowMs);
     else if (clock.isReady && !this.#leaving && role.shouldTakeOver(nowMs)) this.keep(ledger.unchanged());
@@ -75,6 +78,10 @@ export class Membership<State, Move> implements Station {
     if (this.#role instanceof Keeper) this.#role.announceSoon();
     // Of those who come at once, the lowest id opens the table.
     else if (id < this.#site.peer.id) this.#openAtMs = this.#site.peer.clock.now() + SEEK_MS;
+  }
+
+  onRejoin(): void {
+    if (this.#wantsToLeave) this.#site.close();
   }
 
   onAnnouncement(announcement: Announcement): void {
@@ -88,12 +95,14 @@ export class Membership<State, Move> implements Station {
   onMessage(from: User, message: Message): void {
     const role = this.#role;
     if (message[0] === 'snapshot') this.#consider(from.id, message[1], message[2]);
-    else if (role instanceof Keeper) {
+    else if (!role) {
+      if (message[0] === 'refused') this.#failToJoin(from.id, `is full: it holds ${MAX_MEMBERS} people`);
+    } else if (role instanceof Keeper) {
       if (this.#leaving) return;
       if (message[0] === 'hello') role.welcome(from, message[1]);
       else if (message[0] === 'bye') role.dismiss(from.id);
       else if (message[0] === 'move' || message[0] === 'sit') role.take(from.id, message);
-    } else if (role?.keeperId === from.id && !role.cheated) {
+    } else if (role.keeperId === from.id && !role.cheated) {
       if (message[0] === 'refused') this.requests.refused(message[1]);
       if (message[0] !== 'events' || message[1] !== role.term) return;
       if (role.apply(message[2], message[3], this.#site.peer.clock.now())) this.#askForSnapshot(from.id);
@@ -103,11 +112,13 @@ export class Membership<State, Move> implements Station {
 
   /** Resolves once the others have been told, as far as they can be. */
   async sayGoodbye(): Promise<void> {
+    this.#wantsToLeave = true;
     await this.requests.drained;
     this.#leaving = true;
     const role = this.#role;
     if (role instanceof Keeper) {
       role.dismiss(this.#site.peer.id);
+      if (this.#site.ledger.members.length === 0) this.#site.hub.unlist(this.#site.name);
       await role.drain();
     } else {
       const keeperId = role?.keeperId ?? this.#asked?.id;
@@ -154,6 +165,7 @@ export class Membership<State, Move> implements Station {
     try {
       ledger = this.#site.ledger.unpack(packed);
     } catch {
+      this.#failToJoin(keeperId, 'is playing by other rules. Use another name');
       return;
     }
     const branch = ledger.branch(keeperId, term);
@@ -167,6 +179,12 @@ export class Membership<State, Move> implements Station {
     if (me.seat === undefined && this.wantsSeat) this.#askForSnapshot(keeperId);
     this.#site.commit(ledger);
     this.requests.keeperChanged();
+  }
+
+  #failToJoin(keeperId: string, why: string): void {
+    if (this.#role || this.#asked?.id !== keeperId) return;
+    this.#site.hub.turnAway(keeperId, this.#site.name, ['bye']);
+    this.#site.close(new GameError('refused', `The table ${this.#site.name} ${why}.`));
   }
 
   async #deliver(request: Request): Promise<boolean> {

@@ -62,7 +62,7 @@ const message = v.union([
   // The term, the first event's number, the events.
   v.strictTuple([v.literal('events'), count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),
   v.strictTuple([v.literal('snapshot'), count, ledger]),
-  // It gives no reason, since no peer's own words are ever shown.
+  // It gives no reason, since no peer's own words are ever shown. Number 0 answers a hello at a full table.
   v.strictTuple([v.literal('refused'), count]),
 ]);
 export type Message = v.InferOutput<typeof message>;

@@ -1,5 +1,6 @@
 import type { Peer } from '../../index.ts';
 import type { SharedClock } from '../clock/types.ts';
+import type { GameError } from '../errors.ts';
 import type { Hub } from './hub.ts';
 import type { Ledger } from './ledger.ts';
 import type { Message } from './messages.ts';
@@ -14,6 +15,8 @@ export interface Site<State, Move> {
   readonly name: string;
   readonly ledger: Ledger<State, Move>;
   commit(ledger: Ledger<State, Move>): void;
+  /** Without an error, because we chose to leave. */
+  close(error?: GameError): void;
   /** Resolves with whether the message is known to have arrived. */
   send(id: string, message: Message): Promise<boolean>;
 }

@@ -41,6 +41,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       clock: this.clock,
       ledger: emptyLedger(rules, pace.lagMs),
       commit: (ledger) => this.#commit(ledger),
+      close: (error) => this.#close(error),
       send: (id, message) => hub.send(id, name, message),
     };
     this.membership = new Membership(this.site, wantsSeat);
@@ -57,8 +58,18 @@ class JoinedTable<State, Move> implements Table<State, Move> {
         () => this.membership.tick(),
       ),
       whenClosed(peer, () => this.#close()),
-      this.clock.at(-Infinity, () => this.#changed()),
+      this.clock.at(-Infinity, () => this.#publish()),
     ];
+  }
+
+  async changed(): Promise<void> {
+    if (this.#closed) throw leftTable();
+    await new Promise<void>((resolve) => {
+      const unsubscribe = this.subscribe(() => {
+        unsubscribe();
+        resolve();
+      });
+    });
   }
 
   async move(move: Move): Promise<void> {
@@ -97,26 +108,25 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #checkOpen(): void {
-    if (this.#left || this.#closed) throw new GameError('closed', 'You have left this table.');
+    if (this.#left || this.#closed) throw leftTable();
     if (this.#phase === 'joining') refuse('The table has not opened yet.');
   }
 
   #commit(ledger: Ledger<State, Move>): void {
     this.site.ledger = ledger;
-    this.#changed();
+    this.#publish();
     for (const news of ledger.news) this.#events.emit(news);
     this.membership.requests.advance();
   }
 
-  #changed(): void {
+  #publish(): void {
     if (this.#phase === 'open') this.#settleReady();
     this.#view.changed();
   }
 
-  #close(): void {
+  #close(error = leftTable()): void {
     if (this.#closed) return;
     this.#closed = true;
-    const error = new GameError('closed', 'You have left this table.');
     this.membership.stop();
     this.membership.requests.rejectAll(error);
     this.#settleReady(error);
@@ -140,6 +150,10 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       seq: ledger.seq,
     };
   }
+}
+
+function leftTable(): GameError {
+  return new GameError('closed', 'You have left this table.');
 }
 
 function asJson(move: unknown): unknown {

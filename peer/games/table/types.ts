@@ -82,8 +82,10 @@ export interface TableOptions {
 
 export interface Table<State, Move> extends Observable<TableSnapshot<State>> {
   readonly clock: SharedClock;
-  /** Resolves with the first snapshot. Rejects if we leave first. */
+  /** Resolves with the first snapshot. Rejects if we leave first, or the table is full or has other rules. */
   readonly ready: Promise<void>;
+  /** Resolves at the next change of the snapshot. Rejects once we have left, since none will come. */
+  changed(): Promise<void>;
   /** Stamped with the shared time of this call. Resolves once it is an event, or rejects with a `GameError`. */
   move(move: Move): Promise<void>;
   /** Takes the first free seat, or rejects if there is none. */
