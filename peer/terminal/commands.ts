@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { BOT_NAMES } from './bot-names.ts';
 import type { StartCloud } from './demo/cloud.ts';
-import { withPeerFlags } from './peer-flags.ts';
+import { withPeerFlags, withRoomFlags } from './peer-flags.ts';
 
 /** Each action imports its own code, so that `--help` and the shell tools never wait for Ink. */
 export function addPeerCommands(program: Command, startCloud: StartCloud): void {
@@ -20,7 +20,7 @@ export function addPeerCommands(program: Command, startCloud: StartCloud): void 
     .option('--name <name>', 'what others see (default: a random one, like otter42)')
     .action(async (flags) => {
       if (hasTerminal()) await (await import('./demo/command.ts')).demo(startCloud, flags);
-      else await (await import('./demo/tour.ts')).tour(startCloud);
+      else await (await import('./demo/tour.ts')).tour(startCloud, flags);
     });
 
   screenCommand('wazzup', 'see who is here, and send them a "Wazzup!"').action(async (flags) => {
@@ -74,6 +74,10 @@ export function addPeerCommands(program: Command, startCloud: StartCloud): void 
     .option('--output <path>', 'save the first file that arrives here, and exit')
     .option('--count <number>', 'exit after this many messages', wholeBetween(1, 1_000_000_000))
     .action(async (flags) => (await import('./shell/listen.ts')).listen(flags));
+
+  withRoomFlags(program.command('watch').description("decode a room's traffic live, and write nothing"))
+    .option('--json', 'print each sighting as a JSON line')
+    .action(async (flags) => (await import('./shell/watch.ts')).watch(flags));
 }
 
 function hasTerminal(): boolean {

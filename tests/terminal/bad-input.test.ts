@@ -29,10 +29,10 @@ test('a wrong URL gets one clear line', async () => {
   expectOneLine(await runCli(['who', '--url', 'ftp://127.0.0.1']), /ftp/);
 });
 
-test('a server that is not there gets one clear line', async () => {
+test.each(['who', 'watch'])('%s gives one clear line for a server that is not there', async (command) => {
   const room = await localRoom();
   await room.cloud.close();
-  expectOneLine(await room.run(['who']), room.cloud.url);
+  expectOneLine(await room.run([command]), room.cloud.url);
 });
 
 test('a file past the limit is refused', async () => {

@@ -54,6 +54,23 @@ export function clueLines(
   return [...gap, ...question, ...gap, ...choices];
 }
 
+export function rankingLines({ players }: BuzzerSnapshot, { width }: Size): Spans[] {
+  const bestScore = Math.max(1, ...players.map(({ score }) => score));
+  const nameWidth = Math.min(width >> 1, Math.max(0, ...players.map(({ user }) => user.name.length)));
+  const bars = players
+    .toSorted((a, b) => b.score - a.score)
+    .map(({ user, score }) => {
+      const length = Math.round((Math.max(0, score) / bestScore) * (width - nameWidth - 8));
+      return [
+        ...padded([user.name], nameWidth),
+        ' ',
+        (score === bestScore ? busy : own)('▇'.repeat(length)),
+        ` ${score}`,
+      ];
+    });
+  return [[], ...bars];
+}
+
 export function playerLines({ players, me, active }: BuzzerSnapshot, width: number): Spans[] {
   return players.map((player) => {
     const name = (player.seat === me?.seat ? own : strong)(player.user.name);

@@ -8,8 +8,10 @@ import type { Hint, Size, Tab } from '../ui/screen.ts';
 import { chosen, faint, type Spans, wrapped } from '../ui/spans.ts';
 import { until } from '../until.ts';
 import { BotBench, type BotPeers } from './bot-bench.ts';
-import { clueBoardLines, clueLines, playerLines, promptLine } from './buzzer-lines.ts';
+import { clueBoardLines, clueLines, playerLines, promptLine, rankingLines } from './buzzer-lines.ts';
 import { nextClue, type OpenClue, openClues } from './clue-cursor.ts';
+
+const GAME_ROWS = 11;
 
 const RULES =
   'A quiz. Pick a clue and read it. When the bar turns green, press Space, then answer. The buzzer opens at ' +
@@ -76,7 +78,8 @@ export class BuzzerTab implements Tab {
 
   draw({ width, height }: Size): ReactNode {
     const { peer, activity } = this.#desk;
-    const topRows = Math.min(12, Math.max(9, height - rowsForVariables(peer.link, height, 11) - 5));
+    const spareRows = height - rowsForVariables(peer.link, height, 11) - 2;
+    const topRows = spareRows < GAME_ROWS + 3 ? spareRows : GAME_ROWS;
     const prompt = this.#game ? promptLine(this.#game, width) : [' ', chosen(' Press Enter to sit down. ')];
     return (
       <Column>
@@ -97,14 +100,14 @@ export class BuzzerTab implements Tab {
     const mainWidth = width - playersWidth - GAP;
     const inside = { width: mainWidth - 1, height: height - 1 };
     const cursorId = phase === 'picking' && isOurTurn(snapshot) ? this.#cursor(snapshot)?.id : undefined;
+    const [title, lines] = clue
+      ? [`${clue.category} for ${clue.points}`, clueLines(snapshot, inside)]
+      : phase === 'over'
+        ? ['Final scores', rankingLines(snapshot, inside)]
+        : ['Clues', clueBoardLines(snapshot, cursorId, inside)];
     return (
       <Row>
-        <Panel
-          title={clue ? `${clue.category} for ${clue.points}` : 'Clues'}
-          lines={clue ? clueLines(snapshot, inside) : clueBoardLines(snapshot, cursorId, inside)}
-          width={mainWidth}
-          height={height}
-        />
+        <Panel title={title} lines={lines} width={mainWidth} height={height} />
         <Panel
           title="Scores"
           note={spectators.length > 0 ? [faint(`${spectators.length} watching`)] : []}

@@ -136,7 +136,9 @@ export class MatchScreen implements Screen {
     if (!chooser) {
       const name = nameOf(snapshot, position.turn);
       return [
-        sending ? busy('Sending your move…') : `${mySide ? 'Waiting for' : 'Watching. It is up to'} ${name}.`,
+        sending
+          ? busy('Sending your move…')
+          : `${mySide ? '' : 'You are watching. '}Waiting for ${name} to move.`,
       ];
     }
     const start = good(legalMoves[0]?.captures.length ? 'Your move, and you must jump. ' : 'Your move. ');

@@ -1,4 +1,5 @@
 import type { LinkName } from '../../../protocol/limits.ts';
+import { CLASSIC } from '../../../protocol/link/variables.ts';
 import { WAZZUP } from '../../../protocol/phrases.ts';
 import { autoplayCheckers, checkersBot, checkersLobby } from '../../games/index.ts';
 import { createPeer } from '../../index.ts';
@@ -13,12 +14,12 @@ import { FaultyWire } from './faulty-wire.ts';
 const CHECKERS_MOVES = 6;
 
 /** The demo without a terminal: a short real run, told in lines of text. */
-export function tour(startCloud: StartCloud): Promise<void> {
+export function tour(startCloud: StartCloud, { name = 'alice' }: { name?: string }): Promise<void> {
   return untilInterrupted(async (stop) => {
     const cloud = await startCloud({ port: 0 });
     const run = new Tour(cloud.url);
     try {
-      await Promise.race([run.play(), aborted(stop)]);
+      await Promise.race([run.play(name), aborted(stop)]);
     } finally {
       run.mute();
       await cloud.close();
@@ -37,23 +38,25 @@ class Tour {
     this.#url = url;
   }
 
-  async play(): Promise<void> {
-    this.#print(`cloudpost demo: real peers on a local cloud at ${this.#url}.`);
-    this.#print('Run it in a terminal to take part yourself.');
+  async play(name: string): Promise<void> {
     const [aliceWire, carolWire] = [new FaultyWire(), new FaultyWire()];
-    const [alice, bob] = [this.#peer('alice', 'classic', aliceWire), this.#peer('bob', 'classic')];
+    const [alice, bob] = [this.#peer(name, 'classic', aliceWire), this.#peer('bob', 'classic')];
     const onLanes = [
-      this.#peer('alice', 'lanes'),
+      this.#peer(name, 'lanes'),
       this.#peer('bob', 'lanes'),
       this.#peer('carol', 'lanes', carolWire),
     ] as const;
+    this.#print(`cloudpost demo: real peers on a local cloud at ${this.#url}.`);
+    this.#print('Run it in a terminal to take part yourself.');
     await Promise.all(this.peers.map((peer) => peer.join()));
 
     this.#heading('A "Wazzup!" on the classic link, step by step');
     await this.#wazzup(alice, bob);
 
     this.#heading('A write is lost, so the sender retries');
-    aliceWire.loseNextWrite('☁ recipient', () => this.#say('cloud', "loses alice's write to ☁ recipient"));
+    aliceWire.loseNextWrite(CLASSIC.recipient, () =>
+      this.#say('cloud', `loses ${alice.name}'s write to ${CLASSIC.recipient}`),
+    );
     await this.#wazzup(alice, bob);
 
     this.#heading('The same "Wazzup!" on the lanes link');

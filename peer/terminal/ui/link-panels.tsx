@@ -8,7 +8,19 @@ import { newest } from './history.ts';
 import type { LinkActivity } from './link-activity.ts';
 import { Column, Panel } from './panel.tsx';
 import type { Size } from './screen.ts';
-import { bad, busy, faint, good, joined, other, own, padded, type Span, type Spans } from './spans.ts';
+import {
+  bad,
+  busy,
+  faint,
+  good,
+  joined,
+  other,
+  own,
+  padded,
+  type Span,
+  type Spans,
+  widthOf,
+} from './spans.ts';
 
 /** How long a value stays lit after it is written. */
 const FRESH_MS = 900;
@@ -38,15 +50,16 @@ export function VariablesPanel({ activity, width, height }: Props): ReactNode {
   const { locks } = peer;
   const names = LINK_VARIABLES[peer.link];
   if (height <= names.length)
-    return <Panel title="Locks" lines={[lockLine(peer)]} width={width} height={height} />;
+    return <Panel title="Locks" lines={[lockLine(peer, width - 1)]} width={width} height={height} />;
 
   const nameWidth = Math.max(...names.map((name) => name.length)) + 1;
   const lines = names.map((name) => {
     const { digits = '', own: isOwn = false, atMs = -Infinity } = variables.get(name) ?? {};
     const style = peer.clock.now() - atMs > FRESH_MS ? faint : isOwn ? own : other;
     const lock = locks.find(({ variable }) => variable === name);
-    const holder = padded(lock ? [holderOf(lock, peer)] : [], width >= 70 ? 16 : 9);
-    return [name.padEnd(nameWidth), ...holder, ' ', style(digits)];
+    const holderWidth = width >= 70 ? 16 : lock ? 11 : 0;
+    const holder = holderWidth ? [...padded(lock ? [holderOf(lock, peer)] : [], holderWidth), ' '] : [];
+    return [name.padEnd(nameWidth), ...holder, style(digits)];
   });
   const legend = [own('our writes'), faint(' · '), other("others' writes")];
   return <Panel title="Cloud variables" note={legend} lines={lines} width={width} height={height} />;
@@ -87,12 +100,15 @@ function holderOf({ holder }: Lock, peer: Peer): Span {
   return holder.id === peer.id ? own('● you') : other(`● ${holder.name}`);
 }
 
-function lockLine(peer: Peer): Spans {
+/** With names if they fit, and else a lamp for each lock. */
+function lockLine(peer: Peer, width: number): Spans {
   const { locks } = peer;
-  if (locks.length === 1) return locks.flatMap((lock) => [`${lock.variable} `, holderOf(lock, peer)]);
-  const lanes = locks.map((lock, lane) => [
-    faint(`${lane + 1}`),
-    lock.holder ? holderOf(lock, peer) : faint('○'),
-  ]);
-  return joined(lanes, ' ');
+  const line = (describe: (lock: Lock) => Span) =>
+    joined(
+      locks.map((lock, lane) => [faint(locks.length > 1 ? `${lane + 1}` : ''), describe(lock)]),
+      ' ',
+    );
+  const lamp = ({ holder }: Lock) => (holder ? (holder.id === peer.id ? own : other)('●') : faint('○'));
+  const named = line((lock) => (lock.holder || locks.length === 1 ? holderOf(lock, peer) : lamp(lock)));
+  return widthOf(named) <= width ? named : line(lamp);
 }

@@ -119,8 +119,8 @@ export class WazzupTab implements Tab {
   #composer(): Spans {
     const user = this.#picker.current;
     const start = [' Say ', faint('◂'), chosen(` ${this.#phrase} `), faint('▸'), ' to '];
-    if (this.#typed)
-      return [...start, strong(this.#typed), own('▏'), faint(user?.name.slice(this.#typed.length) ?? '')];
+    const completion = user?.name.slice(this.#typed.length);
+    if (this.#typed) return [...start, strong(this.#typed), completion ? faint(completion) : own('▏')];
     return [
       ...start,
       ...(user
