@@ -1,8 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
-import type { CloudOptions, Faults } from './core/cloud.ts';
-import { resolveSettings } from './core/profiles.ts';
+import { Cloud, type CloudOptions, type Faults } from './core/cloud.ts';
 import { Gateway } from './shell/gateway.ts';
 import { listen, type Place } from './shell/listen.ts';
 import type { LastingStore } from './stores/lasting-store.ts';
@@ -50,13 +49,24 @@ function addressOf(request: IncomingMessage, trustProxy: boolean): string {
   return forwarded && isIP(forwarded) ? forwarded : (request.socket.remoteAddress ?? 'local');
 }
 
+/** A broken socket closes by itself. */
+function ignore(): void {}
+
+function joinParts(store: LastingStore | undefined, options: CloudOptions, makeSite: SiteMaker) {
+  const gateway = new Gateway(options, store);
+  const site = makeSite(gateway, store);
+  store?.serve({ act: (action) => gateway.act(action), report: (trouble) => site.reportStore(trouble) });
+  return { store, gateway, site };
+}
+
 /** Puts the store, the cloud and the site behind one port. */
 export async function startServer(
   options: CloudServerOptions,
   makeSite: SiteMaker = () => bareSite,
 ): Promise<CloudServer> {
   const { port, host, socketPath, data, store: storeUrl, trustProxy = false, ...cloudOptions } = options;
-  const settings = resolveSettings(options.profile ?? 'scratch', cloudOptions);
+  // A cloud costs nothing to make, and this one refuses bad options before anything has been opened.
+  const { settings } = new Cloud(cloudOptions);
   const timeoutMs = Math.ceil(settings.handshakeTimeoutMs);
   const http = createServer({
     headersTimeout: timeoutMs,
@@ -65,40 +75,49 @@ export async function startServer(
   });
   http.maxConnections = settings.maxClients + SPARE_SOCKETS;
   // The port comes first, since a second server on it should hear of that, not of the data folder.
-  const turnAway = (stream: Duplex) => stream.destroy();
-  const url = await listen(http.on('connection', turnAway), { port, host, socketPath });
-  let store: LastingStore | undefined;
-  let gateway: Gateway | undefined;
-  let site: Site | undefined;
+  const listening = listen(http, { port, host, socketPath });
+  const opening = listening
+    .then(() => openStore({ data, store: storeUrl }, settings))
+    .then((store) => joinParts(store, cloudOptions, makeSite));
+  // Whoever comes while the store is still opening waits for it.
+  http.on('request', (request, response) =>
+    opening.then(
+      ({ site }) => site.handleRequest(request, response),
+      () => response.destroy(),
+    ),
+  );
+  http.on('upgrade', (request, stream, head) => {
+    stream.on('error', ignore);
+    opening.then(
+      ({ site, gateway }) => {
+        if (!site.handleUpgrade(request, stream, head))
+          gateway.accept(request, stream, head, addressOf(request, trustProxy));
+      },
+      () => stream.destroy(),
+    );
+  });
+  const { store, gateway, site } = await opening.catch((error) => {
+    http.close().closeAllConnections();
+    throw error;
+  });
 
   async function stop(): Promise<void> {
     const closed = new Promise((resolve) => http.close(resolve));
-    site?.close();
-    gateway?.close();
+    site.close();
+    gateway.close();
     http.closeAllConnections();
     await Promise.all([store?.close(), closed]);
   }
-
-  try {
-    store = await openStore({ data, store: storeUrl }, settings);
-    gateway = new Gateway(cloudOptions, store);
-    site = makeSite(gateway, store);
-  } catch (error) {
-    await stop();
-    throw error;
-  }
-  store?.serve({ act: (action) => gateway.act(action), report: (trouble) => site.reportStore(trouble) });
-  http.off('connection', turnAway);
-  http.on('request', (request, response) => site.handleRequest(request, response));
-  http.on('upgrade', (request, stream, head) => {
-    if (!site.handleUpgrade(request, stream, head))
-      gateway.accept(request, stream, head, addressOf(request, trustProxy));
-  });
 
   let stopping: Promise<void> | undefined;
   const close = () => {
     stopping ??= stop();
     return stopping;
   };
-  return { url, setFaults: (faults) => gateway.cloud.setFaults(faults), close, [Symbol.asyncDispose]: close };
+  return {
+    url: await listening,
+    setFaults: (faults) => gateway.cloud.setFaults(faults),
+    close,
+    [Symbol.asyncDispose]: close,
+  };
 }

@@ -61,10 +61,7 @@ export class WebConsole {
   handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
     if (pathOf(request) !== '/console/feed') return false;
     const status = this.#refuse(request);
-    if (status)
-      stream
-        .on('error', () => {})
-        .end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
+    if (status) stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
     else this.#feeds.handleUpgrade(request, stream, head, (socket) => new Watcher(socket, this.#watched));
     return true;
   }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { PROFILES } from '../core/profiles.ts';
-import { judgeName, judgeValue } from '../core/refusals.ts';
+import { judgeName, judgeValue, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
 
@@ -47,7 +47,8 @@ function parseJson(text: string): unknown {
 
 /** Throws a sentence that follows "Cannot import FILE: ". */
 export function parseRoomFile(bytes: Uint8Array): Variables {
-  const file = v.safeParse(RoomFile, parseJson(decode(bytes)));
+  const text = decode(bytes);
+  const file = v.safeParse(RoomFile, parseJson(text));
   if (!file.success) throw new Error('it should look like {"variables": {"☁ score": "10"}}.');
   if (file.output.version !== FORMAT_VERSION)
     throw new Error(`this cloudpost reads only version ${FORMAT_VERSION} files.`);
@@ -58,6 +59,14 @@ export function parseRoomFile(bytes: Uint8Array): Variables {
   for (const [name, value] of entries) {
     const refusal = judgeName(name, WIDEST) ?? judgeValue(name, value, WIDEST);
     if (refusal) throw new Error(refusal.reason);
+    // JSON.parse has already rounded a number that is written with too many digits.
+    if (
+      Math.abs(value) > Number.MAX_SAFE_INTEGER &&
+      typeof value === 'number' &&
+      !text.includes(`${value}`)
+    ) {
+      throw new Error(`the value of ${quote(name)} would lose digits. Put it in quotes.`);
+    }
   }
   return new Map<string, Value>(entries);
 }

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Variables } from '../core/store.ts';
+import { holdsStore } from './disk-folder.ts';
 import type { DiskLock, Request } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
 import { DiskStore, openLock } from './disk-store.ts';
@@ -18,7 +18,7 @@ export class DiskEditor implements RoomEditor {
   }
 
   async read(roomId: string): Promise<Variables> {
-    if (!existsSync(this.#folder))
+    if (!holdsStore(this.#folder))
       throw new Error(`There is no store in ${this.#folder}. Give --data the folder that serve printed.`);
     await this.#carryOut(roomId, undefined);
     const records = new DiskRecords(this.#folder);

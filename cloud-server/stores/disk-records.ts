@@ -42,7 +42,13 @@ export class DiskRecords {
   #db: RootDatabase<Buffer, Buffer>;
 
   constructor(folder: string) {
-    this.#db = open({ path: join(folder, RECORDS_FILE), encoding: 'binary', keyEncoding: 'binary' });
+    // The library's own batching rejects a promise that nobody can catch, so a full disk would end the process.
+    this.#db = open({
+      path: join(folder, RECORDS_FILE),
+      encoding: 'binary',
+      keyEncoding: 'binary',
+      eventTurnBatching: false,
+    });
   }
 
   read(roomId: string): Variables {

@@ -7,6 +7,8 @@ import type { LastingStore, StoreOwner } from './lasting-store.ts';
 
 /** With the time that a save takes, this must stay under the one second that a kill may lose. */
 const SAVE_EVERY_MS = 500;
+/** LMDB prints each failure itself, and a full disk does not need more log. */
+const RETRY_AFTER_MS = 3000;
 
 type Unsaved = Map<string, Map<string, Value | undefined>>;
 
@@ -34,6 +36,7 @@ export class DiskStore implements LastingStore {
   #saving: Promise<void> | undefined;
   #owner: StoreOwner | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #retryAtMs = 0;
   #saveTrouble: string | undefined;
   #readTrouble: string | undefined;
 
@@ -64,6 +67,7 @@ export class DiskStore implements LastingStore {
   serve(owner: StoreOwner): void {
     this.#owner = owner;
     this.#timer = setInterval(() => {
+      if (performance.now() < this.#retryAtMs) return;
       this.#saving ??= this.#save().finally(() => {
         this.#saving = undefined;
       });
@@ -129,6 +133,7 @@ export class DiskStore implements LastingStore {
       await this.#saveChanges();
       for (const key of requestKeys) this.#lock.settle(key);
     } catch (error) {
+      this.#retryAtMs = performance.now() + RETRY_AFTER_MS;
       trouble = `Cannot save to ${this.#folder} (${(error as Error).message}). Check that the disk has space.`;
     }
     const hasChanged = (trouble === undefined) !== (this.#saveTrouble === undefined);

@@ -1,0 +1,130 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openEditor } from '../../cloud-server/stores/open-store.ts';
+import { createPeer } from '../../peer/index.ts';
+import { findProgram } from '../support/programs.ts';
+import { startBalancer } from './support/balancer.ts';
+import { joinRoom, type Player } from './support/player.ts';
+import { eventually, startHost, startServe, tempFolder } from './support/servers.ts';
+import { range } from './support/simulated.ts';
+
+const redisServer = findProgram('redis-server');
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+async function startRedis(port?: number) {
+  port ??= await freePort();
+  const child = spawn(
+    redisServer as string,
+    ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--requirepass', 'hunter2'],
+    { cwd: tempFolder() },
+  );
+  onTestFinished(() => void child.kill('SIGKILL'));
+  let printed = '';
+  child.stdout.on('data', (text) => {
+    printed += text;
+  });
+  await eventually(() => printed).toContain('Ready to accept');
+  return { port, child, store: `redis://:hunter2@127.0.0.1:${port}` };
+}
+
+const valuesOf = ({ heard }: Player) => heard.map(({ value }) => value);
+
+describe.skipIf(!redisServer)('servers that share Redis', () => {
+  test('everyone hears one order of writes, wherever and whenever they join', async () => {
+    const { store } = await startRedis();
+    const [a, b, c] = [await startHost({ store }), await startHost({ store }), await startHost({ store })];
+    const [writerA, writerB, readerA, readerB] = [
+      await joinRoom(a.url),
+      await joinRoom(b.url),
+      await joinRoom(a.url),
+      await joinRoom(b.url),
+    ];
+    writerA.set('☁ x', -1);
+    await Promise.all([writerB.hears(1), readerA.hears(1), readerB.hears(1)]);
+    let joining;
+    for (const index of range(200)) {
+      writerA.set('☁ x', 2 * index);
+      writerB.set('☁ x', 2 * index + 1);
+      if (index === 50) joining = joinRoom(c.url);
+      if (index % 5 === 0) await writerA.sync();
+    }
+    await Promise.all([readerA.hears(401), readerB.hears(401), writerA.hears(200)]);
+    const order = valuesOf(readerA);
+    expect(valuesOf(readerB)).toEqual(order);
+    expect(valuesOf(writerA)).toEqual(range(200).map((index) => 2 * index + 1));
+    const late = (await joining) as Player;
+    await eventually(() => valuesOf(late).at(-1)).toBe(order.at(-1));
+    expect(valuesOf(late)).toEqual(order.slice(-late.heard.length));
+  });
+
+  test('limits hold across servers, and an import reaches players', async () => {
+    const { store } = await startRedis();
+    const servers = [
+      await startHost({ store, maxVariables: 3 }),
+      await startHost({ store, maxVariables: 3 }),
+    ];
+    const writers = await Promise.all(servers.map(({ url }) => joinRoom(url)));
+    for (const [seat, writer] of writers.entries())
+      for (const name of 'ab') writer.set(`☁ ${name}${seat}`, '007');
+    expect((await Promise.race(writers.map(({ closed }) => closed))).reason).toContain('3 variables');
+    const editor = await openEditor({ store });
+    onTestFinished(editor.close);
+    expect([...(await editor.read('1')).values()]).toEqual(['007', '007', '007']);
+
+    const player = await joinRoom(servers[0]?.url as string);
+    await player.hears(3);
+    await editor.replace('1', new Map([['☁ new', 1]]));
+    expect((await player.hears(4)).at(-1)).toEqual({ name: '☁ new', value: 1 });
+    expect(await editor.read('1')).toEqual(new Map([['☁ new', 1]]));
+  });
+
+  test('while Redis is away clients are turned away, and then let back', async () => {
+    const { store, port, child } = await startRedis();
+    const server = await startServe(['--profile', 'host', '--store', store]);
+    const health = async () => (await fetch(`${server.site}/healthz`)).status;
+    const player = await joinRoom(server.url);
+    child.kill('SIGKILL');
+    expect((await player.closed).code).toBe(1013);
+    expect([(await (await joinRoom(server.url)).closed).code, await health()]).toEqual([1013, 503]);
+    await expect(startHost({ store })).rejects.toThrow(
+      /^Cannot use the store at redis:\/\/127\.0\.0\.1:\d+: .*ECONNREFUSED/,
+    );
+
+    await startRedis(port);
+    await eventually(health).toBe(200);
+    const [writer, reader] = [await joinRoom(server.url), await joinRoom(server.url)];
+    writer.set('☁ x', 1);
+    expect(await reader.hears(1)).toEqual([{ name: '☁ x', value: 1 }]);
+    expect(server.output.stdout + server.output.stderr).not.toContain('hunter2');
+  });
+
+  test('when one server is killed, peers carry on through another', async () => {
+    const { store } = await startRedis();
+    const [doomed, survivor] = await Promise.all([
+      startServe(['--profile', 'host', '--store', store]),
+      startHost({ store }),
+    ]);
+    const balancer = await startBalancer(doomed.url);
+    await using alice = createPeer({ url: balancer.url, room: '1', name: 'alice' });
+    await using bob = createPeer({ url: survivor.url, room: '1', name: 'bob' });
+    const received: unknown[] = [];
+    bob.on('message', ({ data }) => received.push(data));
+    await Promise.all([alice.join(), bob.join()]);
+    await alice.send('bob', 'before');
+    const during = alice.send('bob', 'during');
+    doomed.child.kill('SIGKILL');
+    balancer.target = survivor.url;
+    await Promise.all([during, doomed.exited]);
+    await alice.send('bob', 'after');
+    expect(received).toEqual(['before', 'during', 'after']);
+  });
+});
