@@ -47,7 +47,7 @@ export class Endpoint {
     this.#doubt = new SocketDoubt(this.stack.roster.members, options.isSocketWatched);
     this.#link =
       options.link === 'classic'
-        ? new ClassicLink(this.stack, profile, trace)
+        ? new ClassicLink(this.stack, profile, random, trace)
         : new LanesLink({ traffic: this.stack, profile, wrapping, room: this.#room, random, trace });
   }
 

@@ -5,15 +5,15 @@ export interface Profile {
   readonly variables: number;
   readonly valueDigits: number;
   readonly writeIntervalMs: number;
-  /** How many busy peers can share a lane before their writes hide one another. */
-  readonly writersPerLane: number;
+  /** How many busy peers can share a variable before their writes hide one another. */
+  readonly writersPerVariable: number;
 }
 
 export const PROFILES: Record<ProfileName, Profile> = {
   // A project looks at a variable 30 times a second, which is three writers' worth.
-  scratch: { variables: 10, valueDigits: 256, writeIntervalMs: 100, writersPerLane: 3 },
+  scratch: { variables: 10, valueDigits: 256, writeIntervalMs: 100, writersPerVariable: 3 },
   // The server passes on one value of each variable every 100 ms.
-  turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerLane: 1 },
+  turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerVariable: 1 },
 };
 
 /** Scratch's username rule. It also keeps control characters out of every name that we show. */

@@ -26,7 +26,8 @@ export class RoundTrip {
   /** From a question that may have been asked several times, and so an upper bound. */
   guess(atMostMs: number): void {
     if (this.measured) return;
-    this.#smoothedMs = Math.min(atMostMs, this.#source === 'guess' ? this.#smoothedMs : LONGEST_GUESS_MS);
+    const earlierMs = this.#source === 'guess' ? this.#smoothedMs : LONGEST_GUESS_MS;
+    this.#smoothedMs = Math.max(STANDARD_MS, Math.min(atMostMs, earlierMs));
     this.#source = 'guess';
   }
 

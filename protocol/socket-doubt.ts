@@ -1,7 +1,10 @@
 import type { Member } from './roster/contact.ts';
+import { HEARTBEAT_STEP_MS } from './roster/heartbeat.ts';
 
 /** A live peer would have answered several probes in this time. */
 const UNANSWERED_MS = 2000;
+/** Four heartbeats in a row are not lost by chance. */
+const SILENT_ROOM_MS = 4.5 * HEARTBEAT_STEP_MS;
 /** With nobody to ask, only a new socket can show that the old one had died. */
 const LONELY_MS = { unwatched: 30_000, watched: 300_000 };
 
@@ -30,6 +33,7 @@ export class SocketDoubt {
     if (this.#members.size === 0) return this.#heardAtMs + this.#lonelyMs;
     let deadlineMs = Infinity;
     for (const { suspicion, roundTrip } of this.#members.values()) {
+      deadlineMs = Math.min(deadlineMs, this.#heardAtMs + SILENT_ROOM_MS + 2 * roundTrip.ms);
       const { sinceMs } = suspicion;
       // Once for each suspicion: a socket that is newer than it has been tried already.
       if (sinceMs === undefined || sinceMs < this.#connectedAtMs || !suspicion.isAlarmed) continue;

@@ -86,7 +86,10 @@ export class Channel {
   }
 
   handleAck(ack: AckRecord, nowMs: number): void {
+    const unsettledBefore = this.#unsettled.size;
     if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer(nowMs);
+    if (this.#unsettled.size === unsettledBefore) return;
+    this.#reporter.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
   }
 
   /** Returns whether it added anything. */

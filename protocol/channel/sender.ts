@@ -35,7 +35,7 @@ export class Sender {
   #confirmedSeqno: number;
   #confirmedCrc = 0;
   #progressAtMs = -Infinity;
-  #ambiguousAcks = 0;
+  #ambiguousSamplesMs: number[] = [];
 
   constructor(firstSeqno: number, outbox: Outbox, reads: number, roundTrip: RoundTrip, onSpan: SpanListener) {
     this.#confirmedSeqno = firstSeqno;
@@ -157,9 +157,9 @@ export class Sender {
     const wasRetried = newest.sentAtMs !== newest.firstSentAtMs;
     const tooSoonForRetry = wasRetried && nowMs - newest.sentAtMs < 0.4 * roundTrip.ms;
     const sampleMs = Math.max(0, nowMs - newest.firstSentAtMs);
-    if (!wasRetried || ++this.#ambiguousAcks >= AMBIGUOUS_ACKS_BEFORE_MEASURING) {
-      roundTrip.measure(sampleMs);
-      this.#ambiguousAcks = 0;
+    if (!wasRetried || this.#ambiguousSamplesMs.push(sampleMs) >= AMBIGUOUS_ACKS_BEFORE_MEASURING) {
+      roundTrip.measure(wasRetried ? Math.min(...this.#ambiguousSamplesMs) : sampleMs);
+      this.#ambiguousSamplesMs = [];
     }
     // Until the link is measured, an acknowledgement of a retried segment may well be for its first copy.
     const trustRetry = !tooSoonForRetry && (roundTrip.measured || roundTrip.ms < roundTrip.timeoutMs);

@@ -5,6 +5,7 @@ import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts
 import { WIDTH } from '../wire/records.ts';
 import { EVERYONE, encodeFields, MessageFields } from './classic-fields.ts';
 import { beats, type Claim, decodeClaim, encodeClaim, WriteLock } from './classic-lock.ts';
+import { Crowd } from './crowd.ts';
 import type { Link, LockView, Traffic, Write } from './link.ts';
 import { CLASSIC, LINK_VARIABLES } from './variables.ts';
 
@@ -33,7 +34,8 @@ type Turn =
 
 /** The original protocol: claim the lock, wait, read back, write the fields, await the handshake, release. */
 export class ClassicLink implements Link {
-  readonly intervalMs: number;
+  readonly #writeIntervalMs: number;
+  readonly #answerCrowd: Crowd;
   readonly #traffic: Traffic;
   readonly #capacity: number;
   readonly #trace: Tracer;
@@ -51,11 +53,16 @@ export class ClassicLink implements Link {
   #lastValues = { lock: '', ack: '' };
   #startAtMs: number | undefined;
 
-  constructor(traffic: Traffic, profile: Profile, trace: Tracer) {
+  constructor(traffic: Traffic, profile: Profile, random: () => number, trace: Tracer) {
     this.#traffic = traffic;
     this.#capacity = openWrapping.capacity(profile.valueDigits);
     this.#trace = trace;
-    this.intervalMs = profile.writeIntervalMs;
+    this.#writeIntervalMs = profile.writeIntervalMs;
+    this.#answerCrowd = new Crowd(profile.writeIntervalMs, profile.writersPerVariable + 1, random);
+  }
+
+  get intervalMs(): number {
+    return this.#answerCrowd.intervalMs;
   }
 
   get isEngaged(): boolean {
@@ -74,13 +81,13 @@ export class ClassicLink implements Link {
 
   handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined {
     if (name === CLASSIC.lock) return this.#handleLock(value, nowMs);
-    if (name === CLASSIC.ack) return this.#handleAnswer(value);
+    if (name === CLASSIC.ack) return this.#handleAnswer(value, nowMs);
     return LINK_VARIABLES.classic.includes(name) ? this.#handleField(name, value, nowMs) : undefined;
   }
 
   writeAtMs(nowMs: number): number {
-    const isAnswering = this.#owed !== undefined || this.#traffic.wantsWrite('answers', nowMs);
-    return Math.max(this.#startAtMs ?? Infinity, isAnswering ? nowMs : this.#nextStepAtMs(nowMs));
+    const atMs = Math.min(this.#owed ? nowMs : this.#answerAtMs(nowMs), this.#nextStepAtMs(nowMs));
+    return Math.max(this.#startAtMs ?? Infinity, atMs);
   }
 
   pollWrite(nowMs: number): Write | undefined {
@@ -119,15 +126,16 @@ export class ClassicLink implements Link {
     return undefined;
   }
 
-  #handleAnswer(value: string): Frame | Unread | undefined {
+  #handleAnswer(value: string, nowMs: number): Frame | Unread | undefined {
     if (value === '0') return undefined;
     if (value === this.#lastValues.ack) return 'stale';
     this.#lastValues.ack = value;
     const frame = openWrapping.unwrap(value);
-    if (typeof frame === 'object' && this.#turn.step === 'handshake' && frame.from === this.#turn.to) {
+    if (typeof frame === 'string') return frame;
+    this.#answerCrowd.handleFrame(frame.from, nowMs);
+    if (this.#turn.step === 'handshake' && frame.from === this.#turn.to) {
       const alias = this.#traffic.alias();
-      if (frame.records.some((r) => r.type === 'ack' && r.to === alias))
-        this.#finishHandshake('acknowledged');
+      if (frame.records.some((r) => r.type === 'ack' && r.to === alias)) this.#turn = { step: 'holding' };
     }
     return frame;
   }
@@ -138,7 +146,7 @@ export class ClassicLink implements Link {
     if (isNews && name === CLASSIC.message && value[0] === VERSION.open) {
       this.#handleRivalMessage(numberAt(value, 1, WIDTH.alias), nowMs);
     }
-    if (name === CLASSIC.recipient && value === '0') this.#finishHandshake('cleared the recipient');
+    if (name === CLASSIC.recipient && value === '0') this.#finishHandshake();
     const frame = this.#fields.handleVariable(name, value);
     const isForUs = this.#fields.get(CLASSIC.recipient) === String(this.#traffic.alias());
     // Once the next frame is under way, clearing the recipient could hide it.
@@ -156,14 +164,21 @@ export class ClassicLink implements Link {
     this.#turn = { step: 'waiting' };
   }
 
-  #finishHandshake(how: string): void {
+  #finishHandshake(): void {
     if (this.#turn.step !== 'handshake') return;
-    this.#trace('handshake', `${this.#traffic.nameOf(this.#turn.to)} ${how}`);
+    this.#trace('handshake', `${this.#traffic.nameOf(this.#turn.to)} cleared the recipient`);
     this.#turn = { step: 'holding' };
   }
 
+  /** The lock holder is waiting for a handshake, so that does not wait for the crowd. */
+  #answerAtMs(nowMs: number): number {
+    if (!this.#traffic.wantsWrite('answers', nowMs)) return Infinity;
+    return this.#owed ? nowMs : this.#answerCrowd.nextWriteAtMs;
+  }
+
   #answer(nowMs: number): Write | undefined {
-    if (this.#owed !== 'clearing' && this.#traffic.wantsWrite('answers', nowMs)) {
+    if (this.#owed !== 'clearing' && nowMs >= this.#answerAtMs(nowMs)) {
+      this.#answerCrowd.handleWrite(nowMs);
       this.#owed &&= 'clearing';
       this.#lastValues.ack = openWrapping.wrap(
         this.#traffic.compose('answers', this.#capacity, nowMs).contents,
@@ -237,7 +252,7 @@ export class ClassicLink implements Link {
   #sendOrRelease(nowMs: number): Write {
     if (this.#framesThisHold++ < FRAMES_PER_HOLD && this.#traffic.wantsWrite('messages', nowMs)) {
       this.#seqno = (this.#seqno % SEQNO_LIMIT) + 1;
-      const composed = this.#traffic.compose('messages', this.#capacity, nowMs + 3 * this.intervalMs);
+      const composed = this.#traffic.compose('messages', this.#capacity, nowMs + 3 * this.#writeIntervalMs);
       const { writes, to } = encodeFields(composed, this.#seqno);
       return this.#writeField(writes, to, nowMs);
     }

@@ -1,6 +1,7 @@
 import type { Tracer } from '../events.ts';
 import type { Profile } from '../limits.ts';
 import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
+import { Crowd } from './crowd.ts';
 import type { Link, LockView, Traffic, Write } from './link.ts';
 import { LANE_VARIABLES, type RoomVariables } from './variables.ts';
 
@@ -8,7 +9,6 @@ import { LANE_VARIABLES, type RoomVariables } from './variables.ts';
 export const LANE_IDLE_MS = 1000;
 /** Raising it lets a dead end of a socket, or a stuck recipient, hold a send for longer. */
 const PATIENCE_MS = 120_000;
-const MAX_COUNTED_WRITERS = 256;
 
 interface Lane {
   readonly variable: string;
@@ -29,19 +29,22 @@ export interface LanesParts {
 /** Eight locks, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
 export class LanesLink implements Link {
   readonly isEngaged = false;
-  intervalMs: number;
   readonly #parts: LanesParts;
   readonly #lanes: Lane[] = LANE_VARIABLES.map((variable) => {
     return { variable, value: undefined, holder: undefined, usedAtMs: -Infinity };
   });
-  readonly #heardAtMsByWriter = new Map<number, number>();
+  readonly #crowd: Crowd;
   #own: Lane | undefined;
-  #nextWriteAtMs = -Infinity;
   #hasHeardFrame = false;
 
   constructor(parts: LanesParts) {
     this.#parts = parts;
-    this.intervalMs = parts.profile.writeIntervalMs;
+    const { writeIntervalMs, writersPerVariable } = parts.profile;
+    this.#crowd = new Crowd(writeIntervalMs, writersPerVariable * LANE_VARIABLES.length, parts.random);
+  }
+
+  get intervalMs(): number {
+    return this.#crowd.intervalMs;
   }
 
   patienceMs(): number {
@@ -59,25 +62,27 @@ export class LanesLink implements Link {
     const frame = this.#parts.wrapping.unwrap(value);
     if (typeof frame === 'string') return frame;
     this.#hasHeardFrame = true;
-    if (this.#heardAtMsByWriter.size < MAX_COUNTED_WRITERS) this.#heardAtMsByWriter.set(frame.from, nowMs);
+    this.#crowd.handleFrame(frame.from, nowMs);
     this.#readBack(lane, frame.from, nowMs);
     return frame;
   }
 
   writeAtMs(nowMs: number): number {
-    return this.#parts.traffic.wantsWrite('all', nowMs) ? this.#nextWriteAtMs : Infinity;
+    return this.#parts.traffic.wantsWrite('all', nowMs) ? this.#crowd.nextWriteAtMs : Infinity;
   }
 
   pollWrite(nowMs: number): Write | undefined {
     if (nowMs < this.writeAtMs(nowMs)) return undefined;
-    const { traffic, profile, wrapping } = this.#parts;
+    const { traffic, profile, wrapping, trace } = this.#parts;
     const lane = this.#chooseLane(nowMs);
-    lane.value = wrapping.wrap(
-      traffic.compose('all', wrapping.capacity(profile.valueDigits), nowMs).contents,
-    );
+    const { contents, records } = traffic.compose('all', wrapping.capacity(profile.valueDigits), nowMs);
+    const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [traffic.nameOf(r.to)] : [])));
+    if (addressees.size > 0)
+      trace('write', `wrote a frame for ${[...addressees].join(', ')} in ${lane.variable}`);
+    lane.value = wrapping.wrap(contents);
     lane.holder = traffic.alias();
     lane.usedAtMs = nowMs;
-    this.#pace(nowMs);
+    this.#crowd.handleWrite(nowMs);
     return { name: lane.variable, value: lane.value };
   }
 
@@ -114,18 +119,6 @@ export class LanesLink implements Link {
       trace('claim', `claiming ${lane.variable}`);
     }
     return lane;
-  }
-
-  /** In a crowd everyone slows down alike, and at random, so that nobody always writes just after another. */
-  #pace(nowMs: number): void {
-    const { profile, random } = this.#parts;
-    for (const [writer, heardAtMs] of this.#heardAtMsByWriter) {
-      if (nowMs - heardAtMs > Math.max(LANE_IDLE_MS, 2 * this.intervalMs))
-        this.#heardAtMsByWriter.delete(writer);
-    }
-    const crowding = (this.#heardAtMsByWriter.size + 1) / (this.#lanes.length * profile.writersPerLane);
-    this.intervalMs = profile.writeIntervalMs * Math.max(1, crowding);
-    this.#nextWriteAtMs = crowding > 1 ? nowMs + this.intervalMs * (0.5 + random()) : nowMs;
   }
 }
 

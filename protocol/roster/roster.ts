@@ -185,11 +185,13 @@ export class Roster implements Source {
     contact.echo = greeting.mine;
     if (greeting.yours !== contact.mine) {
       this.greeter.owe(contact, true);
+      // It may list us on our reply, and then its answer is our only word of the new pairing.
+      if (contact instanceof Member) contact.suspicion.suspect('deaf', nowMs);
       return;
     }
     if (contact instanceof Candidate) {
       if (this.members.size >= MAX_USERS) return;
-      contact = this.#list(contact, hello, greeting.mine, nowMs);
+      contact = this.#list(contact, hello, greeting, nowMs);
     } else if (greeting.mine !== contact.theirs) {
       contact.theirs = greeting.mine;
       this.#trace('roster', `${contact.user.name} had lost us: starting a new pairing`);
@@ -199,11 +201,13 @@ export class Roster implements Source {
     else contact.suspicion.handleAnswer(nowMs);
   }
 
-  #list(candidate: Candidate, hello: HelloRecord, theirs: number, nowMs: number): Member {
+  #list(candidate: Candidate, hello: HelloRecord, greeting: Greeting, nowMs: number): Member {
     const { id, name } = hello;
-    const member = new Member(candidate, hello, theirs, nowMs);
-    const askedAtMs = candidate.firstGreetedAtMs ?? this.#self.announcedAtMs;
-    if (nowMs - askedAtMs < SLOWEST_ECHO_MS) member.roundTrip.guess(nowMs - askedAtMs);
+    const member = new Member(candidate, hello, greeting.mine, nowMs);
+    // A greeting that asks may have crossed ours, and be an echo of our hello.
+    const sinceHelloMs = nowMs - this.#self.announcedAtMs;
+    const sinceGreetingMs = nowMs - (candidate.firstGreetedAtMs ?? nowMs);
+    member.roundTrip.guess(greeting.asks && sinceHelloMs < SLOWEST_ECHO_MS ? sinceHelloMs : sinceGreetingMs);
     // A namesake is often the same person, back after a crash.
     for (const other of this.members.values()) {
       if (other.user.name.toLowerCase() === name.toLowerCase()) other.suspicion.suspect('silent', nowMs);

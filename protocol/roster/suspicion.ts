@@ -61,7 +61,8 @@ export class Suspicion {
 
   /** Returns whether it counted: one that comes early does not. */
   handleOwnProbe(nowMs: number): boolean {
-    if (!this.#kind || nowMs < this.#probedAtMs + this.#intervalMs) return false;
+    if (!this.#kind || this.#probes >= PROBES_BEFORE_REMOVAL) return false;
+    if (nowMs < this.#probedAtMs + this.#intervalMs) return false;
     this.#probes += this.#probes > 0 && this.heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
     this.#probedAtMs = nowMs;
     this.#firstProbedAtMs ??= nowMs;

@@ -81,12 +81,10 @@ export class World {
     return this.server.connect(listener);
   }
 
-  /** A client that is no peer, and writes whatever it is told to. */
-  async addStranger(room = DEFAULT_ROOMS[this.link]) {
-    let isOpen = false;
-    const socket = this.connect({ onOpen: () => (isOpen = true), onText() {}, onClose() {} });
-    await this.runUntil(() => isOpen, 10);
-    socket.send(encodeLine('handshake', 'stranger', room));
+  /** A client that is no peer, and writes whatever it is told to. It needs a moment to connect. */
+  addStranger(room = DEFAULT_ROOMS[this.link]) {
+    const onOpen = () => socket.send(encodeLine('handshake', 'stranger', room));
+    const socket = this.connect({ onOpen, onText() {}, onClose() {} });
     return (name: string, value: string) => socket.send(encodeLine('set', 'stranger', room, { name, value }));
   }
 

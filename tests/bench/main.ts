@@ -1,0 +1,19 @@
+import type { Figure } from './figure.ts';
+
+const SUITES = ['efficiency', 'rooms', 'presence', 'scaling', 'sockets', 'games', 'blocks', 'browser'];
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
+const unknown = chosen.find((suite) => !SUITES.includes(suite));
+if (unknown) {
+  console.error(`There is no suite "${unknown}". Choose from: ${SUITES.join(', ')}.`);
+  process.exit(2);
+}
+
+for (const suite of chosen) {
+  const figures: Figure[] = await (await import(`./${suite}.ts`)).measure();
+  console.log(`\n### ${suite}\n\n| Figure | Measured | Target | Compare |\n|---|---|---|---|`);
+  for (const { name, value, target = '', met, compare = '' } of figures) {
+    console.log(`| ${name} | ${value} | ${target}${met === false ? ' **missed**' : ''} | ${compare} |`);
+    if (met === false) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,59 @@
+import { parseArgs } from 'node:util';
+import type { World } from '../sim/world.ts';
+import { label } from './history.ts';
+import { planFor } from './plan.ts';
+import { replayCommand, runChaos } from './run.ts';
+
+const { values } = parseArgs({
+  options: {
+    seeds: { type: 'string', default: '2000' },
+    from: { type: 'string', default: '1' },
+    replay: { type: 'string' },
+  },
+});
+
+function printTraces(world: World) {
+  const add = world.add.bind(world);
+  world.add = (...args) => {
+    const machine = add(...args);
+    machine.peer.on('trace', ({ step, text }) => {
+      if (!machine.isDead)
+        console.log(`${world.nowMs.toFixed(0).padStart(7)} ${label(machine)} ${step}: ${text}`);
+    });
+    return machine;
+  };
+}
+
+async function replay(seed: number): Promise<boolean> {
+  const { history, faults } = await runChaos(planFor(seed), printTraces);
+  console.log(history.plan, history.incidents, faults);
+  return faults.length === 0;
+}
+
+async function sweep(first: number, count: number): Promise<boolean> {
+  const tally = { failed: 0, sent: 0, confirmed: 0, incidents: 0 };
+  for (let seed = first; seed < first + count; seed++) {
+    const { faults, history } = await runChaos(planFor(seed)).catch((error) => ({ faults: [error.stack] }));
+    tally.sent += history?.sent.length ?? 0;
+    tally.confirmed += history?.sent.filter(({ outcome }) => outcome && !outcome.error).length ?? 0;
+    tally.incidents += history?.incidents.length ?? 0;
+    if (faults.length > 0) {
+      tally.failed++;
+      console.log(`Seed ${seed}: ${faults[0].slice(0, 400)}\n  ${replayCommand(seed)}`);
+    }
+    if ((seed - first + 1) % 1000 === 0) console.log(`${seed - first + 1} seeds done`);
+    // Lets a signal through, which simulated time alone never would.
+    await new Promise(setImmediate);
+  }
+  console.log(`${tally.confirmed} of ${tally.sent} sends confirmed, through ${tally.incidents} incidents`);
+  console.log(`${count - tally.failed} passed, ${tally.failed} failed`);
+  return tally.failed === 0;
+}
+
+const numbers = [values.seeds, values.from, values.replay ?? 1].map(Number);
+if (!numbers.every((number) => Number.isInteger(number) && number > 0)) {
+  console.error('--seeds, --from and --replay take whole numbers from 1 up.');
+  process.exit(2);
+}
+const [count, first, seed] = numbers;
+process.exitCode = (await (values.replay ? replay(seed) : sweep(first, count))) ? 0 : 1;
