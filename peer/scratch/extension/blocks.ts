@@ -1,0 +1,113 @@
+import { WAZZUP } from '../../../protocol/phrases.ts';
+import { DEFAULT_URL } from '../../address.ts';
+import type { User } from '../../browser.ts';
+import { sharedClock } from '../../games/clock/shared-clock.ts';
+import { DEFAULT_ROOMS } from '../../settings.ts';
+import type { Player } from './player.ts';
+import type { Send } from './sends.ts';
+import type { Thread, Value } from './turbowarp.ts';
+
+export const MENUS = {
+  OPTION: ['server', 'secret', 'link', 'profile', 'account'],
+  PART: ['name', 'id'],
+  DETAIL: ['status', 'problem', 'message', 'recipient'],
+} as const;
+
+export const DEFAULTS = {
+  ROOM: DEFAULT_ROOMS.lanes,
+  NAME: '',
+  VALUE: DEFAULT_URL,
+  MESSAGE: WAZZUP,
+  USER: 'bob',
+  STATE: '0,0',
+  NUMBER: '1',
+};
+
+type Inputs = Record<keyof typeof DEFAULTS, string> & {
+  [Menu in keyof typeof MENUS]: (typeof MENUS)[Menu][number];
+};
+
+/** A word in brackets is an input or a menu. A command that returns a promise makes its script wait. */
+export interface Block {
+  type: 'command' | 'reporter' | 'Boolean' | 'event';
+  text: string;
+  run?(inputs: Inputs, thread: Thread): Value | Promise<void> | void;
+}
+
+const command = (text: string, run: Block['run']): Block => ({ type: 'command', text, run });
+const reporter = (text: string, run: Block['run']): Block => ({ type: 'reporter', text, run });
+const question = (text: string, run: Block['run']): Block => ({ type: 'Boolean', text, run });
+const hat = (text: string): Block => ({ type: 'event', text });
+
+const partOf = (user: User | undefined, { PART }: Inputs): string => user?.[PART] ?? '';
+const detailOf = (send: Send | undefined, { DETAIL }: Inputs): string => send?.[DETAIL] ?? '';
+
+/** The palette, in groups. The keys are opcodes, which saved projects hold: never rename one. */
+export function blockGroups(player: Player): Record<string, Block>[] {
+  const { hats } = player;
+  const send = (message: string, to: string, thread: Thread) =>
+    player.sends.send(player.visit, message, to, thread);
+  // Started by the first block that asks, since it costs writes.
+  const clock = () => player.visit && sharedClock(player.visit.peer);
+  return [
+    {
+      setOption: command('set [OPTION] to [VALUE] before joining', ({ OPTION, VALUE }) => {
+        // An empty secret is refused at the join, so that a mistake cannot open a private room.
+        const value = OPTION === 'secret' ? VALUE : VALUE.trim() || undefined;
+        Object.assign(player.options, { [OPTION === 'server' ? 'url' : OPTION]: value });
+      }),
+      join: command('join room [ROOM] as [NAME]', ({ ROOM, NAME }) => player.join(ROOM, NAME)),
+      leave: command('leave the room', () => player.leave()),
+      isOnline: question('online?', () => player.status === 'online'),
+      status: reporter('connection', () => player.status),
+      problem: reporter('connection problem', () => player.problem),
+      me: reporter('my [PART]', (inputs) => partOf(player.visit?.peer, inputs)),
+    },
+    {
+      send: command('send [MESSAGE] to [USER]', ({ MESSAGE, USER }, thread) => {
+        void send(MESSAGE, USER, thread);
+      }),
+      sendAndWait: command('send [MESSAGE] to [USER] and wait', ({ MESSAGE, USER }, thread) =>
+        send(MESSAGE, USER, thread),
+      ),
+      sendToAll: command('send [MESSAGE] to everyone', ({ MESSAGE }, thread) => {
+        for (const { id } of player.users) void send(MESSAGE, id, thread);
+      }),
+      lastSend: reporter('[DETAIL] of last send', (inputs, thread) =>
+        detailOf(player.sends.lastOf(thread), inputs),
+      ),
+      sendsWaiting: reporter('sends waiting', () => player.sends.waitingCount),
+      whenSendFails: hat('when a send fails'),
+      failedSend: reporter('[DETAIL] of failed send', (inputs) => detailOf(hats.failure.current, inputs)),
+    },
+    {
+      whenMessage: hat('when a message arrives'),
+      message: reporter('message', () => hats.message.current?.text ?? ''),
+      sender: reporter('[PART] of sender', (inputs) => partOf(hats.message.current?.from, inputs)),
+      hasMessage: question('more messages?', () => hats.message.waitingCount > 0),
+      takeMessage: command('take the next message', () => hats.message.take()),
+    },
+    {
+      whenJoin: hat('when a user joins'),
+      joiner: reporter('[PART] of who joined', (inputs) => partOf(hats.join.current, inputs)),
+      whenLeave: hat('when a user leaves'),
+      leaver: reporter('[PART] of who left', (inputs) => partOf(hats.leave.current, inputs)),
+      userCount: reporter('number of other users', () => player.users.length),
+      user: reporter('[PART] of user # [NUMBER]', (inputs) =>
+        partOf(player.users[Math.floor(Number(inputs.NUMBER)) - 1], inputs),
+      ),
+      isHere: question('is [USER] here?', ({ USER }) => player.findUser(USER) !== undefined),
+    },
+    {
+      setState: command('set my state to [STATE]', ({ STATE }) => player.setState(STATE)),
+      stateOf: reporter(
+        'state of [USER]',
+        ({ USER }) => player.visit?.statesById.get(player.findUser(USER)?.id ?? '') ?? '',
+      ),
+    },
+    {
+      isClockReady: question('shared clock ready?', () => clock()?.isReady ?? false),
+      clock: reporter('shared clock', () => Math.floor(clock()?.now() ?? 0) / 1000),
+    },
+  ];
+}

@@ -1,0 +1,84 @@
+import { CloudpostError, type User } from '../../../protocol/errors.ts';
+import { contentsOf } from '../../../protocol/observer/contents.ts';
+import { createPeer, type Data, type Peer, type PeerOptions } from '../../browser.ts';
+import type { Hat } from './hats.ts';
+
+/** Past this, messages stay with the library, which in the end holds the senders back. */
+const MAX_MESSAGES_AT_THE_HAT = 64;
+
+export interface RoomHats {
+  message: Hat<{ from: User; text: string }>;
+  join: Hat<User>;
+  leave: Hat<User>;
+}
+
+/** Blocks have only text: JSON comes as its source, and bytes in base64. */
+function asText(received: Data): string {
+  try {
+    const { kind, data } = contentsOf(received);
+    return kind === 'json' ? JSON.stringify(data) : data;
+  } catch {
+    return '';
+  }
+}
+
+/** One stay in a room: a peer, whose events go to the hats. */
+export class Visit {
+  readonly peer: Peer;
+  readonly joined: Promise<void>;
+  readonly statesById = new Map<string, string>();
+  hasJoined = false;
+  readonly #hats: RoomHats;
+  #stopListening: (() => void) | undefined;
+  #isLeaving = false;
+  #isMuted = false;
+
+  /** Throws if an option is bad. */
+  constructor(options: PeerOptions, hats: RoomHats, mayConnect: (url: string) => Promise<boolean>) {
+    const peer = createPeer(options);
+    this.peer = peer;
+    this.#hats = hats;
+    peer.on('join', (user) => this.#isMuted || hats.join.add(user));
+    peer.on('leave', ({ user }) => {
+      this.statesById.delete(user.id);
+      if (!this.#isMuted) hats.leave.add(user);
+    });
+    peer.on('state', ({ from, data }) => this.statesById.set(from.id, asText(data)));
+    this.listen();
+    this.joined = this.#join(mayConnect);
+  }
+
+  async #join(mayConnect: (url: string) => Promise<boolean>): Promise<void> {
+    const { peer } = this;
+    if (!(await mayConnect(peer.url))) {
+      throw new CloudpostError('refused', `TurboWarp was told not to let this project reach ${peer.url}.`);
+    }
+    await peer.join();
+    this.hasJoined = true;
+  }
+
+  /** Takes messages from the library while the hat has room. Call it again when the hat has moved on. */
+  listen(): void {
+    const hat = this.#hats.message;
+    const isFull = (): boolean => !this.#isLeaving && hat.waitingCount >= MAX_MESSAGES_AT_THE_HAT;
+    if (isFull()) return;
+    this.#stopListening ??= this.peer.on('message', ({ from, data }) => {
+      if (!this.#isMuted) hat.add({ from, text: asText(data) });
+      if (!isFull()) return;
+      this.#stopListening?.();
+      this.#stopListening = undefined;
+    });
+  }
+
+  /** Messages that were confirmed to their senders still reach the hat. */
+  leave(drainMs?: number): Promise<void> {
+    this.#isLeaving = true;
+    this.listen();
+    return this.peer.close({ drainMs });
+  }
+
+  /** After the stop sign, nothing may start a script. */
+  mute(): void {
+    this.#isMuted = true;
+  }
+}
