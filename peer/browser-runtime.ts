@@ -1,32 +1,21 @@
-import { scryptAsync } from '@noble/hashes/scrypt.js';
-import { deflateSync, inflateSync } from 'fflate';
-import type { Compressors } from '../protocol/codec/compressors.ts';
-import { KEY_DERIVATION } from '../protocol/wire/seal.ts';
+import { browserClock, runDueTimers } from './browser-clock.ts';
+import { browserCompressors } from './browser-compressors.ts';
 import { type Runtime, standardRuntime } from './runtime.ts';
 
-const compressors: Compressors = {
-  deflate: (bytes, dictionary) => deflateSync(bytes, { dictionary, level: 9 }),
-  inflate(bytes, dictionary, maxBytes) {
-    // fflate stops writing at the end of `out`, so one spare byte shows that there was too much.
-    const plain = inflateSync(bytes, { dictionary, out: new Uint8Array(maxBytes + 1) });
-    if (plain.length > maxBytes) throw new RangeError('message too large');
-    return plain.slice();
-  },
-  precompress(bytes, _thorough, done) {
-    const stream = new Blob([bytes as BlobPart]).stream().pipeThrough(new CompressionStream('deflate-raw'));
-    void new Response(stream).arrayBuffer().then(
-      (buffer) => done({ deflate: new Uint8Array(buffer) }),
-      () => done({}),
-    );
-  },
-};
+/** A quarter of the library's weight, and only private rooms need it. */
+const loadCrypto = () => import('./browser-crypto.ts');
 
 export const browserRuntime: Runtime = {
-  ...standardRuntime,
+  clock: browserClock,
+  random: standardRuntime.random,
   connect(url, _headers, listener) {
     const ws = new WebSocket(url);
+    ws.binaryType = 'arraybuffer';
     ws.onopen = () => listener.onOpen();
-    ws.onmessage = ({ data }) => listener.onText(String(data));
+    ws.onmessage = ({ data }) => {
+      listener.onText(typeof data === 'string' ? data : new TextDecoder().decode(data));
+      runDueTimers();
+    };
     ws.onclose = ({ code, reason }) => listener.onClose(code, reason);
     return {
       send: (text) => ws.send(text),
@@ -39,6 +28,6 @@ export const browserRuntime: Runtime = {
   },
   noticesDeadSockets: false,
   headers: () => ({}),
-  compressors,
-  deriveKey: (secret, salt) => scryptAsync(secret, salt, KEY_DERIVATION),
+  compressors: browserCompressors,
+  deriveKey: async (secret, salt) => (await loadCrypto()).deriveKey(secret, salt),
 };
