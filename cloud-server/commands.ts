@@ -30,7 +30,12 @@ function addServe(program: Command): void {
         .default(9080),
     )
     .option('--host <address>', 'address to listen on; 0.0.0.0 lets other machines in', '127.0.0.1')
-    .option('--static <dir>', 'also serve this folder, such as a packaged game');
+    // A packaged game does not pace its writes, so Scratch's limits would keep disconnecting its players.
+    .addOption(
+      new Option('--static <dir>', 'also serve a packaged game; the default profile becomes "host"').implies({
+        profile: 'host',
+      }),
+    );
   addStoreOptions(serve)
     .addOption(new Option('--memory', 'keep nothing when the server stops').conflicts(['data', 'store']))
     .option('--trust-proxy', "take clients' addresses from X-Forwarded-For (env: TRUST_PROXY=true)")

@@ -150,7 +150,7 @@ export function storageFull(name: string, { maxStoredBytes }: Settings): Refusal
 }
 
 export function extraVariable(name: string, settings: Settings): Refusal {
-  const reason = `No space for ${quote(name)}: the room already has its ${settings.maxVariables} variables. Use fewer, or another room.`;
+  const reason = `No space for ${quote(name)}: the room already has its ${settings.maxVariables} variables. Use fewer, or empty it with "cloudpost room clear".`;
   return {
     kind: 'variables',
     reason,

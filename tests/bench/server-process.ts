@@ -13,7 +13,7 @@ export interface Target {
 }
 
 export async function startHost(folder: string) {
-  const flags = ['--profile', 'host', '--port', '0', '--data', folder, '--log-level', 'info'];
+  const flags = ['--profile', 'host', '--port', '0', '--data', folder];
   const child = spawn(process.execPath, [CLI, 'serve', ...flags]);
   let log = '';
   child.stderr.on('data', (text) => {
@@ -22,7 +22,7 @@ export async function startHost(folder: string) {
   const exited = once(child, 'close');
   const [printed] = await Promise.race([once(child.stdout, 'data'), exited]);
   const url = /ws:\/\/\S+/.exec(`${printed}`)?.[0];
-  if (!url) throw new Error(`The server did not start: ${log}`);
+  if (!url) throw new Error(`The server did not start (${child.signalCode ?? child.exitCode}): ${log}`);
   async function stop(signal: NodeJS.Signals = 'SIGTERM') {
     child.kill(signal);
     await exited;

@@ -70,7 +70,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
   test('a packaged game finds the cloud that it was served from', async () => {
     const folder = tempFolder();
     writeFileSync(join(folder, 'Echo game.html'), await packageEchoGame());
-    const { url, printed } = await startServe(['--memory', '--profile', 'host', '--static', folder]);
+    const { url, printed } = await startServe(['--memory', '--static', folder]);
     const [, address = ''] = await printed(/Game +(\S+)/);
     await using page = await browser.newPage();
     await page.goto(address);

@@ -30,6 +30,13 @@ test('flags are read as people type them', () => {
   });
 });
 
+test('a classroom gets the host profile, unless another is asked for', () => {
+  const profiles = [[], ['--static', '.'], ['--static', '.', '--profile', 'scratch']].map(
+    (words) => parseFlags(...words).profile,
+  );
+  expect(profiles).toEqual(['scratch', 'host', 'scratch']);
+});
+
 test.each([
   ['--loss 10', '0.1 or 10%'],
   ['--port 70000', '0 to 65535'],
