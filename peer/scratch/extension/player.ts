@@ -24,6 +24,7 @@ export class Player {
   #visitKey = '';
   #state: string | undefined;
   #problem = '';
+  #stateProblem = '';
 
   constructor(turboWarp: TurboWarp) {
     const { runtime } = turboWarp.vm;
@@ -55,7 +56,7 @@ export class Player {
 
   get problem(): string {
     const status = this.visit?.peer.status;
-    return status?.error?.message ?? status?.notice ?? this.#problem;
+    return status?.error?.message ?? status?.notice ?? (this.#problem || this.#stateProblem);
   }
 
   /** By id, or the first with that name. */
@@ -92,8 +93,9 @@ export class Player {
     try {
       this.visit?.peer.setState(state);
       this.#state = state;
+      this.#stateProblem = '';
     } catch (error) {
-      this.#problem = (error as Error).message;
+      this.#stateProblem = (error as Error).message;
     }
   }
 
@@ -120,5 +122,6 @@ export class Player {
     this.#allHats.clear();
     this.options = {};
     this.#state = undefined;
+    this.#stateProblem = '';
   }
 }
