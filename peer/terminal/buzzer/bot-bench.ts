@@ -18,6 +18,10 @@ export class BotBench {
     this.#table = table;
   }
 
+  get count(): number {
+    return this.#bots.length;
+  }
+
   async add(): Promise<void> {
     const peer = this.#peers.get(this.#bots.length);
     if (!peer) throw new Error('There are no more bots.');

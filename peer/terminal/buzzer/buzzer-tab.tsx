@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react';
-import { type BuzzerGame, type BuzzerOptions, type BuzzerSnapshot, joinBuzzer } from '../../games/index.ts';
+import {
+  BUZZER_SEATS,
+  type BuzzerGame,
+  type BuzzerOptions,
+  type BuzzerSnapshot,
+  joinBuzzer,
+} from '../../games/index.ts';
 import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';
 import { Notice } from '../ui/notice.ts';
 import { Column, GAP, Lines, Panel, Row } from '../ui/panel.tsx';
@@ -123,6 +129,8 @@ export class BuzzerTab implements Tab {
     const { me, players = [], phase = 'joining' } = this.#game?.getSnapshot() ?? {};
     if (phase === 'joining') return [];
     if (!me) return [faint('  You are watching.')];
+    if (players.length <= this.#bench.count && players.length < BUZZER_SEATS)
+      return [faint('  Bots are sitting down…')];
     return players.length === 1 ? [faint('  You are the only player so far. Press b to add a bot.')] : [];
   }
 
@@ -147,6 +155,7 @@ export class BuzzerTab implements Tab {
   async #play(game: BuzzerGame, key: string): Promise<void> {
     const snapshot = game.getSnapshot();
     const { phase, me, pressed } = snapshot;
+    if (key === 'b' && snapshot.players.length >= BUZZER_SEATS) throw new Error('All the seats are taken.');
     if (key === 'b') return this.#bench.add();
     if (!me) return;
     if (key === ' ' && (phase === 'reading' || phase === 'open') && !pressed && !me.lockedOut)

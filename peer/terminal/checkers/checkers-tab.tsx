@@ -18,7 +18,7 @@ import { busy, faint, type Spans, urgent, wrapped } from '../ui/spans.ts';
 import { byName, labelOf } from '../user-label.ts';
 import { MatchScreen } from './match-screen.tsx';
 
-type Choice = { id: string; label: string } & ({ user: User } | { game: ListedGame });
+type Choice = { id: string } & ({ user: User } | { game: ListedGame });
 
 export interface CheckersTabOptions {
   /** Someone to invite at once. */
@@ -67,7 +67,7 @@ export class CheckersTab implements Tab {
     else if (invitation && /^n$/i.test(key)) invitation.decline();
     else if (this.#screen) this.#screen.press(key);
     else if (key === 'escape') this.#pending?.withdrawal?.abort();
-    else if (key === 'enter' && !this.#pending) this.#choose(this.#picker.current);
+    else if (key === 'enter' && !this.#pending) this.#notice.ifRefused(this.#choose(this.#picker.current));
     else this.#picker.press(key);
   }
 
@@ -124,18 +124,16 @@ export class CheckersTab implements Tab {
   }
 
   #choices(): Choice[] {
-    const { users } = this.#desk.peer;
-    const names = (game: ListedGame) => game.players.map((player) => labelOf(player, users)).join(' v ');
     return [
-      ...byName(users).map((user) => ({
-        id: `user ${user.id}`,
-        label: `Play ${labelOf(user, users)}`,
-        user,
-      })),
-      ...this.#lobby
-        .getSnapshot()
-        .games.map((game) => ({ id: `game ${game.id}`, label: `Watch ${names(game)}`, game })),
+      ...byName(this.#desk.peer.users).map((user) => ({ id: `user ${user.id}`, user })),
+      ...this.#othersGames().map((game) => ({ id: `game ${game.id}`, game })),
     ];
+  }
+
+  /** A game that we have just left stays listed for a moment. */
+  #othersGames(): ListedGame[] {
+    const isOurs = ({ players }: ListedGame) => players.some(({ id }) => id === this.#desk.peer.id);
+    return this.#lobby.getSnapshot().games.filter((game) => !isOurs(game));
   }
 
   #choiceLines(width: number, height: number): Spans[] {
@@ -145,10 +143,12 @@ export class CheckersTab implements Tab {
     const playing = new Set(
       this.#lobby.getSnapshot().games.flatMap(({ players }) => players.map(({ id }) => id)),
     );
-    return this.#picker.lines(height, (choice) => [
-      choice.label,
-      faint('user' in choice && playing.has(choice.user.id) ? ' in a game' : ''),
-    ]);
+    const label = (user: User) => labelOf(user, this.#desk.peer.users);
+    return this.#picker.lines(height, (choice) =>
+      'user' in choice
+        ? [`Play ${label(choice.user)}`, faint(playing.has(choice.user.id) ? ' in a game' : '')]
+        : [`Watch ${choice.game.players.map(label).join(' v ')}`],
+    );
   }
 
   #statusLines(width: number): Spans[] {
@@ -160,7 +160,7 @@ export class CheckersTab implements Tab {
     ];
   }
 
-  #choose(choice: Choice | undefined): void {
+  async #choose(choice: Choice | undefined): Promise<void> {
     if (choice && 'user' in choice) this.#invite(choice.user);
     else if (choice) this.#show(this.#lobby.watch(choice.game));
   }

@@ -2,7 +2,11 @@ import { isPhrase, type Phrase, WAZZUP, WAZZUP_ANSWER } from '../../../protocol/
 import type { Peer } from '../../types.ts';
 
 /** No answer has an answer of its own, so two bots never talk for ever. */
-const ANSWERS: Partial<Record<Phrase, Phrase>> = { [WAZZUP]: WAZZUP_ANSWER };
+const ANSWERS: Partial<Record<Phrase, Phrase>> = {
+  [WAZZUP]: WAZZUP_ANSWER,
+  'Hello!': 'Want to play?',
+  'Good game!': 'Bye!',
+};
 
 export function answerPhrases(peer: Peer): void {
   peer.on('message', ({ from, data }) => {
