@@ -13,6 +13,7 @@ export interface Line {
 /** Until the samples span long enough to say otherwise, two clocks are taken to differ by about this. */
 const LIKELY_SLOPE = 200e-6;
 const MAX_SLOPE = 2000e-6;
+const MAX_POWER = 8;
 /** Stamps are whole milliseconds, so even a perfect link shows this much jitter. */
 const MIN_JITTER_MS = 0.5;
 
@@ -61,9 +62,11 @@ export function fitLine(samples: readonly Sample[]): Line & { jitterMs: number }
   let line = refine(samples, refine(samples, level, 2), 2);
   const variance = Math.max(moment(samples, line, 2), MIN_JITTER_MS ** 2);
   const kurtosis = moment(samples, line, 4) / variance ** 2;
-  const power = kurtosis < 2.1 ? 6 : kurtosis < 2.4 ? 4 : 2;
+  // A bell curve has a kurtosis of 3, and an even spread 1.8. In between the power rises smoothly, since
+  // the two directions are fitted on different peers, and only errors that they share cancel out.
+  const power = Math.min(2 + 7 * (3 - kurtosis), MAX_POWER);
   if (samples.length >= 30 && power > 2) {
-    for (let step = 0; step < 3; step++) line = refine(samples, line, power);
+    for (let step = 0; step < 5; step++) line = refine(samples, line, power);
   }
   return { ...line, jitterMs: Math.sqrt(variance) };
 }

@@ -13,6 +13,10 @@ const SETTLED_INTERVAL_MS = 2200;
 /** The fast beacons of a whole room come no closer together than this. */
 const ROOM_GAP_MS = 25;
 const SETTLED_SAMPLES = 80;
+/** Old samples of a new reference leave its drift in doubt, so we always take some fresh ones. */
+const MIN_SETTLING_MS = 16_000;
+/** Until then our old course is a better guide than our first samples of a new reference. */
+const HOLD_COURSE_MS = 10_000;
 /** On a bad link we make do with the samples that came in this time. */
 const MAX_SETTLING_MS = 30_000;
 /** How long a newcomer listens before it starts a clock. Longer than any running peer stays quiet. */
@@ -40,6 +44,7 @@ class RoomClock implements SharedClock {
   #uncertaintyMs = Infinity;
   /** When we last gained or lost a leader, or were offline. */
   #sinceMs: number;
+  #holdUntilMs = -Infinity;
   #beaconAtMs = -Infinity;
   #ticks = 0;
 
@@ -123,12 +128,13 @@ class RoomClock implements SharedClock {
 
   #follow(leader: Neighbour | undefined, nowMs: number): void {
     this.#leader = leader;
+    this.#holdUntilMs = this.isReady ? nowMs + HOLD_COURSE_MS : -Infinity;
     this.#estimate = undefined;
     this.#sinceMs = nowMs;
   }
 
   #correct(estimate: Estimate, nowMs: number): void {
-    const { offsetMs, drift, roundTripMs, uncertaintyMs, count } = estimate;
+    const { offsetMs, drift, roundTripMs, uncertaintyMs } = estimate;
     const aheadMs = offsetMs - this.#time.offsetAt(nowMs);
     const noiseMs = SAME_CLOCK_MS + uncertaintyMs;
     // A link that turns lopsided can look like an error of up to half the round trip.
@@ -143,11 +149,12 @@ class RoomClock implements SharedClock {
       this.#becomeReady();
     } else if (aheadMs > (isNewLeader ? noiseMs : certainMs)) {
       this.#time.set(offsetMs, drift);
+      this.#holdUntilMs = -Infinity;
       this.#jumps.emit({ byMs: aheadMs });
     } else if (aheadMs < -2 * certainMs) {
       // We cannot go back, so the room has to come forward to us.
       this.#lead(nowMs);
-    } else if (count >= SETTLED_SAMPLES / 4 || Math.abs(aheadMs) > uncertaintyMs) {
+    } else if (nowMs >= this.#holdUntilMs || Math.abs(aheadMs) > noiseMs) {
       this.#time.steer(offsetMs, drift, nowMs - this.#sinceMs < MAX_SETTLING_MS ? FAST_SLEW : SETTLED_SLEW);
     }
   }
@@ -191,8 +198,8 @@ class RoomClock implements SharedClock {
 
   #beaconIfDue(heard: Neighbour[], nowMs: number): void {
     const role = this.#role;
-    const needsSamples = this.#leader !== undefined && (this.#estimate?.count ?? 0) < SETTLED_SAMPLES;
-    const settling = (role === 'seeker' || needsSamples) && nowMs - this.#sinceMs < MAX_SETTLING_MS;
+    const limitMs = (this.#estimate?.count ?? 0) < SETTLED_SAMPLES ? MAX_SETTLING_MS : MIN_SETTLING_MS;
+    const settling = (role === 'seeker' || this.#leader !== undefined) && nowMs - this.#sinceMs < limitMs;
     const eager = heard.filter(
       ({ said, heardAtMs }) =>
         (said.settling || said.role === 'reference') && nowMs - heardAtMs < SETTLED_INTERVAL_MS,
