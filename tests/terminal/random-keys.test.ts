@@ -13,7 +13,7 @@ test.each([1, 2])('random keys break no tab (seed %i)', async (seed) => {
   const visited = new Set();
   for (let count = 0; count < 400; count++) {
     stage.press(KEYS[Math.floor(world.random() * (KEYS.length + 1))] ?? ' ');
-    stage.screen.draw({ width: 80, height: 23 });
+    void stage.screen.draw({ width: 80, height: 23 });
     stage.screen.hints();
     visited.add(stage.screen.command);
     if (world.random() < 0.5) await world.run(world.random() * 1000);
