@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addServerCommands } from './cloud-server/commands.ts';
+import { addScratchCommands } from './peer/scratch/commands.ts';
 import { addPeerCommands } from './peer/terminal/commands.ts';
 import { messageOf, oneLine } from './peer/terminal/plain-text.ts';
 
@@ -16,6 +17,7 @@ addPeerCommands(program, async (options) =>
   (await import('./cloud-server/index.ts')).startCloudServer(options),
 );
 addServerCommands(program);
+addScratchCommands(program);
 
 // A reader that has gone, as in `cloudpost --help | head -1`, is no reason for a stack trace.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,0 +1,10 @@
+import type { Command } from 'commander';
+
+export function addScratchCommands(program: Command): void {
+  program
+    .command('scratch-kit')
+    .description('write the Scratch projects and the TurboWarp extension')
+    .option('--out <folder>', 'where to put them', 'scratch-kit')
+    .option('--force', 'replace files that differ, losing any changes made to them')
+    .action(async (flags) => (await import('./copy-kit.ts')).copyKit(flags));
+}

@@ -1,0 +1,27 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { KIT_FILES, KIT_FOLDER } from './kit-files.ts';
+
+const kitFolder = join(dirname(createRequire(import.meta.url).resolve('cloudpost/package.json')), KIT_FOLDER);
+
+/** Prints each path. A file that differs may be someone's own game, so only `force` replaces it. */
+export function copyKit({ out, force = false }: { out: string; force?: boolean }): void {
+  const kept: string[] = [];
+  try {
+    mkdirSync(out, { recursive: true });
+    for (const file of KIT_FILES) {
+      const [bytes, path] = [readFileSync(join(kitFolder, file)), join(out, file)];
+      if (force || !existsSync(path)) writeFileSync(path, bytes);
+      if (bytes.equals(readFileSync(path))) console.log(path);
+      else kept.push(file);
+    }
+  } catch (error) {
+    throw new Error(`Cannot write the kit to "${out}": ${(error as Error).message}`, { cause: error });
+  }
+  if (kept.length > 0) {
+    throw new Error(
+      `Kept your own ${kept.join(', ')} in "${out}". For the kit's version, choose another --out, or add --force to replace yours.`,
+    );
+  }
+}

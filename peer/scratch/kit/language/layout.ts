@@ -1,0 +1,89 @@
+import { createBlocks } from 'hikkaku';
+import type { Script } from './scripts.ts';
+
+export type Blocks = ReturnType<typeof createBlocks>;
+type Block = Blocks[string];
+
+/** One column of the code area, under a comment that says what it is for. */
+export interface Column {
+  heading: string;
+  scripts: Script[];
+}
+
+interface Comment {
+  blockId: string | null;
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  minimized: false;
+}
+
+/** The editor's own measures, in its units, rounded up. */
+const SIZE = { line: 48, nesting: 8, arm: 32, hat: 40, letter: 9, slot: 44, gap: 56, margin: 40 };
+const COMMENT = { width: 520, lettersPerLine: 56, line: 20, frame: 64 };
+
+/** Builds the scripts, and places them and their comments so that nothing overlaps. */
+export function layOut(columns: Column[]): { blocks: Blocks; comments: Record<string, Comment> } {
+  let hats: string[][] = [];
+  const blocks = createBlocks(() => {
+    hats = columns.map(({ scripts }) => scripts.map((script) => script.build().id));
+  });
+  const comments: Record<string, Comment> = {};
+  let x = SIZE.margin;
+  columns.forEach(({ heading, scripts }, column) => {
+    let y = SIZE.margin;
+    let width = COMMENT.width;
+    const addComment = (id: string, text: string, blockId: string | null): void => {
+      const lines = text.split('\n').map((line) => Math.ceil((line.length + 1) / COMMENT.lettersPerLine));
+      const height = COMMENT.frame + COMMENT.line * lines.reduce((a, b) => a + b);
+      comments[id] = { blockId, text, x, y, width: COMMENT.width, height, minimized: false };
+      y += height + SIZE.margin;
+    };
+    addComment(`heading-${column}`, heading, null);
+    scripts.forEach(({ comment }, index) => {
+      const id = hats[column]?.[index] as string;
+      addComment(`comment-${id}`, comment, id);
+      Object.assign(blocks[id] as Block, { x, y, comment: `comment-${id}` });
+      const size = measureStack(blocks, id);
+      y += SIZE.hat + size.height + SIZE.gap;
+      width = Math.max(width, size.width);
+    });
+    x += width + SIZE.gap;
+  });
+  return { blocks, comments };
+}
+
+function measureStack(blocks: Blocks, firstId: string): { width: number; height: number } {
+  let [width, height] = [0, 0];
+  for (let block = blocks[firstId]; block; block = blocks[block.next ?? '']) {
+    const line = measureLine(blocks, block);
+    width = Math.max(width, line.width);
+    height += SIZE.line + SIZE.nesting * Math.max(0, line.depth - 1);
+    for (const [name, input] of Object.entries(block.inputs ?? {})) {
+      if (!name.startsWith('SUBSTACK')) continue;
+      const inner = measureStack(blocks, input[1] as string);
+      width = Math.max(width, inner.width + SIZE.arm);
+      height += inner.height + SIZE.arm;
+    }
+  }
+  return { width, height };
+}
+
+function measureLine(blocks: Blocks, block: Block): { width: number; depth: number } {
+  const { proccode } = (block.mutation ?? {}) as { proccode?: string };
+  const fields = Object.values(block.fields ?? {}).map(([text]) => text);
+  const inputs = Object.entries(block.inputs ?? {}).filter(([name]) => !name.startsWith('SUBSTACK'));
+  // Most blocks with slots have about one short word for each.
+  let width = SIZE.slot * (1 + inputs.length / 2) + SIZE.letter * [proccode, ...fields].join('').length;
+  let depth = 0;
+  for (const [, [, content]] of inputs) {
+    const inner = Array.isArray(content)
+      ? { width: SIZE.slot + SIZE.letter * String(content[1]).length, depth: 1 }
+      : measureLine(blocks, blocks[content as string] as Block);
+    width += inner.width;
+    depth = Math.max(depth, inner.depth);
+  }
+  return { width, depth: depth + 1 };
+}

@@ -1,0 +1,64 @@
+import type { Phrase } from '../../../../protocol/phrases.ts';
+import {
+  equals,
+  join,
+  type Project,
+  say,
+  username,
+  when,
+  whenClicked,
+  whenFlagClicked,
+  whenReceived,
+} from '../language/index.ts';
+import {
+  copiedBlocks,
+  joinAs,
+  leave,
+  message,
+  myName,
+  NEW_MESSAGE,
+  send,
+  sender,
+  sendStatus,
+  setCloudVariable,
+  userIds,
+  users,
+} from '../sprite/public.ts';
+import { cloudpostSprite } from '../sprite/sprite.ts';
+import { backdrop, INK, words } from './art.ts';
+
+const GREETING: Phrase = 'Hello!';
+
+const FACE = `<circle cx="45" cy="45" r="43" fill="#ffbf00"/><circle cx="31" cy="36" r="5" fill="${INK}"/><circle cx="59" cy="36" r="5" fill="${INK}"/><path d="M26 56q19 20 38 0" fill="none" stroke="${INK}" stroke-width="5" stroke-linecap="round"/>`;
+
+const example = [
+  whenFlagClicked('Join the room. Everyone who has this project open is in the same one.', () => {
+    joinAs(username);
+  }),
+  whenClicked('Say hello to the first of the other users.', () => send(GREETING, userIds.item(1))),
+  whenReceived(NEW_MESSAGE, 'Only show messages that you expect, because anyone could send anything.', () =>
+    when(equals(message, GREETING), () => say(join(sender, ` says ${GREETING}`))),
+  ),
+];
+
+export const starter: Project = {
+  backdrop: backdrop(words('Click the face to say hello', 190, 30, 18)),
+  sprites: [
+    {
+      name: 'My game',
+      costumes: [{ name: 'face', width: 90, height: 90, drawing: FACE }],
+      x: 0,
+      y: 20,
+      columns: [
+        { heading: 'YOUR GAME GOES HERE\nThe cloudpost sprite does the hard work.', scripts: example },
+        copiedBlocks(joinAs, send, leave, setCloudVariable),
+      ],
+    },
+    cloudpostSprite,
+  ],
+  monitors: [
+    { of: myName, x: 8, y: 8 },
+    { of: users, x: 8, y: 40, width: 160, height: 170 },
+    { of: sendStatus, x: 8, y: 220, width: 260, height: 130 },
+  ],
+};

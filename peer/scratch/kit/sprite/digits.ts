@@ -1,0 +1,33 @@
+import { define, join, length, letter, minus, repeat, type Value, variable } from '../language/index.ts';
+
+export const source = variable('source', 'sprite', '');
+export const at = variable('at');
+export const piece = variable('piece', 'sprite', '');
+/** The counter of loops that call no other custom block. */
+export const i = variable('i');
+
+export const read = define(
+  'read (count) digits',
+  'Copies the next digits of "source" into "piece", and moves "at" past them.',
+  (count) => {
+    piece.set('');
+    repeat(count, () => {
+      piece.set(join(piece, letter(at, source)));
+      at.change(1);
+    });
+  },
+);
+
+export const pad = define(
+  'pad (number) to (width) digits',
+  'Puts the number in "piece", with zeros in front: 7 becomes 007.',
+  (number, width) => {
+    piece.set(number);
+    repeat(minus(width, length(number)), () => piece.set(join(0, piece)));
+  },
+);
+
+export function readInto(place: { set(value: Value): void }, count: Value): void {
+  read(count);
+  place.set(piece);
+}

@@ -1,0 +1,114 @@
+import {
+  above,
+  abs,
+  and,
+  below,
+  broadcast,
+  define,
+  equals,
+  minus,
+  not,
+  or,
+  plus,
+  stopIf,
+  timer,
+  variable,
+  wait,
+  when,
+  whenFlagClicked,
+  whenReceived,
+  whenTimerAbove,
+} from '../language/index.ts';
+import { giveHint, updateHint } from './hints.ts';
+import { DELIVER, delivering, INBOX_LISTS, inbox } from './inbox.ts';
+import { lookAtLanes } from './lanes.ts';
+import { NEVER } from './limits.ts';
+import { forgetRoom, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
+import { addressJobs, waitingSends } from './outbox.ts';
+import { removePeer } from './pairing.ts';
+import { eachPeer, isListed, usersChanged } from './peers.ts';
+import { orders, TICK, USERS_CHANGED } from './public.ts';
+import { announce, isJoined, nextEpoch } from './self.ts';
+import { gap, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
+import { queuedPlaces, queuedValues, takeTurnToWrite } from './writing.ts';
+
+/** Scratch may run a script many times in one frame, but nothing arrives within a frame. */
+const SHORTEST_TICK_SECONDS = 0.01;
+/** Longer than the pause between a hidden tab's frames. */
+const LONGEST_GAP_SECONDS = 3;
+const STOP_ALARM_SECONDS = 0.25;
+/** State older than this was saved with the project, and may be that of its author, who is still playing. */
+const FRESH_SECONDS = 5;
+
+const tickSeen = variable('tick seen');
+
+const hasWork = or(isJoined, above(plus(orders.length, waitingSends, queuedPlaces.length), 0));
+
+export const catchUp = define(
+  'catch up after a gap',
+  'The computer slept, or its clock jumped. What is in the lanes now could be very old, so nobody new is believed until they answer again.',
+  () => {
+    eachPeer(() => when(not(isListed), () => removePeer('')));
+    nextEpoch();
+    announce();
+  },
+);
+
+export const tick = define('tick', 'Everything that the sprite does in one frame.', () => {
+  keepTime();
+  when(above(abs(gap), LONGEST_GAP_SECONDS), catchUp);
+  when(above(orders.length, 0), takeOrders);
+  when(isJoined, lookAtLanes);
+  addressJobs();
+  when(and(below(leaveBy, NEVER), or(equals(waitingSends, 0), isPast(leaveBy))), sayGoodbye);
+  takeTurnToWrite();
+  updateHint();
+  when(equals(usersChanged, 'yes'), () => {
+    usersChanged.set('no');
+    broadcast(USERS_CHANGED);
+  });
+  when(and(above(inbox.length, 0), equals(delivering, 'no')), () => {
+    delivering.set('yes');
+    broadcast(DELIVER);
+  });
+});
+
+export const loop = whenReceived(
+  TICK,
+  'This script starts itself again in every frame, for as long as there is work. Unlike "forever", that lets the computer rest in between.',
+  () => {
+    when(or(above(sinceLastTick, SHORTEST_TICK_SECONDS), above(orders.length, 0)), tick);
+    when(hasWork, () => broadcast(TICK));
+  },
+);
+
+export const windDown = define(
+  'wind down',
+  "The project was stopped. We only say goodbye if that was just now: otherwise our variables were saved with the project, and belong to someone else's visit.",
+  () => {
+    when(below(sinceLastTick, FRESH_SECONDS), sayGoodbye, () => {
+      forgetRoom();
+      queuedPlaces.clear();
+      queuedValues.clear();
+    });
+    for (const one of INBOX_LISTS) one.clear();
+    delivering.set('no');
+    usersChanged.set('no');
+    giveHint('', 0);
+    broadcast(TICK);
+  },
+);
+
+export const restart = whenFlagClicked('The green flag stops the project before it starts it.', windDown);
+
+export const noticeStop = whenTimerAbove(
+  plus(timer, minus(STOP_ALARM_SECONDS, sinceLastTick)),
+  'This kind of script still starts after the stop sign. It goes off when the ticks stop, and then makes sure that they were not just late. The timer is on both sides, so "reset timer" cannot upset it.',
+  () => {
+    tickSeen.set(lastTickAt);
+    wait(0.1);
+    stopIf(not(equals(tickSeen, lastTickAt)));
+    when(below(sinceLastTick, FRESH_SECONDS), takeOrders);
+    windDown();
+  },
+);

@@ -1,0 +1,87 @@
+import { LONELY_HELLO_MS } from '../../../../protocol/roster/heartbeat.ts';
+import { HELLO_PAUSES_MS } from '../../../../protocol/roster/self.ts';
+import { GREETING_DIGITS, KIND, PURPOSE, WIDTH } from '../../../../protocol/wire/records.ts';
+import {
+  above,
+  and,
+  below,
+  define,
+  differs,
+  equals,
+  join,
+  length,
+  not,
+  or,
+  plus,
+  stopIf,
+  variable,
+  when,
+} from '../language/index.ts';
+import { pad, piece } from './digits.ts';
+import { seconds } from './limits.ts';
+import { eachPeerFairly, isListed, OWES, peer } from './peers.ts';
+import { users } from './public.ts';
+import { addHello, addRecord, HELLO_DIGITS, RECORD_HEADER_DIGITS, room } from './records.ts';
+import { mustWrite } from './segments.ts';
+import { helloAt, hellosSaid, myNameDigits, nextEpoch } from './self.ts';
+import { isPast, later } from './time.ts';
+
+/** A hidden tab sees one frame a second, so from then on every frame that we write carries the probe. */
+const PROBES_BEFORE_ALARM = 4;
+
+const greetings = variable('greetings', 'sprite', '');
+
+const hasNoRoom = below(
+  room,
+  plus(length(greetings), length(myNameDigits), HELLO_DIGITS + GREETING_DIGITS + 2 * RECORD_HEADER_DIGITS),
+);
+const isHelloDue = and(
+  isPast(helloAt),
+  or(below(hellosSaid, HELLO_PAUSES_MS.length + 1), equals(users.length, 0)),
+);
+
+export const greetPeer = define(
+  'greet this peer if we should',
+  'Adds to "greetings": their alias, our epoch, their epoch, and 1 if we want an answer.',
+  () => {
+    const isOwed = differs(peer.owedGreeting, OWES.nothing);
+    stopIf(not(or(isOwed, and(isListed, above(peer.probes, PROBES_BEFORE_ALARM)))));
+    stopIf(hasNoRoom);
+    when(isOwed, () => mustWrite.set('yes'));
+    pad(peer.echo, WIDTH.epoch);
+    greetings.set(join(greetings, peer.alias, peer.mine, piece));
+    when(
+      equals(peer.owedGreeting, OWES.answer),
+      () => greetings.set(join(greetings, 0)),
+      () => greetings.set(join(greetings, 1)),
+    );
+    peer.owedGreeting.set(OWES.nothing);
+  },
+);
+
+export const planHello = define(
+  'plan the next hello',
+  'While we are alone we keep saying hello, each time with a new epoch, as we cannot tell whether we are connected.',
+  () => {
+    mustWrite.set('yes');
+    hellosSaid.change(1);
+    helloAt.set(later(seconds(LONELY_HELLO_MS)));
+    HELLO_PAUSES_MS.forEach((pauseMs, index) => {
+      when(equals(hellosSaid, index + 1), () => helloAt.set(later(seconds(pauseMs))));
+    });
+    when(above(hellosSaid, HELLO_PAUSES_MS.length + 1), nextEpoch);
+  },
+);
+
+export const addGreetings = define(
+  'add hello and greetings',
+  'Greetings always travel with a hello, so that everyone knows who they are from.',
+  () => {
+    greetings.set('');
+    stopIf(hasNoRoom);
+    eachPeerFairly(greetPeer);
+    when(isHelloDue, planHello, () => stopIf(equals(greetings, '')));
+    addHello(PURPOSE.hello);
+    when(differs(greetings, ''), () => addRecord(KIND.greetings, greetings));
+  },
+);

@@ -1,0 +1,103 @@
+import { LANE_IDLE_MS } from '../../../../protocol/link/lanes.ts';
+import { LANE_VARIABLES } from '../../../../protocol/link/variables.ts';
+import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { FRAME_HEADER_DIGITS, VERSION } from '../../../../protocol/wire/frame.ts';
+import { WIDTH } from '../../../../protocol/wire/records.ts';
+import {
+  above,
+  and,
+  asText,
+  below,
+  define,
+  differs,
+  equals,
+  floor,
+  length,
+  letter,
+  list,
+  log,
+  minus,
+  mod,
+  or,
+  plus,
+  type Reporter,
+  random,
+  repeat,
+  stopIf,
+  type Value,
+  variable,
+  when,
+} from '../language/index.ts';
+import { at, readInto, source } from './digits.ts';
+import { from } from './hello.ts';
+import { FRAME_DIGITS, LONG_AGO, seconds } from './limits.ts';
+import { readFrame } from './reading.ts';
+import { frame } from './records.ts';
+import { myAlias } from './self.ts';
+import { now, since } from './time.ts';
+
+const SHORTEST_FRAME_DIGITS = VERSION.open.length + FRAME_HEADER_DIGITS + CRC_DIGITS;
+
+const lanes = LANE_VARIABLES.map((name) => variable(name, 'cloud'));
+const seen = list('lane seen', 'sprite', Array(lanes.length).fill('#0'));
+const usedAt = list('lane used at', 'sprite', Array(lanes.length).fill(LONG_AGO));
+/** Starts at 1, which is the only lane for a peer who has read nothing yet. */
+const myLane = variable('my lane', 'sprite', 1);
+const lane = variable('lane');
+
+const isFree = (number: Value): Reporter => above(since(usedAt.item(number)), seconds(LANE_IDLE_MS));
+
+export const lookAtLane = define(
+  'look at lane (number) holding (value)',
+  'Anything new in a lane may be a frame. (The "log" test makes sure that it is all digits.) If someone else writes in our lane, the lower alias keeps it.',
+  (number, value) => {
+    stopIf(equals(asText(value), seen.item(number)));
+    seen.item(number).set(asText(value));
+    stopIf(or(below(length(value), SHORTEST_FRAME_DIGITS), differs(letter(1, value), VERSION.open)));
+    source.set(value);
+    at.set(VERSION.open.length + 1);
+    readInto(from, WIDTH.alias);
+    when(and(equals(number, myLane), or(isFree(number), below(from, myAlias))), () => myLane.set(0));
+    usedAt.item(number).set(now);
+    stopIf(or(above(length(value), FRAME_DIGITS), equals(letter(1, from), 0)));
+    stopIf(differs(floor(log(value)), minus(length(value), 1)));
+    frame.set(value);
+    readFrame();
+  },
+);
+
+export const lookAtLanes = define(
+  'look at the lanes',
+  'Scratch never says when a cloud variable changes.',
+  () =>
+    lanes.forEach((one, index) => {
+      lookAtLane(index + 1, one);
+    }),
+);
+
+export const chooseLane = define(
+  'choose a lane',
+  "We keep to one lane, so that our frames do not hide anyone else's. If we have none, we claim a free one. If none is free, any will do.",
+  () => {
+    lane.set(myLane);
+    stopIf(above(lane, 0));
+    lane.set(random(1, lanes.length));
+    repeat(lanes.length, () => {
+      stopIf(isFree(lane), () => myLane.set(lane));
+      lane.set(plus(mod(lane, lanes.length), 1));
+    });
+  },
+);
+
+export const writeInLane = define(
+  'write (value) in a lane',
+  'This is where a frame leaves for the cloud.',
+  (value) => {
+    chooseLane();
+    seen.item(lane).set(asText(value));
+    usedAt.item(lane).set(now);
+    lanes.forEach((one, index) => {
+      when(equals(lane, index + 1), () => one.set(value));
+    });
+  },
+);

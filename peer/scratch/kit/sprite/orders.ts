@@ -1,0 +1,130 @@
+import { GOODBYES } from '../../../../protocol/roster/greeter.ts';
+import { PURPOSE, WIDTH } from '../../../../protocol/wire/records.ts';
+import {
+  above,
+  and,
+  below,
+  define,
+  differs,
+  equals,
+  join,
+  length,
+  minus,
+  or,
+  repeat,
+  times,
+  until,
+  variable,
+  when,
+} from '../language/index.ts';
+import { pickAlias } from './hello.ts';
+import { aloneSince, warn } from './hints.ts';
+import { NEVER } from './limits.ts';
+import { addToOutbox, emptyOutbox, waitingSends } from './outbox.ts';
+import { removePeer } from './pairing.ts';
+import { eachPeer } from './peers.ts';
+import { myId, myName, ORDER, orders, sendNumber, sendStatus } from './public.ts';
+import { addHello, records } from './records.ts';
+import { addAcks } from './segments.ts';
+import { isJoined, joined, myEpoch, myNameDigits, randomDigits } from './self.ts';
+import { checkName, encode, encoded, LONGEST_NAME, name, SHORTEST_NAME, tidyName } from './text.ts';
+import { deviceClock, later, now } from './time.ts';
+import { queuedPlaces, queueFrame, queueOwnVariable } from './writing.ts';
+
+const DRAIN_SECONDS = 3;
+/** Scratch interrupts a custom block after half a second, and a tick must never be cut in two. */
+const BUDGET_SECONDS = 0.05;
+/** Joining again and again must not pile up goodbyes. */
+const MAX_QUEUED_WRITES = 8;
+
+export const leaveBy = variable('leave by', 'sprite', NEVER);
+const ordersStartedAt = variable('orders started at');
+
+export const forgetRoom = define('forget the room', 'Every send that is still waiting fails.', () => {
+  eachPeer(() => removePeer('you left'));
+  emptyOutbox();
+  joined.set('no');
+  leaveBy.set(NEVER);
+});
+
+export const sayGoodbye = define(
+  'say goodbye',
+  'Nobody answers a goodbye, so we say it three times. It carries our last acknowledgements.',
+  () => {
+    when(and(isJoined, below(queuedPlaces.length, MAX_QUEUED_WRITES)), () => {
+      records.set('');
+      addHello(PURPOSE.goodbye);
+      addAcks();
+      repeat(GOODBYES, queueFrame);
+    });
+    forgetRoom();
+  },
+);
+
+export const chooseName = define(
+  'choose our name from (typed)',
+  'Someone who is signed out has no username, and becomes "player" and a number.',
+  (typed) => {
+    tidyName(typed);
+    checkName(name);
+    encode(name);
+    when(or(equals(name, ''), below(length(encoded), times(2, length(name)))), () => {
+      when(differs(typed, ''), () =>
+        warn(`A name needs ${SHORTEST_NAME} to ${LONGEST_NAME} letters, digits, _ or -, so I made one up.`),
+      );
+      name.set(join('player', randomDigits(4)));
+      encode(name);
+    });
+    myName.set(name);
+    myNameDigits.set(encoded);
+  },
+);
+
+export const enterRoom = define(
+  'enter the room as (typed)',
+  'Every visit has a new, random id, so two players with one name never get mixed up.',
+  (typed) => {
+    when(isJoined, sayGoodbye);
+    chooseName(typed);
+    myId.set(join(randomDigits(WIDTH.id - 9), randomDigits(9)));
+    myEpoch.set(randomDigits(WIDTH.epoch));
+    pickAlias();
+    aloneSince.set(now);
+    leaveBy.set(NEVER);
+    joined.set('yes');
+  },
+);
+
+export const takeOrder = define(
+  'take the order (what) (a) (b) (c)',
+  'The four blocks at the start leave their orders in a list, which is how they can work in any sprite.',
+  (what, a, b, c) => {
+    const take = (order: string, inputs: number, obey: () => void): void =>
+      when(equals(what, order), () => {
+        if (inputs > 0) repeat(inputs, () => orders.delete(1));
+        obey();
+      });
+    orders.delete(1);
+    take(ORDER.send, 3, () => addToOutbox(a, b, c));
+    take(ORDER.set, 2, () => queueOwnVariable(a, b));
+    take(ORDER.leave, 0, () => leaveBy.set(later(DRAIN_SECONDS)));
+    take(ORDER.join, 1, () => {
+      enterRoom(a);
+      when(and(equals(orders.length, 0), equals(waitingSends, 0)), () => {
+        sendStatus.clear();
+        sendNumber.set(0);
+      });
+    });
+  },
+);
+
+export const takeOrders = define(
+  'take orders',
+  'If there are very many, the rest wait for the next tick.',
+  () => {
+    ordersStartedAt.set(deviceClock);
+    until(or(equals(orders.length, 0), above(minus(deviceClock, ordersStartedAt), BUDGET_SECONDS)), () =>
+      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4)),
+    );
+  },
+);

@@ -1,0 +1,64 @@
+import { broadcast, type Column, define, list, mod, plus, type Value, variable } from '../language/index.ts';
+
+export const users = list('users', 'shared');
+export const userIds = list('user ids', 'shared');
+export const myName = variable('my name', 'shared', '');
+export const myId = variable('my id', 'shared', '');
+export const message = variable('message', 'shared', '');
+export const sender = variable('sender', 'shared', '');
+export const senderId = variable('sender id', 'shared', '');
+export const sendNumber = variable('send number', 'shared');
+export const sendStatus = list('send status', 'shared');
+export const hint = variable('hint', 'shared', '');
+
+export const NEW_MESSAGE = 'new message';
+export const USERS_CHANGED = 'users changed';
+export const WAITING = 'waiting';
+export const DELIVERED = 'delivered';
+
+/** Custom blocks belong to one sprite. These only leave orders, so that a copy works in any sprite. */
+export const orders = list('cloudpost orders', 'shared');
+export const ORDER = { join: 'join', send: 'send', leave: 'leave', set: 'set' } as const;
+export const TICK = 'cloudpost tick';
+
+/** After this many sends, their numbers start again from 1. */
+const STATUS_SLOTS = 10_000;
+
+function order(...words: Value[]): void {
+  for (const word of words) orders.add(word);
+  broadcast(TICK);
+}
+
+export const joinAs = define(
+  'join as (name)',
+  `Do this first. Everyone else who is here appears in "users", and "${USERS_CHANGED}" is broadcast. With an empty name you are "player" and a number.`,
+  (name) => order(ORDER.join, name),
+);
+
+export const send = define(
+  'send (text) to (user)',
+  `The user is a name from "users" or an id from "user ids". Over there, "${NEW_MESSAGE}" is broadcast, with "message", "sender" and "sender id" set.\nItem (send number) of "send status" says "${WAITING}", and then "${DELIVERED}" or what went wrong.`,
+  (text, user) => {
+    sendNumber.set(plus(mod(sendNumber, STATUS_SLOTS), 1));
+    sendStatus.delete(sendNumber);
+    sendStatus.insert(sendNumber, WAITING);
+    order(ORDER.send, sendNumber, user, text);
+  },
+);
+
+export const leave = define(
+  'leave',
+  'Gives your last messages a moment to arrive, and says goodbye. The stop sign says goodbye too.',
+  () => order(ORDER.leave),
+);
+
+export const setCloudVariable = define(
+  'set my cloud variable (which) to (value)',
+  'Use this instead of "set" for your own cloud variables: 1 is ☁ high score and 2 is ☁ spare. Scratch throws away changes that come too close together, so they must wait their turn.',
+  (which, value) => order(ORDER.set, which, value),
+);
+
+/** For a game's sprite, which needs its own copy of each block that it uses. */
+export function copiedBlocks(...scripts: Column['scripts']): Column {
+  return { heading: 'COPIED FROM THE CLOUDPOST SPRITE\nThere is no need to change these.', scripts };
+}

@@ -1,0 +1,149 @@
+import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { FRAME_HEADER_DIGITS, VERSION } from '../../../../protocol/wire/frame.ts';
+import {
+  DATA_HEADER_DIGITS,
+  GREETING_DIGITS,
+  KIND,
+  PURPOSE,
+  WIDTH,
+} from '../../../../protocol/wire/records.ts';
+import {
+  above,
+  and,
+  below,
+  contains,
+  define,
+  differs,
+  equals,
+  length,
+  letter,
+  minus,
+  mod,
+  not,
+  or,
+  plus,
+  type Reporter,
+  stopIf,
+  until,
+  variable,
+  when,
+} from '../language/index.ts';
+import { computeCrc, crc } from './crc.ts';
+import { at, piece, read, readInto, source } from './digits.ts';
+import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hello.ts';
+import { takeSegment } from './inbox.ts';
+import { LONG_AGO } from './limits.ts';
+import { removePeer, takeGreeting } from './pairing.ts';
+import { isListed, peer, row } from './peers.ts';
+import { noteFrame, ownFrameAt } from './presence.ts';
+import { ACK_DIGITS, frame } from './records.ts';
+import { takeAck } from './segments.ts';
+import { myAlias } from './self.ts';
+import { now, since } from './time.ts';
+
+const FIRST_RECORD_AT = VERSION.open.length + FRAME_HEADER_DIGITS + 1;
+/** How long one checked frame vouches for its writer being alive. */
+const TRUST_SECONDS = 1;
+
+const kind = variable('record kind');
+const recordEnd = variable('record end');
+const greetingAt = variable('greeting at');
+const frameIsGood = variable('frame is good', 'sprite', 'no');
+
+const crcAt = minus(length(frame), CRC_DIGITS - 1);
+const bodyDigits = minus(recordEnd, at);
+const isKind = (wanted: number): Reporter => equals(kind, wanted);
+
+export const nextRecord = define(
+  'go to the next record',
+  'Reads its kind and its length, and leaves "at" at the start of what it holds.',
+  () => {
+    source.set(frame);
+    at.set(recordEnd);
+    readInto(kind, WIDTH.kind);
+    read(WIDTH.length);
+    recordEnd.set(plus(at, piece));
+  },
+);
+
+function eachRecord(body: () => void): void {
+  recordEnd.set(FIRST_RECORD_AT);
+  until(or(equals(recordEnd, crcAt), equals(letter(recordEnd, frame), KIND.padding)), () => {
+    nextRecord();
+    body();
+  });
+}
+
+export const checkFrame = define(
+  'check the frame',
+  'A frame is good if its CRC matches and all its records are whole. This also reads its hello, if it has one.',
+  () => {
+    frameIsGood.set('no');
+    at.set(crcAt);
+    read(CRC_DIGITS);
+    computeCrc(minus(length(frame), CRC_DIGITS), frame, 0);
+    stopIf(differs(crc, piece));
+    hello.id.set('');
+    eachRecord(() => {
+      stopIf(above(recordEnd, crcAt));
+      stopIf(and(below(kind, KIND.ack), below(bodyDigits, DATA_HEADER_DIGITS)));
+      stopIf(and(isKind(KIND.ack), below(bodyDigits, ACK_DIGITS)));
+      stopIf(and(isKind(KIND.greetings), above(mod(bodyDigits, GREETING_DIGITS), 0)));
+      when(isKind(KIND.hello), () => {
+        readHello(recordEnd);
+        stopIf(or(equals(hello.name, ''), equals(letter(1, hello.epoch), 0)));
+      });
+    });
+    frameIsGood.set('yes');
+  },
+);
+
+export const takeGreetings = define('take our greetings', 'One record can greet several peers.', () =>
+  eachRecord(() =>
+    when(isKind(KIND.greetings), () => {
+      greetingAt.set(at);
+      until(equals(greetingAt, recordEnd), () => {
+        at.set(greetingAt);
+        read(WIDTH.alias);
+        when(equals(piece, myAlias), takeGreeting);
+        greetingAt.change(GREETING_DIGITS);
+      });
+    }),
+  ),
+);
+
+export const takeData = define(
+  'take our segments and acknowledgements',
+  'Kinds 1 and 2 are segments, and kind 3 is an acknowledgement. Each starts with who it is for.',
+  () =>
+    eachRecord(() => {
+      read(WIDTH.alias);
+      when(and(isListed, equals(piece, myAlias)), () => {
+        when(below(kind, KIND.ack), () => takeSegment(kind, recordEnd));
+        when(isKind(KIND.ack), takeAck);
+      });
+    }),
+);
+
+export const readFrame = define(
+  'read the frame',
+  "Checking a frame is slow. So we skip one that mentions neither us nor its writer's id, if we have only just heard from that user.",
+  () => {
+    row.set(peer.alias.all.indexOf(from));
+    when(and(isListed, below(since(peer.heardAt), TRUST_SECONDS)), () =>
+      stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id))), () => noteFrame(from)),
+    );
+    checkFrame();
+    stopIf(equals(frameIsGood, 'no'));
+    findWriter();
+    stopIf(equals(row, 0));
+    peer.heardAt.set(now);
+    peer.probes.set(0);
+    when(hasHello, takeGreetings);
+    takeData();
+    stopIf(not(isListed));
+    when(isHelloFor(PURPOSE.rollCall), () => ownFrameAt.set(LONG_AGO));
+    when(isHelloFor(PURPOSE.goodbye), () => removePeer('they left'));
+    noteFrame(from);
+  },
+);

@@ -1,0 +1,50 @@
+import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { FRAME_HEADER_DIGITS, openWrapping, VERSION } from '../../../../protocol/wire/frame.ts';
+import { KIND, READS, WIDTH } from '../../../../protocol/wire/records.ts';
+import { define, join, length, minus, mod, plus, variable } from '../language/index.ts';
+import { computeCrc, crc } from './crc.ts';
+import { pad, piece } from './digits.ts';
+import { FRAME_DIGITS } from './limits.ts';
+import { myId } from './public.ts';
+import { myAlias, myEpoch, myNameDigits } from './self.ts';
+
+export const RECORD_HEADER_DIGITS = WIDTH.kind + WIDTH.length;
+/** Purpose, id, epoch, reads and size. The name follows. */
+export const HELLO_DIGITS = 1 + WIDTH.id + WIDTH.epoch + 2;
+export const ACK_DIGITS = WIDTH.alias + WIDTH.seqno + CRC_DIGITS;
+/** The size digit that stands for the smallest limit. */
+const SMALLEST_SIZE = 0;
+
+export const frame = variable('frame', 'sprite', '');
+export const records = variable('records', 'sprite', '');
+const frameCount = variable('frame count');
+
+export const room = minus(openWrapping.capacity(FRAME_DIGITS) - FRAME_HEADER_DIGITS, length(records));
+
+export const addRecord = define(
+  'add a record of kind (kind) holding (body)',
+  'A frame is made of records. Each starts with its kind and its length.',
+  (kind, body) => {
+    pad(length(body), WIDTH.length);
+    records.set(join(records, kind, piece, body));
+  },
+);
+
+export const addHello = define(
+  'add a hello for purpose (purpose)',
+  'Says who we are, and that we only read short, plain text. Purpose 0 is hello, and 2 is goodbye.',
+  (purpose) =>
+    addRecord(KIND.hello, join(purpose, myId, myEpoch, `${READS.asciiText}${SMALLEST_SIZE}`, myNameDigits)),
+);
+
+export const sealFrame = define(
+  'seal the frame',
+  'Makes "frame": a version, our alias, a count so that it differs from the last one, the records, and a CRC.',
+  () => {
+    frameCount.set(mod(plus(frameCount, 1), 10));
+    frame.set(join(VERSION.open, myAlias, frameCount, records));
+    computeCrc(length(frame), frame, 0);
+    pad(crc, CRC_DIGITS);
+    frame.set(join(frame, piece));
+  },
+);

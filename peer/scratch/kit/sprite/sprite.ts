@@ -1,0 +1,74 @@
+import type { Column, Script, Sprite } from '../language/index.ts';
+import { computeCrc } from './crc.ts';
+import { pad, read } from './digits.ts';
+import { catchUp, loop, noticeStop, restart, tick, windDown } from './engine.ts';
+import { addGreetings, greetPeer, planHello } from './greetings.ts';
+import { findWriter, followUser, pickAlias, readHello } from './hello.ts';
+import { giveHint, updateHint } from './hints.ts';
+import { deliver, takeSegment, unpackParcels } from './inbox.ts';
+import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
+import { chooseName, enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
+import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
+import { addUser, removePeer, startPairing, takeGreeting } from './pairing.ts';
+import { addRow, deleteRow, expectAnswer, findUser, showUsers } from './peers.ts';
+import { checkHeartbeat, checkOnPeer, findTurn, noteFrame } from './presence.ts';
+import { joinAs, leave, send, setCloudVariable } from './public.ts';
+import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
+import { addHello, addRecord, sealFrame } from './records.ts';
+import { addAcks, addSegment, addSegments, cutSegment, takeAck } from './segments.ts';
+import { announce, nextEpoch } from './self.ts';
+import { COSTUME_NAMES, checkName, decode, encode, tidyName } from './text.ts';
+import { keepTime } from './time.ts';
+import { makeFrame, queueFrame, queueOwnVariable, setOwnVariable, takeTurnToWrite } from './writing.ts';
+
+const ENVELOPE = {
+  width: 56,
+  height: 40,
+  drawing:
+    '<g fill="#fff" stroke="#3373cc" stroke-width="3" stroke-linejoin="round"><rect x="2" y="2" width="52" height="36" rx="5"/><path d="M4 5l24 18 24-18" fill="none"/></g>',
+};
+
+const column = (heading: string, ...scripts: Script[]): Column => ({ heading, scripts });
+
+const COLUMNS = [
+  column(
+    'START HERE\nThese four blocks are all that you need. To use one in another sprite, drag its "define" script onto that sprite.\nScratch does not allow chat: only send game moves and a few ready-made phrases.',
+    ...[joinAs, send, leave, setCloudVariable, setOwnVariable],
+  ),
+  column(
+    'THE ENGINE\nFrom here on, nothing needs changing. Read on if you want to know how it works!',
+    ...[loop, tick, deliver, keepTime, catchUp, updateHint, giveHint],
+  ),
+  column(
+    'COMING AND GOING',
+    ...[takeOrders, takeOrder, enterRoom, chooseName, sayGoodbye, forgetRoom, restart, noticeStop, windDown],
+  ),
+  column(
+    'THE LANES\nEveryone shares eight cloud variables. Each value written in one is called a frame.',
+    ...[lookAtLanes, lookAtLane, takeTurnToWrite, queueOwnVariable, queueFrame, chooseLane, writeInLane],
+  ),
+  column(
+    'READING A FRAME',
+    ...[readFrame, checkFrame, nextRecord, readHello, findWriter, followUser, takeGreetings, takeData],
+  ),
+  column('MAKING A FRAME', makeFrame, addRecord, addHello, addGreetings, greetPeer, planHello, sealFrame),
+  column(
+    'MEETING OTHERS',
+    ...[announce, nextEpoch, pickAlias, takeGreeting, addUser, startPairing, removePeer],
+  ),
+  column('WHO IS STILL HERE?', checkHeartbeat, findTurn, noteFrame, checkOnPeer, expectAnswer),
+  column('THE TABLE OF PEERS', addRow, deleteRow, findUser, showUsers),
+  column('THE OUTBOX', addToOutbox, addressJobs, finishJob, finishWrittenJobs, emptyOutbox),
+  column('SENDING', addSegments, addSegment, cutSegment, takeAck),
+  column('RECEIVING', takeSegment, unpackParcels, addAcks),
+  column('LETTERS AND DIGITS', read, pad, encode, decode, tidyName, checkName, computeCrc),
+];
+
+/** The same in every project, at the bottom right so that its hints have room. */
+export const cloudpostSprite: Sprite = {
+  name: 'cloudpost',
+  costumes: COSTUME_NAMES.map((name) => ({ name, ...ENVELOPE })),
+  columns: COLUMNS,
+  x: 200,
+  y: -95,
+};

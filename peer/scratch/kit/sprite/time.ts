@@ -1,0 +1,46 @@
+import {
+  above,
+  abs,
+  below,
+  daysSince2000,
+  define,
+  minus,
+  plus,
+  type Reporter,
+  times,
+  type Value,
+  variable,
+  when,
+} from '../language/index.ts';
+
+const SECONDS_A_DAY = 86_400;
+/** A hidden tab has one frame a second, and its timeouts should still run at full speed. */
+const LONGEST_STEP_SECONDS = 1;
+
+export const now = variable('now');
+export const lastTickAt = variable('last tick at');
+export const gap = variable('gap');
+
+/** Unlike the timer, the project cannot reset it. */
+export const deviceClock = times(daysSince2000, SECONDS_A_DAY);
+export const sinceLastTick = abs(minus(deviceClock, lastTickAt));
+
+export const isPast = (time: Value): Reporter => above(now, time);
+export const since = (time: Value): Reporter => minus(now, time);
+export const later = (delaySeconds: Value): Reporter => plus(now, delaySeconds);
+
+export const keepTime = define(
+  'keep time',
+  '"now" is our own clock, in seconds. It never goes back and never leaps, whatever happens to the timer or to the computer\'s clock.',
+  () => {
+    gap.set(minus(deviceClock, lastTickAt));
+    lastTickAt.change(gap);
+    when(above(gap, 0), () => {
+      when(
+        below(gap, LONGEST_STEP_SECONDS),
+        () => now.change(gap),
+        () => now.change(LONGEST_STEP_SECONDS),
+      );
+    });
+  },
+);
