@@ -111,6 +111,7 @@ export async function measure(): Promise<Figure[]> {
     figures.push(
       await agreement(link, 3, false, 60),
       await agreement(link, 8, false, 20),
+      await agreement(link, 16, false, 4),
       await agreement(link, 3, true, 20),
       await agreement(link, 8, true, 4),
       await writeShare(link),

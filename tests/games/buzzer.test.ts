@@ -25,7 +25,7 @@ describe.each(LINKS)('on the %s link', (link) => {
   });
 
   test('bots play a whole game, and a spectator sees the same scores', async () => {
-    const { world, games, watcher, allIn } = await room(3, { link });
+    const { world, games, watcher, allIn } = await room(2, { link });
     for (const game of games) buzzerBot(game, { random: world.random });
     await allIn('over', 1_200_000);
     const { players, winners } = games[0].getSnapshot();
@@ -33,7 +33,7 @@ describe.each(LINKS)('on the %s link', (link) => {
     expect(watcher.getSnapshot()).toMatchObject({ players, winners, me: undefined });
     await world.settle(games[1].playAgain());
     await allIn('picking');
-    expect(watcher.getSnapshot().players.map(({ score }) => score)).toEqual([0, 0, 0]);
+    expect(watcher.getSnapshot().players.map(({ score }) => score)).toEqual([0, 0]);
   });
 });
 

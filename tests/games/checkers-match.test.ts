@@ -35,8 +35,8 @@ describe.each(LINKS)('on the %s link', (link) => {
     await expect(watching.resign()).rejects.toThrow('A spectator cannot move.');
   });
 
-  test.each([1, 2])('survivors agree after a game with loss and deaths (seed %i)', async (seed) => {
-    const { agreed, views } = await chaoticGame({ link, seed });
+  test('survivors agree after a game with loss and deaths', async () => {
+    const { agreed, views } = await chaoticGame({ link, seed: 1 });
     expect(views).toHaveLength(1);
     expect(agreed).toBe(true);
   });

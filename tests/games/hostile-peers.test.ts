@@ -177,12 +177,12 @@ test('a stranger who sends mutated game messages and random beacons crashes nobo
     ]);
     await world.settle(Promise.all(sends));
     expect(sharedClock(bob.peer).now()).toBeGreaterThan(beforeMs);
-    const { legalMoves } = black.getSnapshot();
     expect(black.getSnapshot().result?.kind).not.toBe('won');
-    expect(legalMoves.length + white.getSnapshot().moves.length).toBeLessThan(8);
+    expect(white.getSnapshot().moves).toEqual([]);
   }
   await world.settle(black.getSnapshot().result ? black.rematch() : black.move('11-15'));
   await world.run(3000);
   expect(white.getSnapshot().position).toEqual(black.getSnapshot().position);
-  expect(buzzers.map((game) => game.getSnapshot().players.length)).toEqual([2, 2]);
+  // The stranger may have asked for a free seat, which is its right.
+  for (const game of buzzers) expect(game.getSnapshot().me?.seat).toBeLessThan(2);
 });

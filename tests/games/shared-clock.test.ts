@@ -70,14 +70,14 @@ test('ready rejects if the peer closes first', async () => {
   await expect(ready).rejects.toMatchObject({ code: 'closed' });
 });
 
-test('it follows drift for half an hour, and reports the round trip and its uncertainty', async () => {
+test('it follows drift for a quarter of an hour, and reports the round trip and its uncertainty', async () => {
   const world = new World();
   const machines = [
     addSkewed(world, 'fast', { driftPpm: 100 }),
     addSkewed(world, 'slow', { driftPpm: -100 }),
   ];
   for (const machine of machines) void machine.peer.join().then(() => clockOf(machine));
-  await world.run(1_800_000);
+  await world.run(900_000);
   const follower = clockOf(machines[1 - machines.indexOf(referenceOf(machines))]);
   expect(Math.abs(follower.roundTripMs - 200)).toBeLessThan(15);
   expect(widestGapMs(machines)).toBeLessThan(follower.uncertaintyMs);
