@@ -1,11 +1,11 @@
+import { randomBytes } from 'node:crypto';
 import { startCloudServer } from '../../cloud-server/index.ts';
 import { createPeer, type Peer, type ProfileName } from '../../peer/index.ts';
 import { bundlePage, LIBRARY_ONLY, SIZE_LIMIT_BYTES, WITH_GAMES } from '../browser/bundle.ts';
 import { openInClassroom } from '../browser/classroom.ts';
-import { seededRandom } from '../sim/random.ts';
 import { chromiumPath } from '../support/browser.ts';
 import { atMost, type Figure, median, show } from './figure.ts';
-import { printable, prose } from './inputs.ts';
+import { prose } from './inputs.ts';
 
 /** Runs in the page and in Node alike, so it may use nothing from outside itself. */
 async function timeSends({ text, count }, sender: Peer = globalThis.peer): Promise<number[]> {
@@ -58,7 +58,7 @@ export async function measure(): Promise<Figure[]> {
     { name: 'the library and all of cloudpost/games', value: show(withGames.firstLoadBytes / 1000, 'KB') },
   ];
   if (!chromiumPath) return sizes;
-  const noise = (length) => printable(length, seededRandom(length));
+  const noise = (length) => randomBytes(length).toString('base64').slice(0, length);
   return [
     ...sizes,
     ...(await timeRoom(files, 'scratch', [
@@ -66,8 +66,8 @@ export async function measure(): Promise<Figure[]> {
       { name: '10 KB of prose', text: prose(), count: 1 },
     ])),
     ...(await timeRoom(files, 'turbowarp', [
-      { name: '100 KB of random text', text: noise(100_000), count: 1 },
-      { name: '1 MiB of random text', text: noise(2 ** 20), count: 1 },
+      { name: '100 KB of random base64', text: noise(100_000), count: 1 },
+      { name: '1 MiB of random base64', text: noise(2 ** 20), count: 1 },
     ])),
   ];
 }
