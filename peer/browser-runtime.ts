@@ -2,9 +2,6 @@ import { browserClock, runDueTimers } from './browser-clock.ts';
 import { browserCompressors } from './browser-compressors.ts';
 import { type Runtime, standardRuntime } from './runtime.ts';
 
-/** A quarter of the library's weight, and only private rooms need it. */
-const loadCrypto = () => import('./browser-crypto.ts');
-
 export const browserRuntime: Runtime = {
   clock: browserClock,
   random: standardRuntime.random,
@@ -29,5 +26,6 @@ export const browserRuntime: Runtime = {
   noticesDeadSockets: false,
   headers: () => ({}),
   compressors: browserCompressors,
-  deriveKey: async (secret, salt) => (await loadCrypto()).deriveKey(secret, salt),
+  classicLink: async () => (await import('../protocol/link/classic.ts')).ClassicLink,
+  seal: async (id, secret, room) => (await import('./browser-crypto.ts')).seal(id, secret, room),
 };

@@ -1,9 +1,8 @@
-import { scrypt } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import type { Compressors, Precompressed } from '../protocol/codec/compressors.ts';
-import { KEY_DERIVATION } from '../protocol/wire/seal.ts';
+import { ClassicLink } from '../protocol/link/classic.ts';
 import { headersFor, SESSION_VARIABLE } from './headers.ts';
 import { connectWithWs } from './node-socket.ts';
 import { type Runtime, standardRuntime } from './runtime.ts';
@@ -11,7 +10,7 @@ import { type Runtime, standardRuntime } from './runtime.ts';
 const { version } = createRequire(import.meta.url)('cloudpost/package.json') as { version: string };
 
 /** Brotli rarely shrinks what deflate cannot, and is slowest on just such data. */
-const COMPRESSIBLE_RATIO = 0.98;
+export const COMPRESSIBLE_RATIO = 0.98;
 
 export function brotliOptions(byteCount: number, thorough: boolean): zlib.BrotliOptions {
   const { BROTLI_PARAM_QUALITY, BROTLI_PARAM_SIZE_HINT, BROTLI_PARAM_LGWIN } = zlib.constants;
@@ -48,9 +47,12 @@ export const nodeRuntime: Runtime = {
   noticesDeadSockets: true,
   headers: (url, contact) => headersFor(url, { version, contact, sessionId: process.env[SESSION_VARIABLE] }),
   compressors,
-  deriveKey: (secret, salt) =>
-    new Promise((resolve, reject) => {
-      const options = { ...KEY_DERIVATION, maxmem: 2 ** 27 };
-      scrypt(secret, salt, options.dkLen, options, (error, key) => (error ? reject(error) : resolve(key)));
-    }),
+  classicLink: async () => ClassicLink,
+  async seal(id, secret, room) {
+    const { KEY_DERIVATION, Seal, saltFor } = await import('../protocol/wire/seal.ts');
+    const { scrypt } = await import('node:crypto');
+    const derive = promisify<string, string, number, object, Buffer>(scrypt);
+    const options = { ...KEY_DERIVATION, maxmem: 2 ** 27 };
+    return new Seal(await derive(secret, saltFor(room), options.dkLen, options), id);
+  },
 };

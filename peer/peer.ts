@@ -150,7 +150,7 @@ export class RoomPeer implements Peer {
     const { sends, requests, connection, endpoint, driver } = session;
     await this.#waitUntil(() => sends.count + requests.openCount === 0, drainMs);
     if (connection.isOpen && session.stats.writes > 0) {
-      endpoint.stack.leave();
+      endpoint.stack.leave(this.clock.now());
       driver.poke();
       await this.#waitUntil(() => endpoint.hasLeft || !connection.isOpen, GOODBYE_MS);
     }

@@ -1,4 +1,6 @@
 import type { Compressors } from '../protocol/codec/compressors.ts';
+import type { LinkClass } from '../protocol/link/link.ts';
+import type { Wrapping } from '../protocol/wire/frame.ts';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -51,6 +53,8 @@ export interface Runtime {
   /** The User-Agent and login headers for a server. A browser cannot set any. */
   headers(url: string, contact: string | undefined): Record<string, string>;
   compressors: Compressors;
-  /** scrypt, with the settings in `KEY_DERIVATION`. */
-  deriveKey(secret: string, salt: string): Promise<Uint8Array>;
+  /** Derives a private room's key, which is slow. A page fetches the code for it only now. */
+  seal(id: string, secret: string, room: string): Promise<Wrapping>;
+  /** A page fetches this only if its room needs it. */
+  classicLink(): Promise<LinkClass>;
 }

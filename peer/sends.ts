@@ -9,10 +9,12 @@ import type { Clock } from './runtime.ts';
 import type { Recipient, SendOptions } from './types.ts';
 
 /** How long a send waits for a recipient who is not listed. At 20% loss, greetings can take seconds. */
-const LISTING_WAIT_MS = 4000;
+const LISTING_WAIT_MS = 5000;
 /** A dead namesake takes this long to leave the list, and a short outage to pass. */
 const LONGEST_LISTING_WAIT_MS = 30_000;
 const RECHECK_MS = 250;
+/** The recipient may have missed our hellos, so we say more while a send waits. */
+const HELLO_PAUSE_MS = 600;
 
 export interface SendsParts {
   endpoint: Endpoint;
@@ -122,7 +124,9 @@ export class Sends {
     this.#cancelRecheck ??= this.#parts.clock.after(RECHECK_MS, () => {
       this.#cancelRecheck = undefined;
       this.recheck();
-      this.#parts.poke();
+      const { endpoint, clock, poke } = this.#parts;
+      if (this.#unaddressed.size > 0) endpoint.stack.self.repeatHello(clock.now() + HELLO_PAUSE_MS);
+      poke();
     });
   }
 

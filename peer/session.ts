@@ -2,10 +2,10 @@ import { Endpoint } from '../protocol/endpoint.ts';
 import { CloudpostError } from '../protocol/errors.ts';
 import type { EndpointEvent, Stats, Step } from '../protocol/events.ts';
 import { MAX_MESSAGE_BYTES, PROFILES } from '../protocol/limits.ts';
+import { LanesLink } from '../protocol/link/lanes.ts';
 import type { Message } from '../protocol/message.ts';
 import { openWrapping } from '../protocol/wire/frame.ts';
 import { READS } from '../protocol/wire/records.ts';
-import { Seal } from '../protocol/wire/seal.ts';
 import { Connection } from './connection.ts';
 import { Directory, UNREADABLE_NOTICE } from './directory.ts';
 import { Driver } from './driver.ts';
@@ -34,7 +34,6 @@ export class Session {
   status: Status = { state: 'idle' };
   readonly #settings: Settings;
   readonly #runtime: Runtime;
-  readonly #seal: Seal | undefined;
   readonly #precompressing = new WeakSet<Message>();
   #joining: { resolve(): void; reject(error: unknown): void } | undefined;
   #hasConnected = false;
@@ -45,12 +44,10 @@ export class Session {
     const reads = compressors.unbrotli ? READS.brotli : READS.deflate;
     this.#settings = settings;
     this.#runtime = runtime;
-    this.#seal = settings.secret ? new Seal(id) : undefined;
     const endpoint = new Endpoint({
       identity: { id, name: settings.name, reads, limitBytes: MAX_MESSAGE_BYTES },
       link: settings.link,
       profile: PROFILES[settings.profile],
-      wrapping: this.#seal ?? openWrapping,
       isSocketWatched: runtime.noticesDeadSockets,
       random,
       compressors,
@@ -76,18 +73,24 @@ export class Session {
   }
 
   join(): Promise<void> {
-    const { secret, room } = this.#settings;
-    const seal = this.#seal;
     return new Promise((resolve, reject) => {
       this.#joining = { resolve, reject };
       this.#setStatus({ state: 'connecting' });
-      const open = (): void => void (this.#joining && this.connection.open());
-      if (!seal || !secret) return open();
-      this.#runtime.deriveKey(secret, `cloudpost/${room}`).then((key) => {
-        seal.key = key;
-        open();
-      }, reject);
+      this.#connect().catch((cause) => {
+        const text = `Part of the library did not load (${cause}). Reload the page.`;
+        this.end(new CloudpostError('unreachable', text, { cause }));
+      });
     });
+  }
+
+  async #connect(): Promise<void> {
+    const { link, secret, room } = this.#settings;
+    const { id } = this.endpoint.stack.self.identity;
+    this.endpoint.attach(
+      link === 'classic' ? await this.#runtime.classicLink() : LanesLink,
+      secret ? await this.#runtime.seal(id, secret, room) : openWrapping,
+    );
+    if (this.#joining) this.connection.open();
   }
 
   /** Stops everything at once. `error` is the cause, unless the application asked for it. */

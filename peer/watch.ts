@@ -4,7 +4,6 @@ import { Observer } from '../protocol/observer/observer.ts';
 import type { Sighting } from '../protocol/observer/sightings.ts';
 import { drawId } from '../protocol/roster/self.ts';
 import { drawNumber } from '../protocol/wire/digits.ts';
-import { Seal } from '../protocol/wire/seal.ts';
 import { badOption, serviceAt } from './address.ts';
 import { Connection } from './connection.ts';
 import { callSafely } from './emitter.ts';
@@ -54,8 +53,7 @@ class RoomWatcher implements Watcher {
 
   constructor(settings: Settings, runtime: Runtime, onSighting: (sighting: Sighting) => void) {
     const { url, room, secret } = settings;
-    const seal = secret ? new Seal(drawId(runtime.random)) : undefined;
-    const observer = new Observer(runtime.compressors, seal);
+    const observer = new Observer(runtime.compressors);
     this.url = url;
     this.room = room;
     this.#runtime = runtime;
@@ -74,8 +72,7 @@ class RoomWatcher implements Watcher {
       this.#settle = (error) => (error ? reject(error) : resolve());
     });
     const open = async (): Promise<void> => {
-      const key = await (secret ? runtime.deriveKey(secret, `cloudpost/${room}`) : undefined);
-      if (seal && key) seal.key = key;
+      if (secret) observer.wrapping = await runtime.seal(drawId(runtime.random), secret, room);
       if (this.#settle) this.#connection.open();
     };
     open().catch((error) => this.#end(error));

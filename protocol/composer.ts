@@ -9,7 +9,7 @@ export class Composer {
   #first = 0;
   #count = 0;
 
-  /** `heartbeat` always goes last, since it has something to say only in an otherwise empty frame. */
+  /** `heartbeat` has something to say only in a frame that would otherwise be empty. */
   constructor(sources: Source[], heartbeat?: Source) {
     this.#sources = sources;
     this.#heartbeat = heartbeat;
@@ -29,7 +29,8 @@ export class Composer {
       if (draft.overflowed && turn > 0) leftOut ??= index;
     }
     this.#first = leftOut ?? 0;
-    this.#heartbeat?.fill(draft);
+    if (draft.digits === '') this.#heartbeat?.fill(draft);
+    else for (const source of this.#sources) source.fillSpareRoom?.(draft);
     this.#count = (this.#count + 1) % 10;
     return { contents: `${alias}${this.#count}${draft.digits}`, records: draft.records };
   }

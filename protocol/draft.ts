@@ -50,4 +50,6 @@ export class Draft {
 export interface Source {
   wantsWrite(nowMs: number): boolean;
   fill(draft: Draft): void;
+  /** Adds what is not worth a write of its own. */
+  fillSpareRoom?(draft: Draft): void;
 }

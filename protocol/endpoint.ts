@@ -2,9 +2,7 @@ import type { Mail } from './channel/channels.ts';
 import { type ErrorCode, notSent, type User } from './errors.ts';
 import type { EndpointEvent, Outgoing, Reporter, Stats, Tracer } from './events.ts';
 import type { Profile } from './limits.ts';
-import { ClassicLink } from './link/classic.ts';
-import { LanesLink } from './link/lanes.ts';
-import type { Link, Write } from './link/link.ts';
+import type { Link, LinkClass, Write } from './link/link.ts';
 import { RoomVariables } from './link/variables.ts';
 import { SocketDoubt } from './socket-doubt.ts';
 import { Stack, type StackOptions } from './stack.ts';
@@ -17,7 +15,6 @@ const OBSTACLE_SETTLE_MS = 150;
 
 export interface EndpointOptions extends StackOptions {
   profile: Profile;
-  wrapping: Wrapping;
   /** Whether something else closes a socket that has died silently. */
   isSocketWatched: boolean;
   stats: Stats;
@@ -26,7 +23,8 @@ export interface EndpointOptions extends StackOptions {
 /** One peer's side of the protocol, with no I/O. Call `handleTime` and `pollWrite` at `deadlineMs`. */
 export class Endpoint {
   readonly stack: Stack;
-  readonly #link: Link;
+  #link!: Link;
+  readonly #random: () => number;
   readonly #room: RoomVariables;
   readonly #doubt: SocketDoubt;
   readonly #profile: Profile;
@@ -37,7 +35,7 @@ export class Endpoint {
   #obstacle: { explanation: string; atMs: number } | undefined;
 
   constructor(options: EndpointOptions) {
-    const { profile, wrapping, random, stats } = options;
+    const { profile, random, stats } = options;
     const emit = (event: EndpointEvent): void => void this.#events.push(event);
     const trace: Tracer = (step, text) => emit({ type: 'trace', step, text });
     this.#profile = profile;
@@ -45,10 +43,14 @@ export class Endpoint {
     this.stack = new Stack(options, this.#reporter);
     this.#room = new RoomVariables(options.link, profile.variables);
     this.#doubt = new SocketDoubt(this.stack.roster.members, options.isSocketWatched);
-    this.#link =
-      options.link === 'classic'
-        ? new ClassicLink(this.stack, profile, random, trace)
-        : new LanesLink({ traffic: this.stack, profile, wrapping, room: this.#room, random, trace });
+    this.#random = random;
+  }
+
+  /** Call this before connecting. A key, or the code for a link, may take a while to get. */
+  attach(Link: LinkClass, wrapping: Wrapping): void {
+    const { trace } = this.#reporter;
+    const parts = { profile: this.#profile, room: this.#room, random: this.#random };
+    this.#link ??= new Link({ ...parts, traffic: this.stack, wrapping, trace });
   }
 
   /** After `stack.leave()`: whether the goodbyes are written and the lock is given back. */
@@ -74,7 +76,7 @@ export class Endpoint {
 
   locks(nowMs: number): { variable: string; holder: User | undefined }[] {
     const { self, roster } = this.stack;
-    return this.#link.locks(nowMs).map(({ variable, holder }) => {
+    return (this.#link?.locks(nowMs) ?? []).map(({ variable, holder }) => {
       if (holder === undefined) return { variable, holder };
       const { id, name } = holder === self.alias ? self.identity : (roster.memberAt(holder)?.user ?? {});
       return { variable, holder: { id: id ?? `#${holder}`, name: name ?? '?' } };

@@ -36,7 +36,7 @@ export const MAX_HELD_MESSAGES = 10_000;
 export const MAX_HELD_BYTES = 16 * 2 ** 20;
 
 /** Unfinished messages from all senders together. */
-export const MAX_REASSEMBLY_DIGITS = 128_000_000;
+export const MAX_REASSEMBLY_DIGITS = 64_000_000;
 
 export const MAX_USERS = 255;
 /** Peers whom we have heard, but who have not yet proved to be alive. */

@@ -7,38 +7,31 @@ const LONGEST_GUESS_MS = 20_000;
 export class RoundTrip {
   #smoothedMs = STANDARD_MS;
   #variationMs = 0;
-  #source: 'default' | 'guess' | 'measured' = 'default';
+  #isMeasured = false;
 
   get ms(): number {
     return this.#smoothedMs;
   }
 
-  get measured(): boolean {
-    return this.#source === 'measured';
-  }
-
   /** How long to wait for an acknowledgement that the other side writes at once. */
   get timeoutMs(): number {
-    if (!this.measured) return Math.min(2 * this.#smoothedMs, LONGEST_GUESSED_TIMEOUT_MS);
+    if (!this.#isMeasured) return Math.min(2 * this.#smoothedMs, LONGEST_GUESSED_TIMEOUT_MS);
     return this.#smoothedMs + Math.max(4 * this.#variationMs, this.#smoothedMs / 8);
   }
 
   /** From a question that may have been asked several times, and so an upper bound. */
   guess(atMostMs: number): void {
-    if (this.measured) return;
-    const earlierMs = this.#source === 'guess' ? this.#smoothedMs : LONGEST_GUESS_MS;
-    this.#smoothedMs = Math.max(STANDARD_MS, Math.min(atMostMs, earlierMs));
-    this.#source = 'guess';
+    this.#smoothedMs = Math.max(STANDARD_MS, Math.min(atMostMs, LONGEST_GUESS_MS));
   }
 
   measure(sampleMs: number): void {
-    if (this.measured) {
+    if (this.#isMeasured) {
       this.#variationMs += (Math.abs(sampleMs - this.#smoothedMs) - this.#variationMs) / 4;
       this.#smoothedMs += (sampleMs - this.#smoothedMs) / 8;
     } else {
       this.#variationMs = sampleMs / 4;
       this.#smoothedMs = sampleMs;
-      this.#source = 'measured';
+      this.#isMeasured = true;
     }
   }
 }

@@ -97,7 +97,8 @@ export class Stack implements Traffic {
   }
 
   /** From now on only acknowledgements and goodbyes are written, in that order. */
-  leave(): void {
+  leave(nowMs: number): void {
+    this.channels.repeatRecentAcks(nowMs);
     this.roster.greeter.leave(this.roster.members.size === 0);
     const goodbye = new Composer([this.channels.acknowledgements, this.roster]);
     this.#composers = { all: goodbye, answers: goodbye };

@@ -87,9 +87,14 @@ export class Channel {
 
   handleAck(ack: AckRecord, nowMs: number): void {
     const unsettledBefore = this.#unsettled.size;
-    if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer(nowMs);
+    if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer();
     if (this.#unsettled.size === unsettledBefore) return;
     this.#reporter.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
+  }
+
+  /** Returns whether it fitted. */
+  acknowledge(draft: Draft): boolean {
+    return draft.add([this.receiver.acknowledgement(this.member.alias)], this.member.identity.reads);
   }
 
   /** Returns whether it added anything. */
@@ -109,10 +114,7 @@ export class Channel {
 
   /** Returns false when nothing has got through for so long that the pairing should be given up. */
   handleTime(nowMs: number, slackMs: number, patienceMs: number): boolean {
-    if (nowMs >= this.#sender.retryAtMs(slackMs)) {
-      this.#sender.retryOldest();
-      this.#sender.timeouts++;
-    }
+    if (nowMs >= this.#sender.retryAtMs(slackMs)) this.#sender.handleTimeout();
     return this.#sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(patienceMs);
   }
 

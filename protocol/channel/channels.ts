@@ -1,5 +1,6 @@
 import type { Compressors } from '../codec/compressors.ts';
 import type { Source } from '../draft.ts';
+import { Encores } from '../encores.ts';
 import type { User } from '../errors.ts';
 import type { LeaveReason, Reporter } from '../events.ts';
 import { MAX_REASSEMBLY_DIGITS } from '../limits.ts';
@@ -20,6 +21,8 @@ export interface Pairings {
   renew(member: Member, nowMs: number): void;
 }
 
+const RECENT_MS = 10_000;
+
 const FAREWELLS: Record<LeaveReason, (name: string) => string> = {
   left: (name) => `${name} left the room. Wait for them to join again.`,
   unresponsive: (name) =>
@@ -38,6 +41,7 @@ export class Channels {
   readonly #sending = new Set<Channel>();
   readonly #owedAcks = new Set<Channel>();
   readonly #unread = new Set<Channel>();
+  readonly #recentAcks = new Encores<Channel>();
 
   constructor(compressors: Compressors, reporter: Reporter, pairings: Pairings, onePerFrame: boolean) {
     this.#compressors = compressors;
@@ -50,10 +54,15 @@ export class Channels {
     wantsWrite: () => this.#owedAcks.size > 0,
     fill: (draft) => {
       for (const channel of this.#owedAcks) {
-        const { alias, identity } = channel.member;
-        if (draft.add([channel.receiver.acknowledgement(alias)], identity.reads))
-          this.#owedAcks.delete(channel);
+        if (!channel.acknowledge(draft)) continue;
+        this.#owedAcks.delete(channel);
+        this.#recentAcks.add(channel);
       }
+    },
+    fillSpareRoom: (draft) => {
+      const said = new Set(draft.records.map((record) => record.type === 'ack' && record.to));
+      for (const channel of this.#recentAcks.take())
+        if (!said.has(channel.member.alias)) channel.acknowledge(draft);
     },
   };
 
@@ -97,7 +106,14 @@ export class Channels {
     const channel = this.#byId.get(user.id) as Channel;
     channel.failAll(reason === 'disconnected' ? 'offline' : 'peer-left', FAREWELLS[reason](user.name));
     this.#byId.delete(user.id);
-    for (const line of [this.#sending, this.#owedAcks, this.#unread]) line.delete(channel);
+    for (const line of [this.#sending, this.#owedAcks, this.#unread, this.#recentAcks]) line.delete(channel);
+  }
+
+  /** A goodbye must not outrun a lost acknowledgement, or the sender would never learn that we had its message. */
+  repeatRecentAcks(nowMs: number): void {
+    for (const channel of this.#byId.values()) {
+      if (nowMs - channel.dataHeardAtMs < RECENT_MS) this.#recentAcks.add(channel);
+    }
   }
 
   handleReconnect(nowMs: number): void {
@@ -160,6 +176,7 @@ export class Channels {
     const channels = [...this.#byId.values()];
     const sizeOf = ({ receiver }: Channel): number => receiver.bufferedDigits;
     if (channels.reduce((sum, channel) => sum + sizeOf(channel), 0) <= MAX_REASSEMBLY_DIGITS) return;
+    this.#reporter.trace('junk', 'too much is unfinished: dropping the largest');
     this.#pairings.renew(channels.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)).member, nowMs);
   }
 }

@@ -8,8 +8,7 @@ import { SEQNO_MODULUS, WINDOW_DIGITS, windowFor } from './window.ts';
 /** A smaller scrap of room is not worth a record's header. */
 const SMALLEST_CUT_DIGITS = 20;
 const LONGEST_BACKOFF_MS = 3000;
-/** When every acknowledgement follows a retry, the link has slowed, and we must measure it even so. */
-const AMBIGUOUS_ACKS_BEFORE_MEASURING = 5;
+const BACKOFF_GROWTH = 1.5;
 
 interface Segment extends Cut {
   readonly seqno: number;
@@ -35,7 +34,7 @@ export class Sender {
   #confirmedSeqno: number;
   #confirmedCrc = 0;
   #progressAtMs = -Infinity;
-  #ambiguousSamplesMs: number[] = [];
+  #backoffs = 0;
 
   constructor(firstSeqno: number, outbox: Outbox, reads: number, roundTrip: RoundTrip, onSpan: SpanListener) {
     this.#confirmedSeqno = firstSeqno;
@@ -111,8 +110,15 @@ export class Sender {
     const oldest = this.#window[0];
     if (!oldest || oldest.state === 'lost') return Infinity;
     const timeoutMs = this.#roundTrip.timeoutMs + slackMs;
-    const waitMs = Math.min(timeoutMs * 1.5 ** this.timeouts, Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs));
+    const longestMs = Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs, 2 * this.#roundTrip.ms);
+    const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** this.#backoffs, longestMs);
     return Math.max(oldest.sentAtMs, this.#progressAtMs) + waitMs;
+  }
+
+  handleTimeout(): void {
+    this.timeouts++;
+    this.#backoffs++;
+    this.retryOldest();
   }
 
   /** Only the oldest is retried: its acknowledgement will show what else is missing. */
@@ -154,16 +160,14 @@ export class Sender {
   #learnFrom(arrived: Segment[], nowMs: number): void {
     const newest = arrived.reduce((a, b) => (b.sentAtMs >= a.sentAtMs ? b : a));
     const roundTrip = this.#roundTrip;
+    const elapsedMs = Math.max(0, nowMs - newest.sentAtMs);
     const wasRetried = newest.sentAtMs !== newest.firstSentAtMs;
-    const tooSoonForRetry = wasRetried && nowMs - newest.sentAtMs < 0.4 * roundTrip.ms;
-    const sampleMs = Math.max(0, nowMs - newest.firstSentAtMs);
-    if (!wasRetried || this.#ambiguousSamplesMs.push(sampleMs) >= AMBIGUOUS_ACKS_BEFORE_MEASURING) {
-      roundTrip.measure(wasRetried ? Math.min(...this.#ambiguousSamplesMs) : sampleMs);
-      this.#ambiguousSamplesMs = [];
-    }
-    // Until the link is measured, an acknowledgement of a retried segment may well be for its first copy.
-    const trustRetry = !tooSoonForRetry && (roundTrip.measured || roundTrip.ms < roundTrip.timeoutMs);
-    const arrivedAtMs = trustRetry ? newest.sentAtMs : newest.firstSentAtMs;
+    if (!wasRetried) roundTrip.measure(elapsedMs);
+    // An acknowledgement that does not come a round trip after the retry may be for an earlier copy. The link
+    // may then be slower than we think, so the back-off stays until a segment gets through unrepeated.
+    const isForLastCopy = !wasRetried || (elapsedMs > 0.4 * roundTrip.ms && elapsedMs < roundTrip.timeoutMs);
+    if (isForLastCopy) this.#backoffs = 0;
+    const arrivedAtMs = isForLastCopy ? newest.sentAtMs : newest.firstSentAtMs;
     for (const segment of this.#window) {
       if (segment.state === 'in-flight' && segment.sentAtMs < arrivedAtMs) segment.state = 'lost';
     }

@@ -1,12 +1,11 @@
 import type { Tracer } from '../events.ts';
-import type { Profile } from '../limits.ts';
 import { numberAt } from '../wire/digits.ts';
 import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts';
 import { WIDTH } from '../wire/records.ts';
 import { EVERYONE, encodeFields, MessageFields } from './classic-fields.ts';
 import { beats, type Claim, decodeClaim, encodeClaim, WriteLock } from './classic-lock.ts';
 import { Crowd } from './crowd.ts';
-import type { Link, LockView, Traffic, Write } from './link.ts';
+import type { Link, LinkParts, LockView, Traffic, Write } from './link.ts';
 import { CLASSIC, LINK_VARIABLES } from './variables.ts';
 
 /** Times for the standard link. All grow with the round trip. */
@@ -53,7 +52,7 @@ export class ClassicLink implements Link {
   #lastValues = { lock: '', ack: '' };
   #startAtMs: number | undefined;
 
-  constructor(traffic: Traffic, profile: Profile, random: () => number, trace: Tracer) {
+  constructor({ traffic, profile, random, trace }: LinkParts) {
     this.#traffic = traffic;
     this.#capacity = openWrapping.capacity(profile.valueDigits);
     this.#trace = trace;

@@ -1,9 +1,7 @@
-import type { Tracer } from '../events.ts';
-import type { Profile } from '../limits.ts';
-import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
+import type { Frame, Unread } from '../wire/frame.ts';
 import { Crowd } from './crowd.ts';
-import type { Link, LockView, Traffic, Write } from './link.ts';
-import { LANE_VARIABLES, type RoomVariables } from './variables.ts';
+import type { Link, LinkParts, LockView, Write } from './link.ts';
+import { LANE_VARIABLES } from './variables.ts';
 
 /** A lane left idle for this long is free again. Lowering it makes slow writers change lanes more. */
 export const LANE_IDLE_MS = 1000;
@@ -17,19 +15,10 @@ interface Lane {
   usedAtMs: number;
 }
 
-export interface LanesParts {
-  traffic: Traffic;
-  profile: Profile;
-  wrapping: Wrapping;
-  room: RoomVariables;
-  random: () => number;
-  trace: Tracer;
-}
-
 /** Eight locks, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
 export class LanesLink implements Link {
   readonly isEngaged = false;
-  readonly #parts: LanesParts;
+  readonly #parts: LinkParts;
   readonly #lanes: Lane[] = LANE_VARIABLES.map((variable) => {
     return { variable, value: undefined, holder: undefined, usedAtMs: -Infinity };
   });
@@ -37,7 +26,7 @@ export class LanesLink implements Link {
   #own: Lane | undefined;
   #hasHeardFrame = false;
 
-  constructor(parts: LanesParts) {
+  constructor(parts: LinkParts) {
     this.#parts = parts;
     const { writeIntervalMs, writersPerVariable } = parts.profile;
     this.#crowd = new Crowd(writeIntervalMs, writersPerVariable * LANE_VARIABLES.length, parts.random);

@@ -1,5 +1,8 @@
-import type { Frame, Unread } from '../wire/frame.ts';
+import type { Tracer } from '../events.ts';
+import type { Profile } from '../limits.ts';
+import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
 import type { FrameRecord } from '../wire/records.ts';
+import type { RoomVariables } from './variables.ts';
 
 export interface Write {
   name: string;
@@ -29,6 +32,17 @@ export interface Traffic {
   /** `atMs` is when the frame will be complete in the cloud. */
   compose(load: Load, capacity: number, atMs: number): Composed;
 }
+
+export interface LinkParts {
+  traffic: Traffic;
+  profile: Profile;
+  wrapping: Wrapping;
+  room: RoomVariables;
+  random: () => number;
+  trace: Tracer;
+}
+
+export type LinkClass = new (parts: LinkParts) => Link;
 
 export interface LockView {
   variable: string;

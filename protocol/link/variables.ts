@@ -40,13 +40,14 @@ export class RoomVariables {
   }
 
   /**
-   * Why our link cannot work here, if it cannot. A peer on the wrong link may leave one variable behind
-   * before it finds out, so the room belongs to whichever link has more.
+   * Why our link cannot work here, if it cannot. A lanes peer writes once before it can know the room,
+   * and may leave a lane behind, so a room is the lanes link's only if that has more variables in it.
    */
   obstacle(): string | undefined {
     const other: LinkName = this.#link === 'lanes' ? 'classic' : 'lanes';
     const countOf = (link: LinkName): number => LINK_VARIABLES[link].filter((n) => this.#names.has(n)).length;
-    if (countOf(other) > countOf(this.#link)) {
+    const owner = countOf('lanes') > countOf('classic') ? 'lanes' : 'classic';
+    if (owner === other && countOf(other) > 0) {
       return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
     }
     const needed = LINK_VARIABLES[this.#link].length;

@@ -21,6 +21,9 @@ export class FrameReader {
   readonly #parties = new Recent<number, Party>(MAX_PARTIES);
   readonly #states = new Recent<number, StateReader>(MAX_PARTIES);
   readonly #streams = new Recent<string, OverheardStream>(MAX_STREAMS);
+  /** Peers repeat acknowledgements and greetings in spare room. A repeat is news only if it was asked for. */
+  readonly #lastAnswers = new Recent<string, string>(2 * MAX_STREAMS);
+  #isNewName = false;
   /** Never less than the true sum, which is worked out only when this passes the bound. */
   #bufferedDigitsAtMost = 0;
   #deadlineMs = Infinity;
@@ -42,7 +45,8 @@ export class FrameReader {
   learnName({ from: alias, records }: Frame): void {
     const known = this.#parties.get(alias);
     const hello = records.find((record) => record.type === 'hello');
-    if (known && hello && hello.id !== known.id) this.#states.delete(alias);
+    this.#isNewName = hello !== undefined && hello.id !== known?.id;
+    if (this.#isNewName) this.#states.delete(alias);
     const party = hello ? { alias, name: hello.name, id: hello.id } : known;
     if (party) this.#parties.set(alias, party);
   }
@@ -50,10 +54,10 @@ export class FrameReader {
   handleFrame({ from: alias, records }: Frame, nowMs: number): void {
     const from = this.partyAt(alias);
     if (records.length === 0) this.#report({ type: 'heartbeat', from });
-    // Every greeting comes with a hello, which is then no news.
-    const isGreeting = records.some(({ type }) => type === 'greetings');
+    // A hello that rides with other records only signs them.
+    const isSignature = records.length > 1 && !this.#isNewName;
     for (const record of records) {
-      if (isGreeting && record.type === 'hello' && record.purpose === PURPOSE.hello) continue;
+      if (isSignature && record.type === 'hello' && record.purpose === PURPOSE.hello) continue;
       try {
         this.#handleRecord(from, record, nowMs);
       } catch {
@@ -82,10 +86,12 @@ export class FrameReader {
         for (const greeting of record.greetings) this.#handleGreeting(from, greeting);
         break;
       case 'data':
+        this.#lastAnswers.delete(`ack ${record.to}${from.alias}`);
         this.#stream(from.alias, record.to).handleData(record);
         this.#keepWithinBound(record.digits.length);
         break;
       case 'ack': {
+        if (this.#isRepeat(`ack ${from.alias}${record.to}`, `${record.next}`)) break;
         this.#report({ type: 'ack', from, to: this.partyAt(record.to), next: record.next });
         const stream = this.#stream(record.to, from.alias);
         stream.handleAck(record.next, nowMs);
@@ -108,10 +114,18 @@ export class FrameReader {
   }
 
   #handleGreeting(from: Party, { to, mine, yours, asks }: Greeting): void {
+    if (asks) this.#lastAnswers.delete(`greeting ${to}${from.alias}`);
+    else if (this.#isRepeat(`greeting ${from.alias}${to}`, `${mine} ${yours}`)) return;
     this.#report({ type: 'greeting', from, to: this.partyAt(to), asks });
     if (yours === 0) return;
     this.#stream(from.alias, to).handlePairing(firstSeqno(mine, yours));
     this.#stream(to, from.alias).handlePairing(firstSeqno(mine, yours));
+  }
+
+  #isRepeat(key: string, answer: string): boolean {
+    const last = this.#lastAnswers.get(key);
+    this.#lastAnswers.set(key, answer);
+    return answer === last;
   }
 
   #stream(from: number, to: number): OverheardStream {

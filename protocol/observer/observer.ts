@@ -21,7 +21,8 @@ const MAX_VARIABLES = 256;
 export class Observer {
   /** Known once a frame has been read. */
   link: LinkName | undefined;
-  readonly #wrapping: Wrapping;
+  /** For a private room, set this before the first variable. */
+  wrapping: Wrapping = openWrapping;
   readonly #frames: FrameReader;
   readonly #lanes: OverheardLanes;
   readonly #classic: OverheardClassic;
@@ -33,9 +34,8 @@ export class Observer {
   /** What the findings now being made have in common. */
   #source: Pick<Sighting, 'atMs' | 'variable' | 'stored'> = { atMs: 0 };
 
-  constructor(compressors: Compressors, wrapping: Wrapping = openWrapping) {
+  constructor(compressors: Compressors) {
     const partyAt = (alias: number): Party => this.#frames.partyAt(alias);
-    this.#wrapping = wrapping;
     this.#frames = new FrameReader(compressors, this.#report);
     this.#lanes = new OverheardLanes(partyAt, this.#report);
     this.#classic = new OverheardClassic(partyAt, this.#report);
@@ -106,12 +106,12 @@ export class Observer {
 
   #unwrap(link: LinkName, name: string, value: string, nowMs: number): Frame | Unread | undefined {
     if (link === 'classic') return this.#classic.handleVariable(name, value, nowMs);
-    return value === '0' ? undefined : this.#wrapping.unwrap(value);
+    return value === '0' ? undefined : this.wrapping.unwrap(value);
   }
 
   #handleUnread(why: Unread, name: string, value: string): void {
     if (why === 'unreadable') {
-      const sealedClue = this.#wrapping === openWrapping ? 'needs-secret' : 'other-secret';
+      const sealedClue = this.wrapping === openWrapping ? 'needs-secret' : 'other-secret';
       this.#reportValue('unreadable', value, looksSealed(value) ? sealedClue : 'open-room');
     } else if (why === 'stale') {
       // Stored values come in no order, so one of them overtaking another means nothing.

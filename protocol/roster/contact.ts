@@ -4,8 +4,8 @@ import type { HelloRecord, Identity } from '../wire/records.ts';
 import { Suspicion } from './suspicion.ts';
 
 /** Greetings for each frame that we hear from a candidate. Old frames cost this many writes. */
-export const GREETINGS_PER_SIGN_OF_LIFE = 4;
-const FIRST_GREETING_PAUSE_MS = 500;
+export const GREETINGS_PER_SIGN_OF_LIFE = 6;
+const FIRST_GREETING_PAUSE_MS = 200;
 const LONGEST_GREETING_PAUSE_MS = 3000;
 /** Longer than the slowest round trip, so that a late answer still tells us how slow it was. */
 const CANDIDATE_LIFE_MS = 30_000;

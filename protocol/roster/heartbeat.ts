@@ -80,13 +80,13 @@ export class Heartbeat implements Source {
 
   /** A heartbeat needs no record: any frame will do, even an empty one. */
   fill(draft: Draft): void {
-    if (draft.digits !== '') return;
     if (this.#members.size === 0) {
       draft.add([this.#self.hello()]);
     } else if (draft.atMs >= this.#rollCalledAtMs + this.#rollCallMs) {
       draft.add([this.#self.hello(PURPOSE.rollCall)], READS.asciiText);
       this.#trace('roll-call', 'calling the roll');
     } else if (this.#owesAnswer) {
+      draft.add([this.#self.hello()]);
       this.#trace('roll-call', 'answering the roll call');
     } else {
       this.#trace('heartbeat', 'our turn to break the silence');

@@ -124,6 +124,10 @@ export class Roster implements Source {
     }
   }
 
+  fillSpareRoom(draft: Draft): void {
+    this.greeter.sign(draft);
+  }
+
   #identify({ from, sealedBy }: Frame, hello: HelloRecord | undefined, nowMs: number): Contact | undefined {
     if (hello?.id === this.#self.identity.id) return undefined;
     const id = sealedBy ?? hello?.id;
@@ -198,7 +202,7 @@ export class Roster implements Source {
       this.#listener.onPairing(contact, false, nowMs);
     }
     if (greeting.asks) this.greeter.owe(contact, false);
-    else contact.suspicion.handleAnswer(nowMs);
+    else contact.suspicion.handleAnswer();
   }
 
   #list(candidate: Candidate, hello: HelloRecord, greeting: Greeting, nowMs: number): Member {

@@ -51,6 +51,11 @@ export class Self {
     this.#pausesMs = [...pausesMs];
   }
 
+  /** For when someone who should be here has not answered. */
+  repeatHello(atMs: number): void {
+    this.helloDueAtMs = Math.min(this.helloDueAtMs, atMs);
+  }
+
   handleHelloWritten(nowMs: number): void {
     if (nowMs >= this.helloDueAtMs) this.helloDueAtMs = nowMs + (this.#pausesMs.shift() ?? Infinity);
   }

@@ -22,7 +22,6 @@ export class Suspicion {
   #sinceMs = 0;
   #probes = 0;
   #probedAtMs = -Infinity;
-  #firstProbedAtMs: number | undefined;
   #unansweredSinceMs = Infinity;
 
   constructor(roundTrip: RoundTrip, nowMs: number) {
@@ -53,8 +52,7 @@ export class Suspicion {
     if (this.#kind !== 'deaf') this.#clear();
   }
 
-  handleAnswer(nowMs: number): void {
-    if (this.#firstProbedAtMs !== undefined) this.#roundTrip.guess(nowMs - this.#firstProbedAtMs);
+  handleAnswer(): void {
     this.#unansweredSinceMs = Infinity;
     this.#clear();
   }
@@ -65,7 +63,6 @@ export class Suspicion {
     if (nowMs < this.#probedAtMs + this.#intervalMs) return false;
     this.#probes += this.#probes > 0 && this.heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
     this.#probedAtMs = nowMs;
-    this.#firstProbedAtMs ??= nowMs;
     return true;
   }
 
@@ -106,6 +103,5 @@ export class Suspicion {
   #clear(): void {
     this.#kind = undefined;
     this.#probes = 0;
-    this.#firstProbedAtMs = undefined;
   }
 }

@@ -20,19 +20,23 @@ const REMEMBERED_SENDERS = 4096;
 /** scrypt at the strength that OWASP asks for, in the form that needs 64 MiB, which a school laptop has. */
 export const KEY_DERIVATION = { N: 2 ** 16, r: 8, p: 2, dkLen: 32 } as const;
 
+export function saltFor(room: string): string {
+  return `cloudpost/${room}`;
+}
+
 /** Twelve digits fill five bytes to 99.7%. */
 const BLOCK_DIGITS = 12;
 const BLOCK_BYTES = 5;
 
 /** ChaCha20-Poly1305 in place of the CRC. A sender's frames are accepted once each, in rising order. */
 export class Seal implements Wrapping {
-  /** Slow to derive, so it is set later, before the first frame. */
-  key: Uint8Array = new Uint8Array();
+  readonly #key: Uint8Array;
   readonly #id: bigint;
   readonly #newestBySender = new Map<bigint, number>();
   #count = 0;
 
-  constructor(id: string) {
+  constructor(key: Uint8Array, id: string) {
+    this.#key = key;
     this.#id = BigInt(id);
   }
 
@@ -48,7 +52,7 @@ export class Seal implements Wrapping {
     const nonce = new DataView(sealed.buffer);
     nonce.setBigUint64(0, this.#id);
     nonce.setUint32(8, this.#count++);
-    sealed.set(chacha20poly1305(this.key, sealed.slice(0, NONCE_BYTES)).encrypt(plain), NONCE_BYTES);
+    sealed.set(chacha20poly1305(this.#key, sealed.slice(0, NONCE_BYTES)).encrypt(plain), NONCE_BYTES);
     return VERSION.sealed + packBytes(sealed);
   }
 
@@ -59,7 +63,7 @@ export class Seal implements Wrapping {
     try {
       const sealed = unpackBytes(value.slice(1));
       nonce = sealed.slice(0, NONCE_BYTES);
-      plain = chacha20poly1305(this.key, nonce).decrypt(sealed.slice(NONCE_BYTES));
+      plain = chacha20poly1305(this.#key, nonce).decrypt(sealed.slice(NONCE_BYTES));
     } catch {
       return 'unreadable';
     }

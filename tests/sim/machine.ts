@@ -7,7 +7,8 @@ import {
   type PeerOptions,
   type SocketListener,
 } from '../../peer/index.ts';
-import { brotliOptions, nodeRuntime } from '../../peer/node-runtime.ts';
+import { brotliOptions, COMPRESSIBLE_RATIO, nodeRuntime } from '../../peer/node-runtime.ts';
+import { Seal } from '../../protocol/wire/seal.ts';
 import { seededRandom } from './random.ts';
 import type { SimulatedServer } from './server.ts';
 import type { Timeline } from './timeline.ts';
@@ -18,6 +19,10 @@ export interface MachineOptions extends Partial<PeerOptions> {
   driftPpm?: number;
   clockOffsetMs?: number;
 }
+
+/** The real derivation is slow on purpose, and runs outside simulated time. */
+export const quickSeal = async (id: string, secret: string, room: string) =>
+  new Seal(createHash('sha256').update(`${room}:${secret}`).digest(), id);
 
 /** More steps than this without time passing mean that a peer is spinning. */
 const MAX_TIMERS_AT_ONE_INSTANT = 20_000;
@@ -31,10 +36,13 @@ export class Machine {
   /** Turn off for long runs. */
   recordsWrites = true;
   isDead = false;
+  timerCount = 0;
   /** Sees each write, and loses it by returning false. */
   filterWrite = (_write: { name: string; value: string }): boolean => true;
   /** Sees each incoming text before the peer does, and decides what to pass on. */
   filterText = (text: string, deliver: (text: string) => void) => deliver(text);
+  /** Hands the peer a text as if its server had sent it. */
+  inject = (_text: string) => {};
   #timeline: Timeline;
   #extraDelayMs: number;
   #backlog: (() => void)[] | undefined;
@@ -57,8 +65,12 @@ export class Machine {
       after: (delayMs, callback) => this.#after(Math.max(0, delayMs) / rate, callback),
     };
     const precompress = (bytes, thorough, done) => {
-      const brotli = zlib.brotliCompressSync(bytes, brotliOptions(bytes.length, thorough));
-      clock.after(1, () => done({ deflate: zlib.deflateRawSync(bytes, { level: 9 }), brotli }));
+      const deflate = zlib.deflateRawSync(bytes, { level: 9 });
+      const options =
+        deflate.length <= COMPRESSIBLE_RATIO * bytes.length && brotliOptions(bytes.length, thorough);
+      clock.after(1, () =>
+        done({ deflate, brotli: options ? zlib.brotliCompressSync(bytes, options) : undefined }),
+      );
     };
     const runtime = {
       clock,
@@ -66,8 +78,7 @@ export class Machine {
       connect: (_url, _headers, listener) => this.#connect(server, listener),
       noticesDeadSockets: false,
       compressors: { ...nodeRuntime.compressors, precompress },
-      // The real derivation is slow on purpose, and runs outside simulated time.
-      deriveKey: async (secret, salt) => createHash('sha256').update(`${salt}:${secret}`).digest(),
+      seal: quickSeal,
       ...options.runtime,
     };
     this.peer = createPeer({ ...peerOptions, runtime });
@@ -112,13 +123,21 @@ export class Machine {
     const { nowMs } = this.#timeline;
     if (nowMs > this.#instant.atMs + 1) this.#instant = { atMs: nowMs, timers: 0 };
     if (++this.#instant.timers > MAX_TIMERS_AT_ONE_INSTANT) throw new Error(`${this.peer.name} is spinning`);
-    let isCancelled = false;
+    let isPending = true;
+    const finish = () => {
+      if (isPending) this.timerCount--;
+      isPending = false;
+    };
+    const fire = () => {
+      if (!isPending) return;
+      finish();
+      callback();
+    };
+    this.timerCount++;
     // The microsecond keeps rounding from firing a timer just before its own clock says that it is due.
-    const cancel = this.#timeline.at(nowMs + delayMs + 0.001, () =>
-      this.#run(() => isCancelled || callback()),
-    );
+    const cancel = this.#timeline.at(nowMs + delayMs + 0.001, () => this.#run(fire));
     return () => {
-      isCancelled = true;
+      finish();
       cancel();
     };
   }
@@ -133,6 +152,7 @@ export class Machine {
     let isWanted = true;
     const arrive = (callback: () => void) => this.#travel(() => this.#run(() => isWanted && callback()));
     const deliver = (text: string) => arrive(() => listener.onText(text));
+    this.inject = deliver;
     const socket = server.connect({
       onOpen: () => arrive(() => listener.onOpen()),
       onText: (text) => this.#cut.in || this.filterText(text, deliver),

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { watchRoom } from '../../peer/watch.ts';
+import { quickSeal } from '../sim/machine.ts';
 import type { World } from '../sim/world.ts';
 
 /** A watcher in a simulated world, with all that it saw and all that it sent. */
@@ -10,7 +10,7 @@ export function watch(world: World, options = {}) {
   const runtime = {
     clock: world.clock,
     random: world.random,
-    deriveKey: async (secret, salt) => createHash('sha256').update(`${salt}:${secret}`).digest(),
+    seal: quickSeal,
     connect(_url, _headers, listener) {
       const socket = world.connect({ ...listener, onText: (text) => ear.isDeaf || listener.onText(text) });
       const send = (text) => {

@@ -1,0 +1,69 @@
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { Receiver } from '../../protocol/channel/receiver.ts';
+import { SEQNO_MODULUS } from '../../protocol/channel/window.ts';
+import { Roster } from '../../protocol/roster/roster.ts';
+import { CRC_DIGITS, distance, withCrc } from '../../protocol/wire/digits.ts';
+import { openWrapping } from '../../protocol/wire/frame.ts';
+import { NO_FAULTS, type Plan, planFor } from './plan.ts';
+import { replayCommand, runChaos } from './run.ts';
+
+test.each(Array.from({ length: 40 }, (_, index) => index + 1))(
+  'seed %i keeps every promise',
+  async (seed) => {
+    expect((await runChaos(planFor(seed))).faults, replayCommand(seed)).toEqual([]);
+  },
+);
+
+test('the same seed gives the same trace, and another seed gives another', async () => {
+  const [first, again, other] = [
+    await runChaos(planFor(4)),
+    await runChaos(planFor(4)),
+    await runChaos(planFor(6)),
+  ];
+  expect(again.fingerprint).toBe(first.fingerprint);
+  expect(other.fingerprint).not.toBe(first.fingerprint);
+});
+
+describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) => {
+  afterEach(() => void vi.restoreAllMocks());
+
+  /** The same story passes with the code whole, and is then run with a part of it taken out. */
+  async function faultsWith(sabotage: () => void, faults: Plan['faults']) {
+    const calm = {
+      profile: 'scratch',
+      secret: undefined,
+      peers: 3,
+      stormMs: 40_000,
+      incidentsPerSecond: 0,
+    } as const;
+    const plan = { ...planFor(2), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
+    expect((await runChaos(plan)).faults).toEqual([]);
+    sabotage();
+    return (await runChaos(plan)).faults.join('\n');
+  }
+
+  test('without the CRC check', async () => {
+    const { unwrap } = openWrapping;
+    const skipCrc = () =>
+      vi
+        .spyOn(openWrapping, 'unwrap')
+        .mockImplementation((value) => unwrap(withCrc(value.slice(0, -CRC_DIGITS))));
+    expect(await faultsWith(skipCrc, { damage: 0.15 })).toMatch(/never sent it/);
+  });
+
+  test('without the duplicate filter', async () => {
+    const { handleData } = Receiver.prototype;
+    const takeRepeatsAsNew = () =>
+      vi.spyOn(Receiver.prototype, 'handleData').mockImplementation(function (segment) {
+        const { next } = this.acknowledgement(0);
+        const isRepeat = distance(next, segment.seqno, SEQNO_MODULUS) < 0;
+        return handleData.call(this, isRepeat ? { ...segment, seqno: next } : segment);
+      });
+    expect(await faultsWith(takeRepeatsAsNew, { loss: 0.25 })).toMatch(/arrived twice/);
+  });
+
+  test('without the roster', async () => {
+    const neverGreet = () => vi.spyOn(Roster.prototype, 'handleFrame').mockReturnValue(undefined);
+    expect(await faultsWith(neverGreet, {})).toMatch(/lists disagree/);
+  });
+});
