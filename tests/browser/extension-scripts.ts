@@ -26,7 +26,7 @@ export function scriptsFor(url: string, room: string) {
         }),
       }),
     ],
-    [block('whenSendFails'), note('failed', block('failedSend', { DETAIL: 'recipient' }))],
+    [block('whenSendFails'), note('failed', block('failedSend', { FAILURE: 'recipient' }))],
     [
       when('send'),
       block('sendAndWait', { MESSAGE: 'Wazzup! é 007', USER: ' @Bob' }),
@@ -45,6 +45,7 @@ export function scriptsFor(url: string, room: string) {
       note('seen', block('clock')),
     ],
     [when('quit'), block('sendToAll', { MESSAGE: 'Bye!' }), block('control_stop', { STOP_OPTION: 'all' })],
+    [when('why'), noteConnection],
     [when('mistakes'), join('x'), noteConnection, setServer('nonsense://'), join(''), noteConnection],
   ];
 }

@@ -30,6 +30,7 @@ test('in the sandbox it says how to load it', () => {
 describe.skipIf(!chromiumPath)('the extension, packaged by TurboWarp', () => {
   let cloud;
   let browser;
+  let project;
   let run;
   let node;
 
@@ -45,7 +46,7 @@ describe.skipIf(!chromiumPath)('the extension, packaged by TurboWarp', () => {
   beforeAll(async () => {
     cloud = await startCloudServer({ port: 0, faults: { delayMs: 5, jitterMs: 0 } });
     browser = await launchBrowser();
-    const project = projectOf(scriptsFor(cloud.url, ROOM));
+    project = projectOf(scriptsFor(cloud.url, ROOM));
     run = await runPackaged(browser, project, { cloudUrl: cloud.url, username: NAME, extensions: [source] });
     node = createPeer({ url: cloud.url, room: ROOM, name: 'node' });
   });
@@ -128,5 +129,24 @@ describe.skipIf(!chromiumPath)('the extension, packaged by TurboWarp', () => {
       expect.stringMatching(/^offline "x" cannot be the name/),
       expect.stringMatching(/^offline .* is not a cloud server's address/),
     ]);
+  });
+
+  test('as in the editor: it is saved in the project, survives a load, and asks before connecting', async () => {
+    const saved = await run.page.evaluate(() => Object.keys(JSON.parse(vm.toJSON()).extensionURLs));
+    expect(saved).toEqual(['cloudpost']);
+    await run.page.evaluate(async (project) => {
+      await vm.loadProject(project);
+      vm.securityManager.canFetch = () => false;
+    }, project);
+    await run.greenFlag();
+    expect(await take('joined', 1)).toEqual(['']);
+    await run.broadcast('why');
+    expect(await take('connection', 1)).toEqual([expect.stringMatching(/^offline TurboWarp was told not/)]);
+
+    await run.page.evaluate(() => {
+      vm.securityManager.canFetch = () => true;
+    });
+    await run.greenFlag();
+    expect(await take('joined', 1)).toEqual([NAME]);
   });
 });

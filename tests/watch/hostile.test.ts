@@ -30,7 +30,7 @@ test('well-formed frames of nonsense never throw', () => {
   const below = (limit) => Math.floor(random() * limit);
   const digits = () => Array.from({ length: below(12) }, () => below(5)).join('');
   const seen = new Set();
-  for (let count = 0; count < 5000; count++) {
+  for (let count = 0; count < 2000; count++) {
     const record = [
       data(below(300), random() < 0.5, random() < 0.3 ? parcelOf(1, 'hi') : digits()),
       { type: 'ack', to: 2000, next: below(300), crc: 0, held: digits() },

@@ -100,6 +100,19 @@ describe.each(LINKS)('on %s', (link) => {
   });
 });
 
+test('a late watcher learns the names, and leaves out what is only repeated in spare room', async () => {
+  const world = new World();
+  const [alice, bob] = await world.joinAll(['alice', 'bob']);
+  await world.run(30_000);
+  const { field } = watch(world);
+  await world.run(2000);
+  await world.settle(alice.peer.send('bob', 'Wazzup!'));
+  for (const phrase of ['Not much!', 'Hello!', 'Bye!']) await world.settle(bob.peer.send('alice', phrase));
+  await world.run(500);
+  expect(field('message', 'text')[1]).toBe('bob sends alice "Not much!"');
+  expect(field('ack', 'from').map(({ name }) => name)).toEqual(['bob', 'alice', 'alice', 'alice']);
+});
+
 test('opens a private room with its secret', async () => {
   const world = new World();
   const write = world.addStranger();

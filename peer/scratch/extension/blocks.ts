@@ -4,13 +4,13 @@ import type { User } from '../../browser.ts';
 import { sharedClock } from '../../games/clock/shared-clock.ts';
 import { DEFAULT_ROOMS } from '../../settings.ts';
 import type { Player } from './player.ts';
-import type { Send } from './sends.ts';
 import type { Thread, Value } from './turbowarp.ts';
 
 export const MENUS = {
   OPTION: ['server', 'secret', 'link', 'profile', 'account'],
   PART: ['name', 'id'],
   DETAIL: ['status', 'problem', 'message', 'recipient'],
+  FAILURE: ['problem', 'message', 'recipient'],
 } as const;
 
 export const DEFAULTS = {
@@ -40,7 +40,6 @@ const question = (text: string, run: Block['run']): Block => ({ type: 'Boolean',
 const hat = (text: string): Block => ({ type: 'event', text });
 
 const partOf = (user: User | undefined, { PART }: Inputs): string => user?.[PART] ?? '';
-const detailOf = (send: Send | undefined, { DETAIL }: Inputs): string => send?.[DETAIL] ?? '';
 
 /** The palette, in groups. The keys are opcodes, which saved projects hold: never rename one. */
 export function blockGroups(player: Player): Record<string, Block>[] {
@@ -51,7 +50,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
   const clock = () => player.visit && sharedClock(player.visit.peer);
   return [
     {
-      setOption: command('set [OPTION] to [VALUE] before joining', ({ OPTION, VALUE }) => {
+      setOption: command('use [OPTION] [VALUE]', ({ OPTION, VALUE }) => {
         // An empty secret is refused at the join, so that a mistake cannot open a private room.
         const value = OPTION === 'secret' ? VALUE : VALUE.trim() || undefined;
         Object.assign(player.options, { [OPTION === 'server' ? 'url' : OPTION]: value });
@@ -73,12 +72,16 @@ export function blockGroups(player: Player): Record<string, Block>[] {
       sendToAll: command('send [MESSAGE] to everyone', ({ MESSAGE }, thread) => {
         for (const { id } of player.users) void send(MESSAGE, id, thread);
       }),
-      lastSend: reporter('[DETAIL] of last send', (inputs, thread) =>
-        detailOf(player.sends.lastOf(thread), inputs),
+      lastSend: reporter(
+        '[DETAIL] of last send',
+        ({ DETAIL }, thread) => player.sends.lastOf(thread)?.[DETAIL] ?? '',
       ),
       sendsWaiting: reporter('sends waiting', () => player.sends.waitingCount),
       whenSendFails: hat('when a send fails'),
-      failedSend: reporter('[DETAIL] of failed send', (inputs) => detailOf(hats.failure.current, inputs)),
+      failedSend: reporter(
+        '[FAILURE] of failed send',
+        ({ FAILURE }) => hats.failure.current?.[FAILURE] ?? '',
+      ),
     },
     {
       whenMessage: hat('when a message arrives'),

@@ -35,6 +35,8 @@ Scratch.extensions.register({
     id: EXTENSION_ID,
     name: 'Cloudpost',
     color1: '#2f7fb8',
+    color2: '#2a72a6',
+    color3: '#266693',
     blocks: groups.flatMap((group) => ['---', ...group.map(describeBlock)]).slice(1),
     menus: Object.fromEntries(Object.entries(MENUS).map(([name, items]) => [name, { items: [...items] }])),
   }),
