@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { CloudpostError, Outcome, User } from '../protocol/errors.ts';
 import type { Beacon, LeaveReason, Progress, Stats, Trace } from '../protocol/events.ts';
 import type { LinkName, ProfileName } from '../protocol/limits.ts';

@@ -6,13 +6,13 @@ import type { Compressors } from './compressors.ts';
 import { packBytes, packedLength, unpackBytes } from './packed.ts';
 import { decodeText, encodeText, textLength } from './text.ts';
 
-export const CODEC = { text: 1, packed: 2, deflate: 3, brotli: 4 } as const;
+export const CODEC = { text: 1, packed: 2, deflate: 3, brotli: 4, columns: 5 } as const;
 
 /** Codec, kind, and how many digits the length has. The length and the body follow. */
 const PREFIX_DIGITS = 3;
 const MAX_BODY_DIGITS = packedLength(MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES);
 /** Deflate cannot pass this, and brotli may not: it keeps a reader's work in step with what it is sent. */
-const MAX_BYTES_PER_DIGIT = 500;
+export const MAX_BYTES_PER_DIGIT = 500;
 
 const HISTORY_BYTES = 4096;
 export const MAX_BUNDLE_BYTES = 2048;
@@ -97,15 +97,15 @@ export class ParcelCodec {
     const { bytes, precompressed } = message;
     const consider = (codec: number, body: Uint8Array | undefined): void => {
       const bodyDigits = body ? packedLength(body.length) : Infinity;
-      if (body && bodyDigits < best.bodyDigits && bytes.length <= bodyDigits * MAX_BYTES_PER_DIGIT) {
-        best = { message, codec, body, bodyDigits };
-      }
+      if (body && bodyDigits < best.bodyDigits) best = { message, codec, body, bodyDigits };
     };
     if (bytes.length >= SMALLEST_WORTH_DEFLATING && bytes.length <= MAX_BUNDLE_BYTES) {
       consider(CODEC.deflate, this.#compressors.deflate(bytes, this.#history));
     }
     consider(CODEC.deflate, precompressed?.deflate);
-    if (reads >= READS.brotli) consider(CODEC.brotli, precompressed?.brotli);
+    if (reads < READS.brotli) return best;
+    consider(CODEC.brotli, precompressed?.brotli);
+    consider(CODEC.columns, precompressed?.columns);
     return best;
   }
 
@@ -133,8 +133,9 @@ export class ParcelCodec {
     if (codec === CODEC.text) return decodeText(body);
     if (codec === CODEC.packed) return unpackBytes(body);
     if (codec === CODEC.deflate) return compressors.inflate(unpackBytes(body), this.#history, maxBytes);
-    if (codec === CODEC.brotli && compressors.unbrotli)
-      return compressors.unbrotli(unpackBytes(body), maxBytes);
-    throw new RangeError('unknown codec');
+    const isInColumns = codec === CODEC.columns;
+    if (!compressors.unbrotli || (codec !== CODEC.brotli && !isInColumns))
+      throw new RangeError('unknown codec');
+    return compressors.unbrotli(unpackBytes(body), maxBytes, isInColumns);
   }
 }

@@ -29,8 +29,10 @@ function hostileParts(random: () => number) {
       random,
     )();
   const parcel = () => {
-    const codec = below(6);
-    const bytes = [zlib.deflateRawSync, zlib.brotliCompressSync][codec - 3]?.(contents()) ?? contents();
+    const codec = below(7);
+    const bytes =
+      [zlib.deflateRawSync, zlib.brotliCompressSync, zlib.brotliCompressSync][codec - 3]?.(contents()) ??
+      contents();
     const body = codec === 1 || random() < 0.1 ? digits(below(30)) : packBytes(bytes);
     const length = random() < 0.9 ? String(body.length) : digits(below(10));
     return `${codec}${below(6)}${length.length}${length}${body}`;

@@ -1,6 +1,9 @@
+import { brotliCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { packedLength } from '../../protocol/codec/packed.ts';
 import { encodeClaim } from '../../protocol/link/classic-lock.ts';
 import { CLASSIC, LINK_VARIABLES } from '../../protocol/link/variables.ts';
+import { scoreboard, wordName } from '../bench/inputs.ts';
 import { randomBytes } from '../sim/random.ts';
 import { busyRoom, pair, transfer } from '../sim/workloads.ts';
 import { LINKS, names, World } from '../sim/world.ts';
@@ -92,6 +95,18 @@ describe('the lanes link', () => {
 
   test('small messages share a write', async () => {
     expect((await transfer({}, Array(100).fill('Wazzup!'))).writes).toBe(1);
+  });
+
+  test('a table of JSON takes fewer writes than brotli alone would need', async () => {
+    const rows = scoreboard(new World().random, wordName);
+    const { writes, inbox } = await transfer({}, [rows]);
+    expect(inbox).toEqual([rows]);
+    expect(writes).toBeLessThan(packedLength(brotliCompressSync(JSON.stringify(rows)).length) / 256);
+  });
+
+  test('a message that brotli would shrink past what a reader allows still arrives', async () => {
+    const same = '{"a":1}'.repeat(30_000);
+    expect((await transfer({}, [same])).inbox).toEqual([same]);
   });
 
   test('a message compresses against one that was sent before', async () => {

@@ -2,11 +2,12 @@ import zlib from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { fromColumns, toColumns } from '../../protocol/codec/columns.ts';
 import { packBytes, packedCapacity, packedLength, unpackBytes } from '../../protocol/codec/packed.ts';
 import { CODEC, ParcelCodec, writeParcel } from '../../protocol/codec/parcel.ts';
 import { decodeText, encodeText, textLength } from '../../protocol/codec/text.ts';
 import { MAX_MESSAGE_BYTES } from '../../protocol/limits.ts';
-import { MESSAGE_KIND, toLetter, toMessage } from '../../protocol/message.ts';
+import { fromUtf8, MESSAGE_KIND, toLetter, toMessage, toUtf8 } from '../../protocol/message.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { bodyRoom, decodeRecords, encodeRecord, READS } from '../../protocol/wire/records.ts';
 
@@ -42,6 +43,21 @@ test('any series of messages survives a stream, whatever codecs are chosen', () 
     }),
     { numRuns: 60 },
   );
+});
+
+test('any text survives being put in columns', () => {
+  const pieces = fc.constantFrom('"', '":', 'key', '007', '\\', 'é', '\n', ',', 'x'.repeat(62));
+  const texts = fc.oneof(
+    fc.json(),
+    fc.array(pieces, { size: 'large' }).map((all) => all.join('')),
+  );
+  fc.assert(
+    fc.property(texts, (text) => {
+      expect(fromUtf8(fromColumns(toColumns(toUtf8(text)) as Uint8Array))).toBe(text);
+    }),
+  );
+  expect(toColumns(toUtf8('"a":\x01'))).toBeUndefined();
+  expect(() => fromColumns(toUtf8('\x01\x01\x007\x04'))).toThrow(/ran out/);
 });
 
 test('only codecs that the recipient reads are chosen', () => {

@@ -7,7 +7,7 @@ import {
   type PeerOptions,
   type SocketListener,
 } from '../../peer/index.ts';
-import { brotliOptions, COMPRESSIBLE_RATIO, nodeRuntime } from '../../peer/node-runtime.ts';
+import { nodeCompressors } from '../../peer/node-compressors.ts';
 import { Seal } from '../../protocol/wire/seal.ts';
 import { seededRandom } from './random.ts';
 import type { SimulatedServer } from './server.ts';
@@ -23,6 +23,12 @@ export interface MachineOptions extends Partial<PeerOptions> {
 /** The real derivation is slow on purpose, and runs outside simulated time. */
 export const quickSeal = async (id: string, secret: string, room: string) =>
   new Seal(createHash('sha256').update(`${room}:${secret}`).digest(), id);
+
+/** The thread pool would answer outside simulated time. */
+const compressors = nodeCompressors({
+  deflate: async (bytes, options) => zlib.deflateRawSync(bytes, options),
+  brotli: async (bytes, options) => zlib.brotliCompressSync(bytes, options),
+});
 
 /** More steps than this without time passing mean that a peer is spinning. */
 const MAX_TIMERS_AT_ONE_INSTANT = 20_000;
@@ -64,20 +70,12 @@ export class Machine {
       now: () => clockOffsetMs + timeline.nowMs * rate,
       after: (delayMs, callback) => this.#after(Math.max(0, delayMs) / rate, callback),
     };
-    const precompress = (bytes, thorough, done) => {
-      const deflate = zlib.deflateRawSync(bytes, { level: 9 });
-      const options =
-        deflate.length <= COMPRESSIBLE_RATIO * bytes.length && brotliOptions(bytes.length, thorough);
-      clock.after(1, () =>
-        done({ deflate, brotli: options ? zlib.brotliCompressSync(bytes, options) : undefined }),
-      );
-    };
     const runtime = {
       clock,
       random: seededRandom(seed),
       connect: (_url, _headers, listener) => this.#connect(server, listener),
       noticesDeadSockets: false,
-      compressors: { ...nodeRuntime.compressors, precompress },
+      compressors,
       seal: quickSeal,
       ...options.runtime,
     };
