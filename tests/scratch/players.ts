@@ -1,6 +1,8 @@
 import type { Machine, World } from '../sim/world.ts';
 import { type ProjectOptions, RunningProject } from './running-project.ts';
 
+const LINK_DELAY_MS = 100;
+
 /** What a test needs of a peer, whether it is made of blocks or runs in Node. */
 export interface Player {
   readonly id: string;
@@ -98,6 +100,29 @@ export const listsAgree = (players: Player[]) =>
 
 export const meet = (world: World, players: Player[], limitMs = 30_000) =>
   world.runUntil(() => listsAgree(players), limitMs);
+
+/** A room whose lists agree. */
+export async function mixedRoom(world: World, projectCount: number, nodeCount: number) {
+  const projects: BlocksPlayer[] = [];
+  const nodes: NodePlayer[] = [];
+  while (projects.length < projectCount) projects.push(await addBlocks(world, `blocks${projects.length}`));
+  while (nodes.length < nodeCount) nodes.push(await addNode(world, `node${nodes.length}`));
+  const everyone = [...projects, ...nodes];
+  await meet(world, everyone);
+  return { projects, nodes, everyone };
+}
+
+/** Returns how much longer than the link's mean delay each lone message took, in rising order. */
+export async function extraDelaysMs(world: World, from: Player, to: Player, count: number) {
+  const delaysMs: number[] = [];
+  while (delaysMs.length < count) {
+    await world.run(500 + 500 * world.random());
+    const sentAtMs = world.nowMs;
+    await outcome(world, from.send(to.id, 'Wazzup!'));
+    delaysMs.push(to.received[to.received.length - 1].atMs - sentAtMs - LINK_DELAY_MS);
+  }
+  return delaysMs.sort((a, b) => a - b);
+}
 
 export const textsOf = (player: Player) => player.received.map(({ text }) => text);
 

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { strFromU8, unzipSync } from 'fflate';
 import { decodeLine, encodeLine } from '../../peer/cloud-messages.ts';
-import { KIT_FOLDER, type KitFile } from '../../peer/scratch/kit-files.ts';
+import type { KitFile } from '../../peer/scratch/kit-files.ts';
 import { DEFAULT_ROOMS } from '../../peer/settings.ts';
 import { seededRandom } from '../sim/random.ts';
 import type { World } from '../sim/world.ts';
+import { kitFile } from './kit-file.ts';
 import { Throttle } from './throttle.ts';
 
 const require = createRequire(import.meta.url);
@@ -15,10 +14,6 @@ createRequire(require.resolve('scratch-vm'))('minilog').disable();
 
 export const FRAME_MS = 1000 / 30;
 const SOME_DAY_MS = Date.UTC(2026, 0, 1);
-
-export const kitFile = (file: KitFile) =>
-  readFileSync(new URL(`../../${KIT_FOLDER}/${file}`, import.meta.url));
-export const projectJson = (sb3: Uint8Array) => JSON.parse(strFromU8(unzipSync(sb3)['project.json']));
 
 export interface ProjectOptions {
   file?: KitFile;
@@ -39,9 +34,8 @@ export class RunningProject {
   clockOffsetMs = 0;
   /** Without a connection, sets are discarded and nothing arrives. */
   isOnline = true;
-  /** Real time spent in the VM's frames. */
-  cost = { frames: 0, totalMs: 0 };
-  onFrame = () => {};
+  /** The real time that each of the VM's frames took. */
+  readonly frameCostsMs: number[] = [];
   readonly #world: World;
   readonly #random: () => number;
   readonly #Date: DateConstructor;
@@ -167,9 +161,7 @@ export class RunningProject {
       this.#nextFrame(this.frameMs);
       const startMs = performance.now();
       this.#inside(() => this.vm.runtime._step());
-      this.cost.frames++;
-      this.cost.totalMs += performance.now() - startMs;
-      this.onFrame();
+      this.frameCostsMs.push(performance.now() - startMs);
     });
   }
 

@@ -25,6 +25,8 @@ export interface List {
   insert(index: Value, value: Value): void;
   delete(index: Value): void;
   clear(): void;
+  show(): void;
+  hide(): void;
 }
 
 /** Everything declared so far, by id. A project holds only those that its blocks mention. */
@@ -64,6 +66,8 @@ export function list(name: string, scope: Scope = 'sprite', items: readonly (str
     add: (value) => void blocks.addToList(reference, slot(value)),
     insert: (index, value) => void blocks.insertAtList(reference, slot(index), slot(value)),
     delete: (index) => void blocks.deleteOfList(reference, slot(index)),
+    show: () => void blocks.showList(reference),
+    hide: () => void blocks.hideList(reference),
     clear: () => void blocks.deleteAllOfList(reference),
   };
 }

@@ -21,8 +21,10 @@ interface Comment {
 }
 
 /** The editor's own measures, in its units, rounded up. */
-const SIZE = { line: 48, nesting: 8, arm: 32, hat: 40, letter: 9, slot: 44, gap: 56, margin: 40 };
-const COMMENT = { width: 520, lettersPerLine: 56, line: 20, frame: 64 };
+const SIZE = { line: 48, nesting: 8, arm: 32, hat: 40, letter: 9, slot: 44, gap: 56 };
+/** The editor may nudge a definition up and left by about 55 when it opens the sprite. */
+const MARGIN = 72;
+const COMMENT = { width: 520, lettersPerLine: 58, line: 20, frame: 60 };
 
 /** Builds the scripts, and places them and their comments so that nothing overlaps. */
 export function layOut(columns: Column[]): { blocks: Blocks; comments: Record<string, Comment> } {
@@ -31,15 +33,15 @@ export function layOut(columns: Column[]): { blocks: Blocks; comments: Record<st
     hats = columns.map(({ scripts }) => scripts.map((script) => script.build().id));
   });
   const comments: Record<string, Comment> = {};
-  let x = SIZE.margin;
+  let x = MARGIN;
   columns.forEach(({ heading, scripts }, column) => {
-    let y = SIZE.margin;
+    let y = SIZE.gap;
     let width = COMMENT.width;
     const addComment = (id: string, text: string, blockId: string | null): void => {
       const lines = text.split('\n').map((line) => Math.ceil((line.length + 1) / COMMENT.lettersPerLine));
       const height = COMMENT.frame + COMMENT.line * lines.reduce((a, b) => a + b);
       comments[id] = { blockId, text, x, y, width: COMMENT.width, height, minimized: false };
-      y += height + SIZE.margin;
+      y += height + (blockId ? MARGIN : SIZE.gap);
     };
     addComment(`heading-${column}`, heading, null);
     scripts.forEach(({ comment }, index) => {
@@ -47,10 +49,10 @@ export function layOut(columns: Column[]): { blocks: Blocks; comments: Record<st
       addComment(`comment-${id}`, comment, id);
       Object.assign(blocks[id] as Block, { x, y, comment: `comment-${id}` });
       const size = measureStack(blocks, id);
-      y += SIZE.hat + size.height + SIZE.gap;
+      y += SIZE.hat + size.height;
       width = Math.max(width, size.width);
     });
-    x += width + SIZE.gap;
+    x += width + 2 * MARGIN;
   });
   return { blocks, comments };
 }

@@ -48,7 +48,7 @@ export const starter: Project = {
       name: 'My game',
       costumes: [{ name: 'face', width: 90, height: 90, drawing: FACE }],
       x: 0,
-      y: 20,
+      y: 60,
       columns: [
         { heading: 'YOUR GAME GOES HERE\nThe cloudpost sprite does the hard work.', scripts: example },
         copiedBlocks(joinAs, send, leave, setCloudVariable),
@@ -59,6 +59,6 @@ export const starter: Project = {
   monitors: [
     { of: myName, x: 8, y: 8 },
     { of: users, x: 8, y: 40, width: 160, height: 170 },
-    { of: sendStatus, x: 8, y: 220, width: 260, height: 130 },
+    { of: sendStatus, x: 8, y: 220, width: 400, height: 130 },
   ],
 };

@@ -34,6 +34,7 @@ import {
   senderId,
   sendNumber,
   sendStatus,
+  USERS_CHANGED,
   userIds,
   users,
   WAITING,
@@ -42,48 +43,58 @@ import { cloudpostSprite } from '../sprite/sprite.ts';
 import { SHORTEST_NAME } from '../sprite/text.ts';
 import { backdrop, button, INK, words } from './art.ts';
 
-const NEWS_LINES = 8;
+const NEWS_LINES = 7;
+const QUESTION = `Who gets a "${WAZZUP}"? Type their name.`;
 
 const news = list('news', 'shared');
 const phrases = list('phrases', 'sprite', PHRASES);
 const phrase = variable('phrase');
 const myWazzup = variable('my wazzup');
 const friend = variable('friend', 'sprite', '');
+const friendId = variable('friend id', 'sprite', '');
+const question = variable('question', 'sprite', '');
 
 const addNews = define('add (line) to the news', 'The newest line goes on top.', (line) => {
   news.insert(1, line);
   news.delete(NEWS_LINES + 1);
 });
 
-const askAndSend = whenFlagClicked(
-  'Join, and keep asking who to greet. A number picks that line of "users", which helps when two have the same name.',
-  () => {
-    news.clear();
-    joinAs(username);
-    forever(() => {
-      ask(`Who gets a "${WAZZUP}"? Type their name.`);
-      when(differs(answer, ''), () => {
-        when(
-          and(below(length(answer), SHORTEST_NAME), above(length(users.item(answer)), 0)),
-          () => {
-            friend.set(users.item(answer));
-            send(WAZZUP, userIds.item(answer));
-          },
-          () => {
-            friend.set(answer);
-            send(WAZZUP, answer);
-          },
-        );
-        myWazzup.set(sendNumber);
-        until(differs(sendStatus.item(myWazzup), WAITING), () => wait(0));
-        when(
-          equals(sendStatus.item(myWazzup), DELIVERED),
-          () => addNews(join('You to ', friend, `: ${WAZZUP}`)),
-          () => addNews(sendStatus.item(myWazzup)),
-        );
-      });
+const pickFriend = define(
+  'pick a friend from (typed)',
+  'A number picks that line of "users", which helps when two have the same name.',
+  (typed) => {
+    friend.set(typed);
+    friendId.set(typed);
+    when(and(below(length(typed), SHORTEST_NAME), differs(users.item(typed), '')), () => {
+      friend.set(users.item(typed));
+      friendId.set(userIds.item(typed));
     });
   },
+);
+
+const askAndSend = whenFlagClicked('Join, and keep asking who to greet.', () => {
+  const status = sendStatus.item(myWazzup);
+  news.clear();
+  users.hide();
+  question.set(QUESTION);
+  joinAs(username);
+  forever(() => {
+    ask(question);
+    pickFriend(answer);
+    send(WAZZUP, friendId);
+    myWazzup.set(sendNumber);
+    addNews(join(`${WAZZUP} to `, friend));
+    until(differs(status, WAITING), () => wait(0));
+    when(
+      equals(status, DELIVERED),
+      () => question.set(join('Delivered! ', QUESTION)),
+      () => question.set(join('Oops, ', status, '. Try again.')),
+    );
+  });
+});
+
+const showWhoIsHere = whenReceived(USERS_CHANGED, 'An empty list would only be in the way of the hint.', () =>
+  when(above(users.length, 0), users.show, users.hide),
 );
 
 const receive = whenReceived(
@@ -109,7 +120,7 @@ export const wazzup: Project = {
       columns: [
         {
           heading: 'WAZZUP!\nOpen this project in two tabs to try it.',
-          scripts: [askAndSend, receive, addNews],
+          scripts: [askAndSend, receive, showWhoIsHere, pickFriend, addNews],
         },
         copiedBlocks(joinAs, send),
       ],
@@ -118,7 +129,7 @@ export const wazzup: Project = {
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },
-    { of: users, x: 8, y: 40, width: 130, height: 220 },
-    { of: news, x: 146, y: 40, width: 326, height: 140 },
+    { of: users, x: 230, y: 40, width: 242, height: 214 },
+    { of: news, x: 8, y: 40, width: 214, height: 214 },
   ],
 };

@@ -46,6 +46,7 @@ const lowTable = list('crc low table', 'sprite', table(0));
 const highTable = list('crc high table', 'sprite', table(4));
 
 export const crc = variable('crc');
+export const digitsChecked = variable('digits checked');
 const low = variable('crc low');
 const high = variable('crc high');
 const step = variable('crc step');
@@ -58,6 +59,7 @@ export const computeCrc = define(
   'crc of (count) digits of (digits) after (earlier crc)',
   'A CRC is a fingerprint of some digits. If even one gets damaged, the fingerprint no longer matches.\nThis is CRC-32. It needs XOR, which Scratch lacks, so it spreads bits out in base 6, adds them, and looks up which sums are odd.',
   (count, digits, earlier) => {
+    digitsChecked.change(count);
     crc.set(minus(ALL_ONES, earlier));
     low.set(0);
     high.set(0);

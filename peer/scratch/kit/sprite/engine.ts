@@ -105,6 +105,7 @@ export const noticeStop = whenTimerAbove(
   plus(timer, minus(STOP_ALARM_SECONDS, sinceLastTick)),
   'This kind of script still starts after the stop sign. It goes off when the ticks stop, and then makes sure that they were not just late. The timer is on both sides, so "reset timer" cannot upset it.',
   () => {
+    stopIf(not(hasWork));
     tickSeen.set(lastTickAt);
     wait(0.1);
     stopIf(not(equals(tickSeen, lastTickAt)));

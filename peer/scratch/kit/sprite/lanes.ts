@@ -28,6 +28,7 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { digitsChecked } from './crc.ts';
 import { at, readInto, source } from './digits.ts';
 import { from } from './hello.ts';
 import { FRAME_DIGITS, LONG_AGO, seconds } from './limits.ts';
@@ -44,7 +45,10 @@ const usedAt = list('lane used at', 'sprite', Array(lanes.length).fill(LONG_AGO)
 /** Starts at 1, which is the only lane for a peer who has read nothing yet. */
 const myLane = variable('my lane', 'sprite', 1);
 const lane = variable('lane');
+const values = list('lane values');
+const lookedAt = variable('lane looked at');
 
+const following = (number: Value): Reporter => plus(mod(number, lanes.length), 1);
 const isFree = (number: Value): Reporter => above(since(usedAt.item(number)), seconds(LANE_IDLE_MS));
 
 export const lookAtLane = define(
@@ -68,11 +72,17 @@ export const lookAtLane = define(
 
 export const lookAtLanes = define(
   'look at the lanes',
-  'Scratch never says when a cloud variable changes.',
-  () =>
-    lanes.forEach((one, index) => {
-      lookAtLane(index + 1, one);
-    }),
+  'Scratch never says when a cloud variable changes, so we keep looking. After a lot of checking we leave the other lanes for the next tick, so that the game stays smooth.',
+  () => {
+    values.clear();
+    for (const one of lanes) values.add(one);
+    digitsChecked.set(0);
+    repeat(lanes.length, () => {
+      lookedAt.set(following(lookedAt));
+      lookAtLane(lookedAt, values.item(lookedAt));
+      stopIf(above(digitsChecked, FRAME_DIGITS));
+    });
+  },
 );
 
 export const chooseLane = define(
@@ -84,7 +94,7 @@ export const chooseLane = define(
     lane.set(random(1, lanes.length));
     repeat(lanes.length, () => {
       stopIf(isFree(lane), () => myLane.set(lane));
-      lane.set(plus(mod(lane, lanes.length), 1));
+      lane.set(following(lane));
     });
   },
 );

@@ -11,6 +11,7 @@ import {
   list,
   not,
   or,
+  type Reporter,
   stopIf,
   times,
   until,
@@ -51,7 +52,7 @@ export const addToOutbox = define(
   'put send (number) for (user) in the outbox: (text)',
   'Wraps the text as a parcel: a few digits that say how long it is, and then its letters.',
   (number, user, text) => {
-    const refuseIf = (condition: Parameters<typeof stopIf>[0], why: string): void =>
+    const refuseIf = (condition: Reporter, why: string): void =>
       stopIf(condition, () => sendStatus.item(number).set(notSent(why)));
     refuseIf(above(length(text), MAX_LETTERS), `it has more than ${MAX_LETTERS} letters`);
     refuseIf(not(below(waitingSends, MAX_WAITING_SENDS)), 'too many messages are waiting');
@@ -61,6 +62,7 @@ export const addToOutbox = define(
       'use only English letters, digits, spaces and punctuation',
     );
     tidyName(user);
+    refuseIf(equals(name, ''), 'it does not say who it is for');
     lists.number.add(number);
     lists.name.add(name);
     lists.id.add(NOBODY_YET);
@@ -114,7 +116,7 @@ export const addressJobs = define(
                 () =>
                   when(
                     isJoined,
-                    () => fail(join('nobody here is called ', lists.name.item(job))),
+                    () => fail(join('nobody else here is called ', lists.name.item(job))),
                     () => fail('join first'),
                   ),
               ),

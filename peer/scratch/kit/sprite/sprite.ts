@@ -64,11 +64,11 @@ const COLUMNS = [
   column('LETTERS AND DIGITS', read, pad, encode, decode, tidyName, checkName, computeCrc),
 ];
 
-/** The same in every project, at the bottom right so that its hints have room. */
+/** The same in every project, at the right edge so that its hints have room. */
 export const cloudpostSprite: Sprite = {
   name: 'cloudpost',
   costumes: COSTUME_NAMES.map((name) => ({ name, ...ENVELOPE })),
   columns: COLUMNS,
   x: 200,
-  y: -95,
+  y: -40,
 };

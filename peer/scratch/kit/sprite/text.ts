@@ -6,6 +6,7 @@ import {
   contains,
   costumeNumber,
   define,
+  equals,
   floor,
   join,
   length,
@@ -50,11 +51,12 @@ export const encode = define(
   (text) => {
     const code = minus(costumeNumber, 2);
     encoded.set('');
+    wear(PLAIN_COSTUME);
     i.set(0);
     repeat(length(text), () => {
       i.change(1);
       wear(join(letter(i, text), COSTUME_SUFFIX));
-      when(above(costumeNumber, 1), () =>
+      when(equals(letter(i, text), letter(minus(costumeNumber, 1), alphabet)), () =>
         encoded.set(join(encoded, join(floor(over(code, 10)), mod(code, 10)))),
       );
       wear(PLAIN_COSTUME);

@@ -23,16 +23,20 @@ import { backdrop, button, INK } from '../art.ts';
 import { CLICKED, clickedSquare, clickOn, clicks, talk } from './players.ts';
 import { board, DRAW_BOARD, EMPTY, news, rules, SQUARES } from './rules.ts';
 
+const TILE = 70;
 const PITCH = 76;
 const TOP_LEFT = { x: -30, y: 76 };
 
 const square = variable('square');
 
+const blankTile = (x: number, y: number): string =>
+  `<rect x="${x}" y="${y}" width="${TILE}" height="${TILE}" rx="10" fill="#fff"/>`;
+
 const tile = (name: string, mark = '') => ({
   name,
-  width: 70,
-  height: 70,
-  drawing: `<rect width="70" height="70" rx="10" fill="#fff"/><g fill="none" stroke-width="8" stroke-linecap="round">${mark}</g>`,
+  width: TILE,
+  height: TILE,
+  drawing: `${blankTile(0, 0)}<g fill="none" stroke-width="8" stroke-linecap="round">${mark}</g>`,
 });
 
 const goToSquare = (): void => {
@@ -83,8 +87,15 @@ function buttonSprite(name: string, colour: string, x: number): Sprite {
   };
 }
 
+/** Clones vanish when the project stops, so the backdrop shows where they go. */
+const emptyBoard = Array.from({ length: SQUARES }, (_, index) => {
+  const x = 240 + TOP_LEFT.x + PITCH * (index % 3) - TILE / 2;
+  const y = 180 - TOP_LEFT.y + PITCH * Math.floor(index / 3) - TILE / 2;
+  return blankTile(x, y);
+}).join('');
+
 export const ticTacToe: Project = {
-  backdrop: backdrop(''),
+  backdrop: backdrop(emptyBoard),
   sprites: [
     {
       name: 'Game',

@@ -1,0 +1,51 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startCloudServer } from '../../cloud-server/index.ts';
+import { createPeer } from '../../peer/index.ts';
+import { WAZZUP, WAZZUP_ANSWER } from '../../protocol/phrases.ts';
+import { chromiumPath, launchBrowser } from '../support/browser.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { runPackaged } from '../support/packager.ts';
+import { kitFile } from './kit-file.ts';
+
+const NAME = 'player77';
+const PATIENCE = { timeout: 60_000 };
+
+describe.skipIf(!chromiumPath)("wazzup.sb3 in Chromium, with TurboWarp's own cloud client", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser?.close());
+
+  test('exchanges messages with terminal peers, and says goodbye on the stop sign', async () => {
+    const cloud = await startCloudServer({ port: 0 });
+    onTestFinished(() => cloud.close());
+    const flags = ['--url', cloud.url, '--room', '1'];
+    const bob = startCli(['listen', ...flags, '--name', 'bob']);
+    const run = await runPackaged(browser, kitFile('wazzup.sb3'), { cloudUrl: cloud.url, username: NAME });
+    await expect.poll(() => run.read('users'), PATIENCE).toEqual(['bob']);
+
+    await run.page.locator('.sc-question-input').fill('Bob');
+    await run.page.keyboard.press('Enter');
+    await bob.printed(new RegExp(WAZZUP));
+    await expect.poll(() => run.read('send status'), PATIENCE).toEqual(['delivered']);
+
+    expect((await runCli(['send', ...flags, '--name', 'carol', NAME, WAZZUP_ANSWER])).code).toBe(0);
+    await expect.poll(() => run.read('news'), PATIENCE).toContain(`carol: ${WAZZUP_ANSWER}`);
+
+    const watcher = createPeer({ url: cloud.url, room: '1', name: 'dave' });
+    onTestFinished(() => watcher.close());
+    const next = (event) => new Promise((resolve) => watcher.on(event, resolve));
+    const answer = next('message');
+    await watcher.join();
+    await watcher.send(NAME, WAZZUP);
+    expect(await answer).toMatchObject({ from: { name: NAME }, data: WAZZUP_ANSWER });
+
+    const left = new Promise((resolve) =>
+      watcher.on('leave', (event) => event.user.name === NAME && resolve(event)),
+    );
+    await run.stop();
+    expect(await left).toMatchObject({ reason: 'left' });
+    expect(run.errors).toEqual([]);
+  });
+});
