@@ -21,7 +21,7 @@ export class FrameReader {
   readonly #parties = new Recent<number, Party>(MAX_PARTIES);
   readonly #states = new Recent<number, StateReader>(MAX_PARTIES);
   readonly #streams = new Recent<string, OverheardStream>(MAX_STREAMS);
-  /** Peers repeat acknowledgements and greetings in spare room. A repeat is news only if it was asked for. */
+  /** Peers repeat acknowledgements, greetings and goodbyes. A repeat is news only if it was asked for. */
   readonly #lastAnswers = new Recent<string, string>(2 * MAX_STREAMS);
   #isNewName = false;
   /** Never less than the true sum, which is worked out only when this passes the bound. */
@@ -78,8 +78,10 @@ export class FrameReader {
   #handleRecord(from: Party, record: FrameRecord, nowMs: number): void {
     switch (record.type) {
       case 'hello': {
+        const isGoodbye = record.purpose === PURPOSE.goodbye;
+        if (isGoodbye && this.#isRepeat(`goodbye ${from.alias}`, record.id)) break;
         const type = record.purpose === PURPOSE.rollCall ? 'roll-call' : 'hello';
-        this.#report({ type: record.purpose === PURPOSE.goodbye ? 'goodbye' : type, from });
+        this.#report({ type: isGoodbye ? 'goodbye' : type, from });
         break;
       }
       case 'greetings':

@@ -37,7 +37,9 @@ export function preview(text: string): string {
 }
 
 function shown({ kind, data }: Contents): string {
-  return kind === 'bytes' ? `${atob(data).length} bytes` : preview(JSON.stringify(data));
+  if (kind !== 'bytes') return preview(JSON.stringify(data));
+  const { length } = atob(data);
+  return length === 1 ? '1 byte' : `${length} bytes`;
 }
 
 export function describe(finding: Finding, variableName = ''): string {

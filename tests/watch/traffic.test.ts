@@ -31,7 +31,7 @@ describe.each(LINKS)('on %s', (link) => {
     ]);
     expect(field('state', 'text')).toEqual(['bob sets its state to {"x":1}']);
     expect(field('beacon', 'text')).toEqual(['bob sends a beacon on tick: 5']);
-    expect(field('goodbye', 'from')[0]).toMatchObject({ name: 'bob', id: bob.peer.id });
+    expect(field('goodbye', 'from')).toMatchObject([{ name: 'bob', id: bob.peer.id }]);
     expect(field('claim', 'text')).toContainEqual(expect.stringMatching(/^alice claims ☁ /));
     const expected = ['connected', 'link', 'hello', 'greeting', 'claim', 'data', 'message', 'ack', 'state'];
     expected.push('beacon', 'heartbeat', 'goodbye', ...(link === 'classic' ? ['release', 'handshake'] : []));
