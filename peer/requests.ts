@@ -1,4 +1,5 @@
 import type { Mail } from '../protocol/channel/channels.ts';
+import type { Endpoint } from '../protocol/endpoint.ts';
 import { CloudpostError, type ErrorCode, type User } from '../protocol/errors.ts';
 import { checkTopic, type Envelope, toMessage } from '../protocol/message.ts';
 import { badOption, quoted } from './address.ts';
@@ -8,8 +9,6 @@ import { watchLimits } from './send-limits.ts';
 import type { Send, Sends } from './sends.ts';
 import type { Data, Handler, Recipient, SendOptions } from './types.ts';
 
-/** Without `timeoutMs`: how long after its request was delivered an answer may show no sign of coming. */
-const ANSWER_WAIT_MS = 60_000;
 /** Handlers that have not returned yet, and requests that await an answer. */
 const MAX_OPEN_REQUESTS = 10_000;
 const MAX_REASON_LENGTH = 500;
@@ -23,16 +22,16 @@ interface Awaited {
 export class Requests {
   readonly #sends: Sends;
   readonly #clock: Clock;
-  readonly #dataHeardAtMs: (user: User) => number;
+  readonly #endpoint: Endpoint;
   readonly #handlers = new Map<string, { handler: Handler }>();
   readonly #awaited = new Map<number, Awaited>();
   #runningHandlers = 0;
   #lastId = 0;
 
-  constructor(sends: Sends, clock: Clock, dataHeardAtMs: (user: User) => number) {
+  constructor(sends: Sends, clock: Clock, endpoint: Endpoint) {
     this.#sends = sends;
     this.#clock = clock;
-    this.#dataHeardAtMs = dataHeardAtMs;
+    this.#endpoint = endpoint;
   }
 
   get openCount(): number {
@@ -77,8 +76,10 @@ export class Requests {
       };
       const awaitAnswer = (): void => {
         const { to: user } = send.outgoing as { to: User };
-        stopWaiting = this.#clock.after(ANSWER_WAIT_MS, () => {
-          if (this.#clock.now() - this.#dataHeardAtMs(user) < ANSWER_WAIT_MS) awaitAnswer();
+        // The answer may have to wait its turn, and a large one takes long, but then its data keeps coming.
+        const waitMs = this.#endpoint.patienceMs / 2;
+        stopWaiting = this.#clock.after(waitMs, () => {
+          if (this.#clock.now() - this.#endpoint.lastDataFrom(user) < waitMs) awaitAnswer();
           else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
         });
       };

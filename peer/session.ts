@@ -69,7 +69,7 @@ export class Session {
     const { directory, stats } = this;
     const isOnline = (): boolean => this.connection.isOpen;
     this.sends = new Sends({ endpoint, directory, clock, stats, isOnline, poke: () => this.driver.poke() });
-    this.requests = new Requests(this.sends, clock, (user) => endpoint.lastDataFrom(user));
+    this.requests = new Requests(this.sends, clock, endpoint);
   }
 
   join(): Promise<void> {

@@ -53,6 +53,11 @@ export class Endpoint {
     this.#link ??= new Link({ ...parts, traffic: this.stack, wrapping, trace });
   }
 
+  /** How long a message may go without progress. */
+  get patienceMs(): number {
+    return this.#link.patienceMs(this.stack.roster.members.size);
+  }
+
   /** After `stack.leave()`: whether the goodbyes are written and the lock is given back. */
   get hasLeft(): boolean {
     return !this.#link.isEngaged && !this.stack.wantsWrite('all', Infinity);
@@ -131,7 +136,7 @@ export class Endpoint {
       emit({ type: 'doubt-socket' });
       this.handleDisconnect(nowMs);
     } else {
-      channels.handleTime(nowMs, roster.slackMs, this.#link.patienceMs(roster.members.size));
+      channels.handleTime(nowMs, roster.slackMs, this.patienceMs);
       roster.handleTime(nowMs, heartbeat.silenceLimitMs);
       if (nowMs < arrival.completesAtMs()) return;
       arrival.isComplete = true;
@@ -176,7 +181,7 @@ export class Endpoint {
     return Math.min(
       writeAtMs,
       ...dueLater,
-      channels.deadlineMs(roster.slackMs, this.#link.patienceMs(roster.members.size)),
+      channels.deadlineMs(roster.slackMs, this.patienceMs),
       roster.deadlineMs(heartbeat.silenceLimitMs),
       this.#doubt.deadlineMs(),
       arrival.completesAtMs(),

@@ -58,6 +58,15 @@ test('an answer that takes minutes to arrive is waited for', async () => {
   expect(world.nowMs).toBeGreaterThan(150_000);
 });
 
+test('on a slow classic link, where turns at the lock are far apart, an answer is given longer', async () => {
+  const { world, alice, bob } = await pair({ link: 'classic', faults: { delayMs: 800 } });
+  bob.peer.handle(
+    'slow',
+    () => new Promise((resolve) => world.clock.after(90_000, () => resolve('at last'))),
+  );
+  expect(await world.settle(alice.peer.request('bob', 'slow'))).toBe('at last');
+});
+
 test('notifications, requests and messages keep one order', async () => {
   const { world, alice, bob, inbox } = await pair({ faults: { loss: 0.2, reorder: 0.3 } });
   bob.peer.handle('note', (data) => inbox.push(data));
