@@ -1,3 +1,4 @@
+import { STEADY_SOCKET_MS } from '../protocol/endpoint.ts';
 import { CloudpostError } from '../protocol/errors.ts';
 import type { Write } from '../protocol/link/link.ts';
 import { decodeLine, encodeLine } from './cloud-messages.ts';
@@ -7,8 +8,6 @@ import type { Settings } from './settings.ts';
 const FIRST_BACKOFF_MS = 200;
 /** Raising it past the time that probing takes would let others remove us while we wait. */
 const LONGEST_BACKOFF_MS = 4000;
-/** A connection that lasted this long was a success, whatever ended it. */
-const STEADY_MS = 3000;
 const OPEN_WAIT_MS = 10_000;
 
 /** Close codes after which trying again is pointless. */
@@ -101,7 +100,7 @@ export class Connection {
   #handleClose(code: number, reason: string): void {
     const { clock, random } = this.#runtime;
     const error = this.#explain(code, reason);
-    if (clock.now() - (this.#openedAtMs ?? Infinity) >= STEADY_MS) this.#failuresInARow = 0;
+    if (clock.now() - (this.#openedAtMs ?? Infinity) >= STEADY_SOCKET_MS) this.#failuresInARow = 0;
     this.stop();
     const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** this.#failuresInARow++, LONGEST_BACKOFF_MS);
     if (error.code !== 'refused') {

@@ -76,6 +76,7 @@ export class Driver {
     const write = this.#connection.isCongested ? undefined : this.#endpoint.pollWrite(nowMs);
     if (write) {
       this.#connection.write(write);
+      this.#endpoint.handleWritten(this.#clock.now());
       this.#listener.onWrite(write);
     }
     this.drain();

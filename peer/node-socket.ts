@@ -3,8 +3,8 @@ import type { Socket, SocketListener } from './runtime.ts';
 
 /** The snapshot of a full TurboWarp room is 13 MB. */
 const MAX_FRAME_BYTES = 32 * 2 ** 20;
-const PING_MS = 4000;
-const SILENT_TICKS_BEFORE_CLOSING = 4;
+const PING_MS = 5000;
+const MAX_UNANSWERED_PINGS = 2;
 /** A stalled socket never finishes closing, and would keep the process alive. */
 const CLOSE_WAIT_MS = 500;
 
@@ -16,25 +16,20 @@ export function connectWithWs(
   const ws = new WebSocket(url, { headers, perMessageDeflate: false, maxPayload: MAX_FRAME_BYTES });
   let isWanted = true;
   let failure = '';
-  let silentTicks = 0;
+  let unansweredPings = 0;
+  // Only a pong counts: updates can still come in on a socket that has stalled the other way.
   const watchdog = setInterval(() => {
     if (ws.readyState !== WebSocket.OPEN) return;
-    if (++silentTicks >= SILENT_TICKS_BEFORE_CLOSING) {
-      failure = 'it stopped answering';
-      ws.terminate();
-    } else if (silentTicks > 1) {
-      ws.ping();
-    }
+    if (unansweredPings++ < MAX_UNANSWERED_PINGS) return ws.ping();
+    failure = 'it stopped answering';
+    ws.terminate();
   }, PING_MS);
 
   ws.on('open', () => isWanted && listener.onOpen());
   ws.on('pong', () => {
-    silentTicks = 0;
+    unansweredPings = 0;
   });
-  ws.on('message', (data) => {
-    silentTicks = 0;
-    if (isWanted) listener.onText(String(data));
-  });
+  ws.on('message', (data) => isWanted && listener.onText(String(data)));
   ws.on('error', (error: NodeJS.ErrnoException) => {
     failure = error.code ?? error.message;
   });

@@ -1,9 +1,9 @@
 import type { Mail } from '../protocol/channel/channels.ts';
 import type { Endpoint } from '../protocol/endpoint.ts';
 import { CloudpostError, type ErrorCode, type User } from '../protocol/errors.ts';
+import type { Tracer } from '../protocol/events.ts';
 import { checkTopic, type Envelope, toMessage } from '../protocol/message.ts';
 import { badOption, quoted } from './address.ts';
-import { callSafely } from './emitter.ts';
 import type { Clock } from './runtime.ts';
 import { watchLimits } from './send-limits.ts';
 import type { Send, Sends } from './sends.ts';
@@ -15,6 +15,7 @@ const MAX_REASON_LENGTH = 500;
 
 interface Awaited {
   send: Send;
+  isDelivered(): boolean;
   finish(error: CloudpostError | undefined, data?: Data): void;
 }
 
@@ -23,12 +24,14 @@ export class Requests {
   readonly #sends: Sends;
   readonly #clock: Clock;
   readonly #endpoint: Endpoint;
+  readonly #trace: Tracer;
   readonly #handlers = new Map<string, { handler: Handler }>();
   readonly #awaited = new Map<number, Awaited>();
   #runningHandlers = 0;
   #lastId = 0;
 
-  constructor(sends: Sends, clock: Clock, endpoint: Endpoint) {
+  constructor(sends: Sends, clock: Clock, endpoint: Endpoint, trace: Tracer) {
+    this.#trace = trace;
     this.#sends = sends;
     this.#clock = clock;
     this.#endpoint = endpoint;
@@ -79,7 +82,7 @@ export class Requests {
         // The answer may have to wait its turn, and a large one takes long, but then its data keeps coming.
         const waitMs = this.#endpoint.patienceMs / 2;
         stopWaiting = this.#clock.after(waitMs, () => {
-          if (this.#clock.now() - this.#endpoint.lastDataFrom(user) < waitMs) awaitAnswer();
+          if (this.#endpoint.isReceivingFrom(user, this.#clock.now() - waitMs)) awaitAnswer();
           else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
         });
       };
@@ -89,7 +92,7 @@ export class Requests {
         else if (!isFinished && options.timeoutMs === undefined) awaitAnswer();
       });
       if (isFinished) return;
-      this.#awaited.set(id, { send, finish });
+      this.#awaited.set(id, { send, finish, isDelivered: () => isDelivered });
       stopWatching = watchLimits(options, this.#clock, (code, text) => {
         if (isDelivered) finish(unanswered(code, text));
         else this.#sends.cancel(send, code, text);
@@ -101,30 +104,32 @@ export class Requests {
     const { role, id, topic } = envelope;
     const handler = this.#handlers.get(topic)?.handler;
     const awaited = this.#awaited.get(id);
-    if (role === 'request') void this.#answer(from, data, envelope, handler);
-    else if (role === 'notification') callSafely((value) => handler?.(value, { from }), data);
+    if (role === 'request' || role === 'notification') void this.#answer(from, data, envelope, handler);
     else if (awaited?.send.outgoing?.to.id !== from.id) return;
     else if (role === 'answer') awaited.finish(undefined, data);
     else awaited.finish(unanswered(role, explain(role, from, topic, data)));
   }
 
-  /** Fails the requests that await an answer: those to one user, or all. */
+  /** Fails the delivered requests that await an answer: those to one user, or all. The rest fail as sends. */
   abandon(code: ErrorCode, text: string, user?: User): void {
-    for (const { send, finish } of this.#awaited.values()) {
-      if (!user || send.outgoing?.to.id === user.id) finish(unanswered(code, text));
+    for (const { send, finish, isDelivered } of this.#awaited.values()) {
+      if (isDelivered() && (!user || send.outgoing?.to.id === user.id)) finish(unanswered(code, text));
     }
   }
 
   async #answer(to: User, data: Data, request: Envelope, handler: Handler | undefined): Promise<void> {
-    // If this fails, the asker has gone or lost contact, and learns of it from its own side.
-    const reply = (role: Envelope['role'], value: unknown): void =>
-      void this.#sends.start(to, toMessage(value, { ...request, role }), undefined, () => {});
+    const reply = (role: Envelope['role'], value: unknown): void => {
+      // If this send fails, the asker has gone or its pairing has ended, and it learns of that by itself.
+      if (request.role === 'request')
+        this.#sends.start(to, toMessage(value, { ...request, role }), undefined, () => {});
+    };
     this.#runningHandlers++;
     try {
       if (handler) reply('answer', (await handler(data, { from: to })) ?? null);
       else reply('no-handler', null);
     } catch (error) {
       const reason = (error instanceof Error ? error.message : String(error)).slice(0, MAX_REASON_LENGTH);
+      this.#trace('junk', `the handler for ${quoted(request.topic)} threw ${quoted(reason)}`);
       if (this.#sends.hasRoom(4 * MAX_REASON_LENGTH)) reply('handler-failed', reason);
     } finally {
       this.#runningHandlers--;

@@ -10,6 +10,7 @@ import type { Recipient, SendOptions } from './types.ts';
 
 /** How long a send waits for a recipient who is not listed. At 20% loss, greetings can take seconds. */
 const LISTING_WAIT_MS = 5000;
+const SLOW_LINK_WAIT_MS = 6000;
 /** A dead namesake takes this long to leave the list, and a short outage to pass. */
 const LONGEST_LISTING_WAIT_MS = 30_000;
 const RECHECK_MS = 250;
@@ -32,6 +33,7 @@ export interface Send {
   readonly startedAtMs: number;
   readonly onProgress: SendOptions['onProgress'];
   outgoing?: Outgoing;
+  isCancelled: boolean;
   settle(error?: CloudpostError): void;
 }
 
@@ -40,6 +42,8 @@ export class Sends {
   readonly #parts: SendsParts;
   readonly #unaddressed = new Set<Send>();
   readonly #addressed = new Map<Outgoing, Send>();
+  /** Sends to these recipients are waiting, so later ones must wait too, or they would overtake. */
+  readonly #blocked = new Set<string>();
   #waitingBytes = 0;
   #cancelRecheck: (() => void) | undefined;
 
@@ -66,6 +70,7 @@ export class Sends {
       key,
       message,
       onProgress,
+      isCancelled: false,
       startedAtMs: this.#parts.clock.now(),
       settle: (error) => {
         if (!this.#unaddressed.delete(send) && !this.#addressed.delete(send.outgoing as Outgoing)) return;
@@ -73,9 +78,8 @@ export class Sends {
         onSettle(error);
       },
     };
-    const mayOvertake = this.#unaddressed.size > 0 && this.#isBehindNamesake(send);
     this.#unaddressed.add(send);
-    if (mayOvertake || !this.#address(send)) this.#recheckLater();
+    this.#addressInTurn(send);
     return send;
   }
 
@@ -84,6 +88,7 @@ export class Sends {
   }
 
   cancel(send: Send, code: ErrorCode, text: string): void {
+    send.isCancelled = true;
     if (!send.outgoing) send.settle(notSent(code, text));
     else this.#parts.endpoint.abort(send.outgoing, code, text);
     this.#parts.poke();
@@ -93,6 +98,12 @@ export class Sends {
     for (const send of [...this.#addressed.values(), ...this.#unaddressed]) this.cancel(send, code, text);
     this.#cancelRecheck?.();
     this.#cancelRecheck = undefined;
+    this.#blocked.clear();
+  }
+
+  /** False as soon as it is cancelled, even before it has settled. */
+  isWaiting(outgoing: Outgoing): boolean {
+    return this.#addressed.get(outgoing)?.isCancelled === false;
   }
 
   handleProgress(outgoing: Outgoing, progress: Progress): void {
@@ -106,18 +117,15 @@ export class Sends {
 
   /** Call when the user list changes. */
   recheck(): void {
-    const stillWaiting = new Set<string>();
-    for (const send of this.#unaddressed) {
-      const name = this.#parts.directory.find(send.key)[0]?.name.toLowerCase() ?? send.key;
-      if ((name !== send.key && stillWaiting.has(name)) || !this.#address(send)) stillWaiting.add(name);
-    }
-    if (this.#unaddressed.size > 0) this.#recheckLater();
+    this.#blocked.clear();
+    for (const send of this.#unaddressed) this.#addressInTurn(send);
   }
 
-  /** An earlier send to this user's name is still waiting, so this one must wait to keep the order. */
-  #isBehindNamesake(send: Send): boolean {
-    const name = this.#parts.directory.find(send.key)[0]?.name.toLowerCase();
-    return name !== undefined && [...this.#unaddressed].some(({ key }) => key === name);
+  #addressInTurn(send: Send): void {
+    const name = this.#parts.directory.find(send.key)[0]?.name.toLowerCase() ?? send.key;
+    if (!this.#blocked.has(name) && this.#address(send)) return;
+    this.#blocked.add(name);
+    this.#recheckLater();
   }
 
   #recheckLater(): void {
@@ -154,13 +162,16 @@ export class Sends {
   }
 
   #isWorthWaiting({ startedAtMs }: Send, namesakes: User[]): boolean {
-    const { endpoint, clock, isOnline } = this.#parts;
+    const { endpoint, clock, stats, isOnline } = this.#parts;
     const { roster, arrival } = endpoint.stack;
     const nowMs = clock.now();
     if (nowMs >= startedAtMs + LONGEST_LISTING_WAIT_MS) return false;
     if (!isOnline()) return true;
-    if (namesakes.length === 0)
-      return nowMs < Math.max(startedAtMs, arrival.answersDueAtMs) + LISTING_WAIT_MS;
+    if (namesakes.length === 0) {
+      // We have heard somebody, but listed nobody: the link may be very slow.
+      const extraMs = roster.members.size === 0 && stats.framesRead > 0 ? SLOW_LINK_WAIT_MS : 0;
+      return nowMs < Math.max(startedAtMs, arrival.answersDueAtMs + extraMs) + LISTING_WAIT_MS;
+    }
     return namesakes.some(({ id }) => roster.members.get(id)?.suspicion.sinceMs !== undefined);
   }
 }

@@ -36,6 +36,7 @@ export class Session {
   readonly #runtime: Runtime;
   readonly #precompressing = new WeakSet<Message>();
   #joining: { resolve(): void; reject(error: unknown): void } | undefined;
+  #isAttached = false;
   #hasConnected = false;
   #hasToldUnreadable = false;
 
@@ -69,7 +70,7 @@ export class Session {
     const { directory, stats } = this;
     const isOnline = (): boolean => this.connection.isOpen;
     this.sends = new Sends({ endpoint, directory, clock, stats, isOnline, poke: () => this.driver.poke() });
-    this.requests = new Requests(this.sends, clock, endpoint);
+    this.requests = new Requests(this.sends, clock, endpoint, (step, text) => this.#trace(step, text));
   }
 
   join(): Promise<void> {
@@ -86,10 +87,13 @@ export class Session {
   async #connect(): Promise<void> {
     const { link, secret, room } = this.#settings;
     const { id } = this.endpoint.stack.self.identity;
-    this.endpoint.attach(
-      link === 'classic' ? await this.#runtime.classicLink() : LanesLink,
-      secret ? await this.#runtime.seal(id, secret, room) : openWrapping,
-    );
+    // Only once, though join() may be called again: a second seal would use the same nonces.
+    if (!this.#isAttached)
+      this.endpoint.attach(
+        link === 'classic' ? await this.#runtime.classicLink() : LanesLink,
+        secret ? await this.#runtime.seal(id, secret, room) : openWrapping,
+      );
+    this.#isAttached = true;
     if (this.#joining) this.connection.open();
   }
 
@@ -191,6 +195,9 @@ export class Session {
         this.sends.recheck();
         this.emitter.emit('leave', { user: event.user, reason: event.reason });
         break;
+      case 'new-pairing':
+        this.requests.abandon('interrupted', `Contact with ${event.user.name} broke off.`, event.user);
+        break;
       case 'progress':
         this.sends.handleProgress(event.outgoing, event.progress);
         break;
@@ -198,7 +205,7 @@ export class Session {
         this.sends.handleSettled(event.outgoing, event.error);
         break;
       case 'precompress':
-        this.#precompress(event.message);
+        if (this.sends.isWaiting(event.outgoing)) this.#precompress(event.outgoing.message);
         break;
       case 'state':
         this.mailbox.setState(event.from, event.data);

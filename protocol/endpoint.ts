@@ -10,6 +10,8 @@ import type { Wrapping } from './wire/frame.ts';
 
 /** After this long without a server, the list is emptied and waiting messages fail. */
 export const LONGEST_OUTAGE_MS = 60_000;
+/** A socket that lasted this long was a success, whatever ended it. */
+export const STEADY_SOCKET_MS = 3000;
 /** A snapshot may come in pieces, and the first piece may mislead. */
 const OBSTACLE_SETTLE_MS = 150;
 
@@ -31,6 +33,9 @@ export class Endpoint {
   readonly #reporter: Reporter;
   #events: EndpointEvent[] = [];
   #offlineSinceMs: number | undefined = -Infinity;
+  #connectedAtMs = -Infinity;
+  /** Sockets that open only to close again do not end an outage. */
+  #outageSinceMs = Infinity;
   #wroteAtMs = -Infinity;
   #obstacle: { explanation: string; atMs: number } | undefined;
 
@@ -50,7 +55,7 @@ export class Endpoint {
   attach(Link: LinkClass, wrapping: Wrapping): void {
     const { trace } = this.#reporter;
     const parts = { profile: this.#profile, room: this.#room, random: this.#random };
-    this.#link ??= new Link({ ...parts, traffic: this.stack, wrapping, trace });
+    this.#link = new Link({ ...parts, traffic: this.stack, wrapping, trace });
   }
 
   /** How long a message may go without progress. */
@@ -75,8 +80,10 @@ export class Endpoint {
     this.stack.channels.get(outgoing.to.id)?.abort(outgoing, code, text);
   }
 
-  lastDataFrom(user: User): number {
-    return this.stack.channels.get(user.id)?.dataHeardAtMs ?? -Infinity;
+  /** Whether part of a message has come from that user since then, and the rest has not. */
+  isReceivingFrom(user: User, sinceMs: number): boolean {
+    const channel = this.stack.channels.get(user.id);
+    return !!channel && channel.dataHeardAtMs > sinceMs && channel.receiver.bufferedDigits > 0;
   }
 
   locks(nowMs: number): { variable: string; holder: User | undefined }[] {
@@ -91,19 +98,24 @@ export class Endpoint {
   handleConnect(nowMs: number): void {
     this.stack.handleConnect(nowMs - (this.#offlineSinceMs ?? nowMs), nowMs);
     this.#offlineSinceMs = undefined;
+    this.#connectedAtMs = nowMs;
     this.#link.handleConnect(nowMs);
     this.#doubt.handleConnect(nowMs);
   }
 
   handleDisconnect(nowMs: number): void {
-    this.#offlineSinceMs ??= nowMs;
+    if (this.#offlineSinceMs !== undefined) return;
+    this.#offlineSinceMs = nowMs;
+    const wasOfUse =
+      nowMs - this.#connectedAtMs >= STEADY_SOCKET_MS || this.stack.heardAtMs > this.#connectedAtMs;
+    this.#outageSinceMs = wasOfUse ? nowMs : Math.min(this.#outageSinceMs, nowMs);
   }
 
   handleVariable(name: string, value: string, nowMs: number): void {
     const { stats, trace } = this.#reporter;
     this.#doubt.handleVariable(nowMs);
     this.stack.arrival.handleVariable(nowMs);
-    this.#room.add(name);
+    this.#room.add(name, value);
     if (!this.stack.arrival.isComplete) {
       const explanation = this.#room.obstacle();
       const atMs = this.#obstacle?.atMs ?? nowMs + OBSTACLE_SETTLE_MS;
@@ -126,7 +138,7 @@ export class Endpoint {
     const { roster, channels, heartbeat, arrival } = this.stack;
     const { emit } = this.#reporter;
     if (this.#offlineSinceMs !== undefined) {
-      if (nowMs < this.#offlineSinceMs + LONGEST_OUTAGE_MS) return;
+      if (nowMs < this.#outageSinceMs + LONGEST_OUTAGE_MS) return;
       for (const member of roster.members.values()) roster.remove(member, 'disconnected');
     } else if (this.#obstacle) {
       if (nowMs >= this.#obstacle.atMs) emit({ type: 'room-taken', explanation: this.#obstacle.explanation });
@@ -149,11 +161,15 @@ export class Endpoint {
     if (isBlocked || nowMs < this.#wroteAtMs + this.#profile.writeIntervalMs) return undefined;
     const write = this.#link.pollWrite(nowMs);
     if (!write) return undefined;
-    this.#wroteAtMs = nowMs;
     this.#reporter.stats.writes++;
     this.stack.arrival.handleWrite(nowMs);
     this.stack.roster.slackMs = this.#link.intervalMs;
     return write;
+  }
+
+  /** Call once a write has gone. Composing a long frame takes time, and the pause must come after it. */
+  handleWritten(nowMs: number): void {
+    this.#wroteAtMs = nowMs;
   }
 
   get hasEvents(): boolean {
@@ -171,7 +187,7 @@ export class Endpoint {
   deadlineMs(nowMs: number): number {
     const { roster, channels, heartbeat, arrival, state, self } = this.stack;
     if (this.#offlineSinceMs !== undefined) {
-      return roster.members.size > 0 ? this.#offlineSinceMs + LONGEST_OUTAGE_MS : Infinity;
+      return roster.members.size > 0 ? this.#outageSinceMs + LONGEST_OUTAGE_MS : Infinity;
     }
     if (this.#obstacle) return this.#obstacle.atMs;
     const writeAtMs = Math.max(this.#link.writeAtMs(nowMs), this.#wroteAtMs + this.#profile.writeIntervalMs);

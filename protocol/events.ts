@@ -62,16 +62,16 @@ export interface Outgoing {
 
 export type EndpointEvent =
   | { type: 'joined' }
-  | { type: 'join'; user: User }
+  | { type: 'join' | 'new-pairing'; user: User }
   | { type: 'leave'; user: User; reason: LeaveReason }
   | { type: 'progress'; outgoing: Outgoing; progress: Progress }
   | { type: 'settled'; outgoing: Outgoing; error?: CloudpostError }
   /** The message waits until its `precompressed` has been filled in. */
-  | { type: 'precompress'; message: Message }
+  | { type: 'precompress'; outgoing: Outgoing }
   | { type: 'state'; from: User; data: Data }
   | { type: 'beacon'; beacon: Beacon }
   | { type: 'trace'; step: Step; text: string }
-  /** Nothing at all is coming in, so the fault may be our own socket's. */
+  /** Nobody seems to hear us, or we hear nobody, so the fault may be our own socket's. */
   | { type: 'doubt-socket' }
   | { type: 'room-taken'; explanation: string };
 

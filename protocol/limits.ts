@@ -29,7 +29,7 @@ export const MAX_ENVELOPE_BYTES = MAX_TOPIC_BYTES + 19;
 
 /** Sends that have not settled, to all recipients together. */
 export const MAX_WAITING_MESSAGES = 10_000;
-export const MAX_WAITING_BYTES = 256 * 2 ** 20;
+export const MAX_WAITING_BYTES = 2 ** 30;
 
 /** Messages that have arrived and that nobody has listened for. Past this, senders get no acknowledgement. */
 export const MAX_HELD_MESSAGES = 10_000;

@@ -32,6 +32,8 @@ export class Stack implements Traffic {
   readonly state: StateWriter;
   readonly beacons = new BeaconWriter();
   readonly arrival = new Arrival();
+  /** When a listed user was last heard. */
+  heardAtMs = -Infinity;
   readonly #broadcasts: BroadcastReader;
   #composers: Partial<Record<Load, Composer>>;
 
@@ -43,9 +45,8 @@ export class Stack implements Traffic {
         onPairing: (member, isNew, nowMs) => {
           this.channels.handlePairing(member, nowMs);
           this.state.repeatSoon(nowMs);
-          if (!isNew) return;
-          this.arrival.handleListing(nowMs);
-          reporter.emit({ type: 'join', user: member.user });
+          if (isNew) this.arrival.handleListing(nowMs);
+          reporter.emit({ type: isNew ? 'join' : 'new-pairing', user: member.user });
         },
         onRemoval: (member, reason) => {
           this.channels.handleRemoval(member, reason);
@@ -64,15 +65,15 @@ export class Stack implements Traffic {
     const messages = [this.state, this.channels.data];
     this.#composers = {
       all: new Composer([...answers, ...messages], this.heartbeat),
-      answers: new Composer(answers),
-      messages: new Composer(messages, this.heartbeat),
+      answers: new Composer(answers, this.heartbeat.when('alone')),
+      messages: new Composer(messages, this.heartbeat.when('in company')),
     };
   }
 
   handleConnect(downtimeMs: number, nowMs: number): void {
     this.roster.handleConnect(downtimeMs, nowMs);
     this.heartbeat.handleConnect(nowMs);
-    this.channels.handleReconnect(nowMs);
+    this.channels.handleReconnect(downtimeMs, nowMs);
     this.state.repeatSoon(nowMs);
     this.arrival.handleConnect(nowMs);
     this.#broadcasts.handleConnect(nowMs);
@@ -85,6 +86,7 @@ export class Stack implements Traffic {
     const member = this.roster.handleFrame(frame, hello, nowMs);
     const channel = member && this.channels.get(member.user.id);
     if (!member || !channel) return;
+    this.heardAtMs = nowMs;
     this.heartbeat.handleFrame(frame.from, hello?.purpose === PURPOSE.rollCall, nowMs);
     for (const record of frame.records) {
       if (!('to' in record) || record.to !== this.self.alias) continue;
@@ -110,6 +112,10 @@ export class Stack implements Traffic {
 
   nameOf(alias: number): string {
     return this.roster.memberAt(alias)?.user.name ?? `#${alias}`;
+  }
+
+  isListed(alias: number): boolean {
+    return this.roster.memberAt(alias) !== undefined;
   }
 
   roundTripMs(): number {

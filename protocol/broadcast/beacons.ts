@@ -10,7 +10,9 @@ export class BeaconWriter implements Source {
   readonly #waitingByTopic = new Map<string, string>();
 
   set(topic: string, data: unknown): void {
-    const limitBytes = Math.max(0, MAX_BEACON_BYTES - toUtf8(topic).length);
+    const limitBytes = MAX_BEACON_BYTES - toUtf8(topic).length;
+    if (limitBytes < 0)
+      throw notSent('too-large', `A beacon and its topic may hold ${MAX_BEACON_BYTES} bytes.`);
     const { bytes } = toMessage(data, { role: 'notification', id: 0, topic }, limitBytes);
     if (this.#waitingByTopic.size >= MAX_WAITING_BEACONS && !this.#waitingByTopic.has(topic)) {
       throw notSent('queue-full', `${MAX_WAITING_BEACONS} beacons are waiting already. Use fewer topics.`);

@@ -80,14 +80,14 @@ export class Channel {
     this.#startPairing();
   }
 
-  handleReconnect(nowMs: number): void {
-    this.#waitingSinceMs = nowMs;
+  handleReconnect(downtimeMs: number, nowMs: number): void {
+    this.#waitingSinceMs = Math.min(nowMs, this.#givesUpAtMs(downtimeMs));
     this.#sender.retryOldest();
   }
 
   handleAck(ack: AckRecord, nowMs: number): void {
     const unsettledBefore = this.#unsettled.size;
-    if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer();
+    if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer(nowMs);
     if (this.#unsettled.size === unsettledBefore) return;
     this.#reporter.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
   }

@@ -116,8 +116,8 @@ export class Channels {
     }
   }
 
-  handleReconnect(nowMs: number): void {
-    for (const channel of this.#sending) channel.handleReconnect(nowMs);
+  handleReconnect(downtimeMs: number, nowMs: number): void {
+    for (const channel of this.#sending) channel.handleReconnect(downtimeMs, nowMs);
   }
 
   handleData(channel: Channel, segment: DataRecord, nowMs: number): void {

@@ -160,10 +160,11 @@ export class Outbox {
 
   #prepareNext(): void {
     let bytes = 0;
-    for (const { message } of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages)) {
+    for (const outgoing of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages)) {
+      const { message } = outgoing;
       if (!this.#isReady(message) && !this.#precompressing.has(message)) {
         this.#precompressing.add(message);
-        this.#reporter.emit({ type: 'precompress', message });
+        this.#reporter.emit({ type: 'precompress', outgoing });
       }
       bytes += message.bytes.length;
       if (bytes > PRECOMPRESS_AHEAD.bytes) return;

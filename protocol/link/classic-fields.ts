@@ -1,4 +1,5 @@
-import { type Frame, openWrapping, type Unread } from '../wire/frame.ts';
+import { withCrc } from '../wire/digits.ts';
+import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts';
 import { type FrameRecord, PURPOSE } from '../wire/records.ts';
 import type { Composed, Write } from './link.ts';
 import { CLASSIC } from './variables.ts';
@@ -23,7 +24,7 @@ export function encodeFields(
   const to = records.find((record) => record.type === 'data')?.to ?? EVERYONE;
   const type = typeOf(records);
   const writes = [
-    { name: CLASSIC.message, value: openWrapping.wrap(contents, `${type}${seqno}${to}`) },
+    { name: CLASSIC.message, value: withCrc(VERSION.open + contents, `${type}${seqno}${to}`) },
     { name: CLASSIC.type, value: String(type) },
     { name: CLASSIC.seqno, value: String(seqno) },
     { name: CLASSIC.recipient, value: String(to) },

@@ -156,6 +156,8 @@ export class ClassicLink implements Link {
 
   /** A lost claim can leave two holders. The one that has not beaten the other gives way. */
   #handleRivalMessage(writer: number, nowMs: number): void {
+    // The CRC cannot be checked until the other fields come, so this could be junk.
+    if (writer !== this.#lock.holder && !this.#traffic.isListed(writer)) return;
     if (this.#turn.step !== 'waiting' && this.#beaten.has(writer)) return;
     this.#lock.handleMessage(writer, nowMs);
     if (this.#turn.step === 'waiting' || this.#turn.step === 'claimed') return;

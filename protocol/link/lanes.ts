@@ -68,7 +68,7 @@ export class LanesLink implements Link {
     const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [traffic.nameOf(r.to)] : [])));
     if (addressees.size > 0)
       trace('write', `wrote a frame for ${[...addressees].join(', ')} in ${lane.variable}`);
-    lane.value = wrapping.wrap(contents);
+    lane.value = wrapping.wrap(contents, nowMs);
     lane.holder = traffic.alias();
     lane.usedAtMs = nowMs;
     this.#crowd.handleWrite(nowMs);

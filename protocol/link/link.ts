@@ -24,6 +24,7 @@ export interface Composed {
 /** What a link needs from the stack above it. */
 export interface Traffic {
   alias(): number;
+  isListed(alias: number): boolean;
   /** For traces. */
   nameOf(alias: number): string;
   /** To the nearest user. */

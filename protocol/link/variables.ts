@@ -1,4 +1,5 @@
 import type { LinkName } from '../limits.ts';
+import { withoutCrc } from '../wire/digits.ts';
 
 export const LANE_VARIABLES: readonly string[] = Array.from({ length: 8 }, (_, i) => `☁ lane ${i + 1}`);
 
@@ -24,13 +25,17 @@ export class RoomVariables {
   readonly #link: LinkName;
   readonly #limit: number;
   readonly #names = new Set<string>();
+  /** A game may well have a `☁ message` of its own, so names alone do not show the classic link. */
+  #hasClassicValue = false;
 
   constructor(link: LinkName, limit: number) {
     this.#link = link;
     this.#limit = limit;
   }
 
-  add(name: string): void {
+  add(name: string, value: string): void {
+    this.#hasClassicValue ||=
+      name === CLASSIC.lock || (name === CLASSIC.ack && withoutCrc(value) !== undefined);
     if (this.#names.size < MAX_REMEMBERED_NAMES) this.#names.add(name);
   }
 
@@ -46,7 +51,7 @@ export class RoomVariables {
   obstacle(): string | undefined {
     const other: LinkName = this.#link === 'lanes' ? 'classic' : 'lanes';
     const countOf = (link: LinkName): number => LINK_VARIABLES[link].filter((n) => this.#names.has(n)).length;
-    const owner = countOf('lanes') > countOf('classic') ? 'lanes' : 'classic';
+    const owner = this.#hasClassicValue && countOf('classic') >= countOf('lanes') ? 'classic' : 'lanes';
     if (owner === other && countOf(other) > 0) {
       return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
     }

@@ -1,5 +1,7 @@
 /** On the standard link, time for our second hello to be answered. */
 const SHORTEST_JOIN_MS = 500;
+/** Silence may be an empty room, but also a slow link, or a server that has yet to refuse us. */
+const SILENT_JOIN_MS = 1200;
 /** While answers are still coming in, the join waits this much longer for the next. */
 const PAUSE_AFTER_ANSWER_MS = 160;
 const LONGEST_JOIN_MS = 10_000;
@@ -45,6 +47,8 @@ export class Arrival {
   }
 
   #update(): void {
-    this.answersDueAtMs = this.#firstHelloAtMs + Math.max(SHORTEST_JOIN_MS, 3 * (this.#oneWayMs ?? 0));
+    const waitMs =
+      this.#oneWayMs === undefined ? SILENT_JOIN_MS : Math.max(SHORTEST_JOIN_MS, 3 * this.#oneWayMs);
+    this.answersDueAtMs = this.#firstHelloAtMs + waitMs;
   }
 }

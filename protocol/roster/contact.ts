@@ -10,6 +10,10 @@ const LONGEST_GREETING_PAUSE_MS = 3000;
 /** Longer than the slowest round trip, so that a late answer still tells us how slow it was. */
 const CANDIDATE_LIFE_MS = 30_000;
 
+/** Lowering it drops frames that a hidden tab, or a jittery link, was merely slow to show. */
+const OVERDUE_MS = 3000;
+const LARGEST_DRIFT = 0.001;
+
 /** An alias that we have heard. It may be a new peer, or only something left in a variable. */
 export class Candidate {
   readonly alias: number;
@@ -65,6 +69,7 @@ export class Member {
   echo: number;
   /** The epoch of the latest hello, so that an earlier one cannot bring an old alias back. */
   helloEpoch: number;
+  #shortestLagMs = Infinity;
 
   constructor({ alias, mine }: Candidate, hello: HelloRecord, theirs: number, nowMs: number) {
     this.identity = hello;
@@ -75,6 +80,13 @@ export class Member {
     this.theirs = theirs;
     this.echo = theirs;
     this.helloEpoch = hello.epoch;
+  }
+
+  /** A stranger can record a sealed frame that we missed and write it later, but cannot change its time. */
+  isOverdue(writtenAtMs: number, nowMs: number): boolean {
+    const lagMs = nowMs * (1 - LARGEST_DRIFT) - writtenAtMs;
+    this.#shortestLagMs = Math.min(this.#shortestLagMs, lagMs);
+    return lagMs > this.#shortestLagMs + OVERDUE_MS + this.roundTrip.ms;
   }
 }
 

@@ -93,6 +93,14 @@ export class Heartbeat implements Source {
     }
   }
 
+  /** On the classic link a peer who is alone keeps off the lock, since the room may not be that link's. */
+  when(situation: 'alone' | 'in company'): Source {
+    return {
+      wantsWrite: (nowMs) => (this.#members.size === 0) === (situation === 'alone') && this.wantsWrite(nowMs),
+      fill: (draft) => this.fill(draft),
+    };
+  }
+
   get #roundMs(): number {
     return Math.min((this.#members.size + 1) * HEARTBEAT_STEP_MS, LONGEST_TURN_MS);
   }

@@ -40,6 +40,8 @@ export class Roster implements Source {
 
   /** Returns the frame's sender, if it is listed. */
   handleFrame(frame: Frame, hello: HelloRecord | undefined, nowMs: number): Member | undefined {
+    if (frame.seal && this.members.get(frame.seal.id)?.isOverdue(frame.seal.writtenAtMs, nowMs))
+      return undefined;
     const contact = this.#identify(frame, hello, nowMs);
     if (!contact) return undefined;
     for (const record of frame.records) {
@@ -128,9 +130,9 @@ export class Roster implements Source {
     this.greeter.sign(draft);
   }
 
-  #identify({ from, sealedBy }: Frame, hello: HelloRecord | undefined, nowMs: number): Contact | undefined {
+  #identify({ from, seal }: Frame, hello: HelloRecord | undefined, nowMs: number): Contact | undefined {
     if (hello?.id === this.#self.identity.id) return undefined;
-    const id = sealedBy ?? hello?.id;
+    const id = seal?.id ?? hello?.id;
     if (from === this.#self.alias) {
       this.#handleOwnAlias(id !== undefined, nowMs);
       if (from === this.#self.alias) return undefined;
@@ -201,8 +203,12 @@ export class Roster implements Source {
       this.#trace('roster', `${contact.user.name} had lost us: starting a new pairing`);
       this.#listener.onPairing(contact, false, nowMs);
     }
-    if (greeting.asks) this.greeter.owe(contact, false);
-    else contact.suspicion.handleAnswer();
+    if (greeting.asks) {
+      this.greeter.owe(contact, false);
+      contact.suspicion.handleQuestion(nowMs);
+    } else {
+      contact.suspicion.handleAnswer(nowMs);
+    }
   }
 
   #list(candidate: Candidate, hello: HelloRecord, greeting: Greeting, nowMs: number): Member {

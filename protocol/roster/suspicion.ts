@@ -4,6 +4,7 @@ import type { RoundTrip } from '../round-trip.ts';
 export const PROBES_BEFORE_REMOVAL = 20;
 /** Steady, with no back-off. Raising it slows the removal of the dead; lowering it crowds the room. */
 export const PROBE_INTERVAL_MS = 300;
+const LONGEST_GAP_IN_PROBES_MS = 2.5 * PROBE_INTERVAL_MS;
 /** Lowering it probes peers whose acknowledgement is merely late. */
 const SHORTEST_WAIT_FOR_ANSWER_MS = 1200;
 /** So many probes without an answer are more than ordinary loss. */
@@ -16,6 +17,9 @@ const WEIGHT_WHILE_AUDIBLE = 0.25;
 /** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
 export class Suspicion {
   heardAtMs: number;
+  answeredAtMs = -Infinity;
+  /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
+  readonly questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
   readonly #roundTrip: RoundTrip;
   /** Any frame clears `silent`. Only an answer to us clears `deaf`. */
   #kind: 'silent' | 'deaf' | undefined;
@@ -52,7 +56,16 @@ export class Suspicion {
     if (this.#kind !== 'deaf') this.#clear();
   }
 
-  handleAnswer(): void {
+  handleQuestion(nowMs: number): void {
+    const { questions } = this;
+    if (nowMs - questions.lastAtMs > LONGEST_GAP_IN_PROBES_MS)
+      Object.assign(questions, { count: 0, firstAtMs: nowMs });
+    questions.count++;
+    questions.lastAtMs = nowMs;
+  }
+
+  handleAnswer(nowMs: number): void {
+    this.answeredAtMs = nowMs;
     this.#unansweredSinceMs = Infinity;
     this.#clear();
   }

@@ -12,8 +12,8 @@ const SHORTEST_SEALED_DIGITS = 81;
 export interface Frame {
   from: number;
   records: FrameRecord[];
-  /** In a private room: the id of the peer who sealed it. */
-  sealedBy?: string;
+  /** In a private room: who sealed it, and when, on that peer's own clock. */
+  seal?: { id: string; writtenAtMs: number };
 }
 
 /** `stale` is a genuine frame that has been seen, or overtaken, already. */
@@ -23,7 +23,7 @@ export type Unread = 'junk' | 'unreadable' | 'stale';
 export interface Wrapping {
   /** How many digits of header and records fit in a value. */
   capacity(valueDigits: number): number;
-  wrap(contents: string): string;
+  wrap(contents: string, nowMs: number): string;
   unwrap(value: string): Frame | Unread;
 }
 
@@ -45,7 +45,7 @@ export function looksSealed(value: string): boolean {
 export const openWrapping = {
   capacity: (valueDigits: number): number => valueDigits - VERSION.open.length - CRC_DIGITS,
 
-  wrap: (contents: string, context = ''): string => withCrc(VERSION.open + contents, context),
+  wrap: (contents: string): string => withCrc(VERSION.open + contents),
 
   unwrap(value: string, context = ''): Frame | Unread {
     if (looksSealed(value)) return 'unreadable';

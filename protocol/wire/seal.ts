@@ -11,10 +11,12 @@ import {
   type Wrapping,
 } from './frame.ts';
 
-/** The sender's id in eight bytes, then a count of its frames in four. */
+/** The sender's id in eight bytes, then a rising count in four. */
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-const MAX_FRAMES = 2 ** 32;
+/** The count keeps time, so that a frame that was held back shows it. It lasts for over six years. */
+const TICK_MS = 50;
+const MAX_COUNT = 2 ** 32 - 1;
 const REMEMBERED_SENDERS = 4096;
 
 /** scrypt at the strength that OWASP asks for, in the form that needs 64 MiB, which a school laptop has. */
@@ -33,7 +35,8 @@ export class Seal implements Wrapping {
   readonly #key: Uint8Array;
   readonly #id: bigint;
   readonly #newestBySender = new Map<bigint, number>();
-  #count = 0;
+  #count = -1;
+  #firstAtMs: number | undefined;
 
   constructor(key: Uint8Array, id: string) {
     this.#key = key;
@@ -45,13 +48,15 @@ export class Seal implements Wrapping {
     return Math.floor(bytes / BLOCK_BYTES) * BLOCK_DIGITS;
   }
 
-  wrap(contents: string): string {
-    if (this.#count === MAX_FRAMES) throw new RangeError('This peer has used every nonce. Create a new one.');
+  wrap(contents: string, nowMs: number): string {
+    this.#firstAtMs ??= nowMs;
+    this.#count = Math.max(this.#count + 1, Math.floor((nowMs - this.#firstAtMs) / TICK_MS));
+    if (this.#count > MAX_COUNT) throw new RangeError('This peer has used every nonce. Create a new one.');
     const plain = digitsToBytes(contents);
     const sealed = new Uint8Array(NONCE_BYTES + plain.length + TAG_BYTES);
     const nonce = new DataView(sealed.buffer);
     nonce.setBigUint64(0, this.#id);
-    nonce.setUint32(8, this.#count++);
+    nonce.setUint32(8, this.#count);
     sealed.set(chacha20poly1305(this.#key, sealed.slice(0, NONCE_BYTES)).encrypt(plain), NONCE_BYTES);
     return VERSION.sealed + packBytes(sealed);
   }
@@ -69,9 +74,12 @@ export class Seal implements Wrapping {
     }
     const fields = new DataView(nonce.buffer);
     const sender = fields.getBigUint64(0);
-    if (sender === this.#id || !this.#isNewest(sender, fields.getUint32(8))) return 'stale';
+    const count = fields.getUint32(8);
+    if (sender === this.#id || !this.#isNewest(sender, count)) return 'stale';
     const frame = decodeContents(bytesToDigits(plain));
-    return frame === 'junk' ? frame : { ...frame, sealedBy: String(sender) };
+    return frame === 'junk'
+      ? frame
+      : { ...frame, seal: { id: String(sender), writtenAtMs: count * TICK_MS } };
   }
 
   #isNewest(sender: bigint, count: number): boolean {

@@ -33,7 +33,8 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
       profile: 'scratch',
       secret: undefined,
       peers: 3,
-      stormMs: 40_000,
+      stormMs: 120_000,
+      sendsPerSecond: 0.6,
       incidentsPerSecond: 0,
     } as const;
     const plan = { ...planFor(2), ...calm, link, faults: { ...NO_FAULTS, ...faults } };

@@ -73,7 +73,33 @@ describe('the classic link', () => {
   });
 });
 
+test('junk that keeps coming in the message variable does not hold the classic lock', async () => {
+  const { world, alice } = await pair({ link: 'classic' });
+  const write = world.addStranger();
+  for (let n = 1; n < 30; n++) world.clock.after(1000 * n, () => write(CLASSIC.message, `1${1000 + n}000`));
+  await world.run(1500);
+  await expect(world.settle(alice.peer.send('bob', 'Wazzup!'), 5000)).resolves.toBeUndefined();
+});
+
 describe('the lanes link', () => {
+  test('takes a room where a game has a variable called message', async () => {
+    const world = new World();
+    const write = world.addStranger();
+    await world.run(5);
+    write(CLASSIC.message, '42');
+    expect((await world.joinAll(names(2)))[0].peer.users).toHaveLength(1);
+  });
+
+  test('keeps its room when a classic peer, sent no snapshot, sits in it by mistake', async () => {
+    const { world, alice } = await pair({ faults: { missingSnapshot: 1 } });
+    await world
+      .settle(world.add('lost', { link: 'classic', room: alice.peer.room }).peer.join())
+      .catch(() => {});
+    await world.run(60_000);
+    world.setFaults({ missingSnapshot: 0 });
+    expect((await world.joinAll(['carol']))[0].peer.users).toHaveLength(2);
+  });
+
   test('eight busy peers settle on a lane each', async () => {
     const world = new World();
     const machines = await world.joinAll(names(8));

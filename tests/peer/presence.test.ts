@@ -31,7 +31,7 @@ function drawingAlias(seed: number, fraction: number) {
 describe.each(LINKS)('presence on %s', (link) => {
   test('join() resolves in an empty room, and with everyone listed in a full one', async () => {
     const world = new World({ link });
-    await world.settle(world.add('first').peer.join(), 1000);
+    await world.settle(world.add('first').peer.join(), 1500);
     await world.joinAll(names(6));
     const { peer } = world.add('last');
     await world.settle(peer.join(), 1500);
@@ -93,6 +93,41 @@ describe.each(LINKS)('presence on %s', (link) => {
     world.setFaults({ stall: 0 });
     await world.settle(sent, 15_000);
     expect([inbox, leaves, alice.connects.length]).toEqual([['Wazzup!'], [], 2]);
+  });
+
+  test.each(['idle', 'sending'])(
+    'a socket that stalls only outwards is replaced while %s',
+    async (activity) => {
+      const world = new World({ link });
+      const machines = await world.joinAll(names(3));
+      const leaves = leavesSeenBy(...machines);
+      const [stalled] = machines;
+      await world.run(2000);
+      stalled.filterWrite = () => stalled.connects.length > 1;
+      if (activity === 'sending') busyRoom(machines, 1, () => 'Wazzup!');
+      await world.run(30_000);
+      expect([stalled.connects.length, leaves]).toEqual([2, []]);
+    },
+  );
+
+  test('a server that takes each socket and drops it counts as an outage', async () => {
+    const { world, alice } = await pair({ link });
+    const dropAll = () => {
+      world.server.closeAll(4003);
+      world.clock.after(50, dropAll);
+    };
+    dropAll();
+    await expect(world.settle(alice.peer.send('bob', 'hi'), 70_000)).rejects.toMatchObject({
+      code: 'offline',
+    });
+    expect(alice.peer.users).toEqual([]);
+  });
+
+  test('join() allows for a slow link', async () => {
+    const { world } = await pair({ link, faults: { delayMs: 900 } });
+    const { peer } = world.add('carol');
+    await world.settle(peer.join());
+    expect(peer.users).toHaveLength(2);
   });
 
   test('a peer whose timers ran late removes nobody, and is listed again', async () => {

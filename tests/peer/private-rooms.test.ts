@@ -73,6 +73,26 @@ test('a replayed frame does not keep a dead peer alive, nor confirm a later mess
   });
 });
 
+test('frames that we missed cannot be fed to us later', async () => {
+  const { world, alice, bob } = await pair({ secret });
+  const before = alice.writes.length;
+  bob.cut('in');
+  for (let x = 0; x < 20; x++) {
+    alice.peer.setState(x);
+    await world.run(100);
+  }
+  alice.kill();
+  await world.run(200);
+  bob.heal();
+  const news = newsFor(bob);
+  const write = world.addStranger();
+  for (const [n, { name, value }] of alice.writes.slice(before).entries()) {
+    world.clock.after(2500 * (n + 1), () => write(name, value));
+  }
+  await world.runUntil(() => bob.peer.users.length === 0, 20_000);
+  expect(news).toMatchObject([{ reason: 'unresponsive' }]);
+});
+
 test('a goodbye that is forged, or a frame with any digit changed, is ignored', async () => {
   const { world, alice, bob } = await pair({ secret });
   const news = newsFor(alice);

@@ -67,6 +67,34 @@ test('on a slow classic link, where turns at the lock are far apart, an answer i
   expect(await world.settle(alice.peer.request('bob', 'slow'))).toBe('at last');
 });
 
+test('a request does not hang on a user who sends other things, nor on one who lost and regained us', async () => {
+  const { world, alice, bob } = await pair();
+  bob.peer.handle('hang', () => new Promise(() => {}));
+  alice.peer.on('message', () => {});
+  for (let n = 1; n < 20; n++) world.clock.after(4000 * n, () => void bob.peer.send('alice', n));
+  await expect(world.settle(alice.peer.request('bob', 'hang'), 61_000)).rejects.toMatchObject({
+    code: 'timeout',
+  });
+
+  await world.run(20_000);
+  const asked = alice.peer.request('bob', 'hang', null, { timeoutMs: 600_000 });
+  await world.run(1000);
+  alice.pause(30_000);
+  await expect(world.settle(asked, 40_000)).rejects.toMatchObject({
+    code: 'interrupted',
+    delivery: 'unknown',
+  });
+});
+
+test('a notification that makes its handler throw is traced, and crashes nothing', async () => {
+  const { world, alice, bob } = await pair();
+  const traces: string[] = [];
+  bob.peer.on('trace', ({ text }) => traces.push(text));
+  bob.peer.handle('score', (data) => data.player.length);
+  await world.settle(alice.peer.notify('bob', 'score', null));
+  expect(traces.join()).toContain('the handler for "score" threw');
+});
+
 test('notifications, requests and messages keep one order', async () => {
   const { world, alice, bob, inbox } = await pair({ faults: { loss: 0.2, reorder: 0.3 } });
   bob.peer.handle('note', (data) => inbox.push(data));

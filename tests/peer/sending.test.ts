@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { nodeRuntime } from '../../peer/node-runtime.ts';
 import { MAX_HELD_MESSAGES, MAX_MESSAGE_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
 import { randomBytes } from '../sim/random.ts';
 import { pair, transfer } from '../sim/workloads.ts';
@@ -106,6 +107,52 @@ test('a name that two users have is refused, with their ids', async () => {
   const error = await world.settle(alice.peer.send('bob', 'hi'), 2000).catch((error) => error);
   expect(error).toMatchObject(notSent('ambiguous-name'));
   expect(error.message).toContain(bob.peer.id);
+});
+
+test('sends keep their order behind one that waits for a name and then times out', async () => {
+  const { world, alice, bob } = await pair();
+  bob.kill();
+  const [again] = await world.joinAll(['bob']);
+  const inbox: unknown[] = [];
+  again.peer.on('message', ({ data }) => inbox.push(data));
+  await world.runUntil(() => alice.peer.users.length === 2);
+  const byName = alice.peer.send('bob', 'never', { timeoutMs: 100 }).catch((error) => error.code);
+  const first = alice.peer.send(again.peer.id, 'first');
+  expect(await world.settle(byName)).toBe('timeout');
+  await world.settle(Promise.all([first, alice.peer.send(again.peer.id, 'second')]));
+  expect(inbox).toEqual(['first', 'second']);
+});
+
+test('aborting a backlog does not compress it', async () => {
+  const { world } = await pair();
+  let started = 0;
+  const compressors = { ...nodeRuntime.compressors, precompress: () => started++ };
+  const [{ peer }] = await world.joinAll(['carol'], { runtime: { compressors } });
+  const controller = new AbortController();
+  const sends = Array.from({ length: 20 }, () => peer.send('bob', 'x'.repeat(300_000), controller));
+  await world.run(100);
+  const before = started;
+  controller.abort();
+  await world.settle(Promise.allSettled(sends));
+  expect([before, started]).toEqual([2, 2]);
+});
+
+test('the pause between writes starts when a slow write has gone', async () => {
+  const world = new World();
+  await world.joinAll(['bob']);
+  let busyMs = 0;
+  const clock = {
+    now: () => world.nowMs + busyMs,
+    after: (ms, callback) => world.clock.after(ms + 0.001, callback),
+  };
+  const [alice] = await world.joinAll(['alice'], { runtime: { clock } });
+  alice.filterWrite = () => {
+    busyMs += 80;
+    return true;
+  };
+  await world.settle(alice.peer.send('bob', randomBytes(500, world.random)));
+  const gaps = alice.writes.slice(1).map(({ atMs }, index) => atMs - alice.writes[index].atMs);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(100);
 });
 
 test('a send waits briefly for a name, and then says who is here', async () => {

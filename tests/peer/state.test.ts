@@ -75,4 +75,5 @@ test('a state or a beacon past its limit is refused', async () => {
   const { alice } = await pair();
   expect(() => alice.peer.setState('x'.repeat(MAX_STATE_BYTES + 1))).toThrow(/1024 bytes/);
   expect(() => alice.peer.beacon('time', 'x'.repeat(57))).toThrow(/56 bytes/);
+  expect(() => alice.peer.beacon('t'.repeat(64), '')).toThrow(/60 bytes/);
 });

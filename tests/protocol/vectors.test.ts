@@ -53,6 +53,9 @@ test.each(vectors.classic)('the classic fields', ({ contents, seqno, values }) =
 
 test.each(vectors.sealed)('a sealed frame', async ({ secret, room, id, contents, value }) => {
   const [writer, reader] = await Promise.all([id, '1'].map((own) => nodeRuntime.seal(own, secret, room)));
-  expect(writer.wrap(contents)).toBe(value);
-  expect(reader.unwrap(value)).toEqual({ ...(decodeContents(contents) as Frame), sealedBy: id });
+  expect(writer.wrap(contents, 0)).toBe(value);
+  expect(reader.unwrap(value)).toEqual({
+    ...(decodeContents(contents) as Frame),
+    seal: { id, writtenAtMs: 0 },
+  });
 });
