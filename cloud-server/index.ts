@@ -1,4 +1,5 @@
-import { type CloudServer, type CloudServerOptions, startServer } from './server.ts';
+import { startServer } from './server.ts';
+import type { CloudServer, CloudServerOptions } from './types.ts';
 
 export type { Faults } from './core/faults.ts';
 export type { ProfileName, Settings } from './core/profiles.ts';

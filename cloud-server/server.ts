@@ -1,24 +1,12 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { Cloud, type CloudOptions, type Faults } from './core/cloud.ts';
+import { Cloud, type CloudOptions } from './core/cloud.ts';
 import { Gateway } from './shell/gateway.ts';
-import { listen, type Place } from './shell/listen.ts';
+import { listen } from './shell/listen.ts';
 import type { LastingStore } from './stores/lasting-store.ts';
-import { openStore, type StorePlace } from './stores/open-store.ts';
-
-export interface CloudServerOptions extends CloudOptions, Place, StorePlace {
-  /** Take each client's address from X-Forwarded-For. Default: false. */
-  trustProxy?: boolean;
-}
-
-export interface CloudServer extends AsyncDisposable {
-  readonly url: string;
-  /** Changes the faults that are named, and leaves the rest. */
-  setFaults(faults: Faults): void;
-  /** Says goodbye to every client, and saves what is unsaved. */
-  close(): Promise<void>;
-}
+import { openStore } from './stores/open-store.ts';
+import type { CloudServer, CloudServerOptions } from './types.ts';
 
 /** What `cloudpost serve` adds around the cloud: its pages and its log. */
 export interface Site {
