@@ -5,6 +5,9 @@ const MAX_SAMPLES = 255;
 const MIN_GATE_MS = 150;
 /** So many late samples that agree with each other mean that the lag itself has changed. */
 const LATE_RUN = 8;
+/** Fitting is most of the clock's work, and among many samples a few more change little. */
+const MANY_SAMPLES = 30;
+const REFIT_MS = 1000;
 
 /**
  * Measures one direction from one peer. A lag is the arrival on our clock less the writing on theirs:
@@ -16,6 +19,7 @@ export class LagMeter {
   #usualMs = 0;
   #spreadMs = 0;
   #fit: ReturnType<typeof fitLine> | undefined;
+  #refitAtMs = -Infinity;
 
   constructor(first: Sample) {
     this.#restart([first]);
@@ -43,7 +47,9 @@ export class LagMeter {
       this.#usualMs += weight * offMs;
       this.#spreadMs += weight * (Math.abs(offMs) - this.#spreadMs);
       this.#late = [];
+      if (this.#samples.length > MANY_SAMPLES && sample.atMs < this.#refitAtMs) return;
       this.#fit = undefined;
+      this.#refitAtMs = sample.atMs + REFIT_MS;
     }
   }
 

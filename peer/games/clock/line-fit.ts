@@ -21,12 +21,21 @@ export function lagAt(line: Line, atMs: number): number {
   return line.lagMs + line.slope * (atMs - line.atMs);
 }
 
-function meanOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0) / items.length;
+function meanOf(samples: readonly Sample[], value: (sample: Sample) => number): number {
+  let sum = 0;
+  for (const sample of samples) sum += value(sample);
+  return sum / samples.length;
+}
+
+/** For a small whole power. With `**` instead, fitting takes several times as long. */
+function raised(base: number, power: number): number {
+  let product = 1;
+  for (let left = power; left > 0; left--) product *= base;
+  return product;
 }
 
 function moment(samples: readonly Sample[], line: Line, power: number): number {
-  return meanOf(samples, ({ atMs, lagMs }) => Math.abs(lagMs - lagAt(line, atMs)) ** power);
+  return meanOf(samples, ({ atMs, lagMs }) => raised(Math.abs(lagMs - lagAt(line, atMs)), power));
 }
 
 /** One Newton step towards the line with the least sum of |error| to that power. */
@@ -37,12 +46,12 @@ function refine(samples: readonly Sample[], line: Line, power: number): Line {
   for (const { atMs, lagMs } of samples) {
     const errorMs = lagMs - lagAt(line, atMs);
     const ageMs = atMs - line.atMs;
-    const weight = Math.max(Math.abs(errorMs / scaleMs) ** (power - 2), 1e-3) / scaleMs ** 2;
+    const weight = Math.max(raised(Math.abs(errorMs / scaleMs), power - 2), 1e-3) / (scaleMs * scaleMs);
     pullLag += weight * errorMs;
     pullSlope += weight * errorMs * ageMs;
     stiffLag += weight * (power - 1);
     stiffBoth += weight * (power - 1) * ageMs;
-    stiffSlope += weight * (power - 1) * ageMs ** 2;
+    stiffSlope += weight * (power - 1) * ageMs * ageMs;
   }
   const determinant = stiffLag * stiffSlope - stiffBoth ** 2;
   const slope = line.slope + (pullSlope * stiffLag - pullLag * stiffBoth) / determinant;
@@ -62,9 +71,9 @@ export function fitLine(samples: readonly Sample[]): Line & { jitterMs: number }
   let line = refine(samples, refine(samples, level, 2), 2);
   const variance = Math.max(moment(samples, line, 2), MIN_JITTER_MS ** 2);
   const kurtosis = moment(samples, line, 4) / variance ** 2;
-  // A bell curve has a kurtosis of 3, and an even spread 1.8. In between the power rises smoothly, since
+  // A bell curve has a kurtosis of 3, and an even spread 1.8. In between the power rises by steps, since
   // the two directions are fitted on different peers, and only errors that they share cancel out.
-  const power = Math.min(2 + 7 * (3 - kurtosis), MAX_POWER);
+  const power = Math.min(Math.round(2 + 7 * (3 - kurtosis)), MAX_POWER);
   if (samples.length >= 30 && power > 2) {
     for (let step = 0; step < 5; step++) line = refine(samples, line, power);
   }
