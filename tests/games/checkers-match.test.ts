@@ -1,5 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { autoplayCheckers, checkersBot, checkersLobby, notation } from '../../peer/games/index.ts';
+import {
+  autoplayCheckers,
+  checkersBot,
+  checkersLobby,
+  notation,
+  sharedClock,
+} from '../../peer/games/index.ts';
 import { LINKS, World, type WorldOptions } from '../sim/world.ts';
 import { chaoticGame } from './support/checkers-trials.ts';
 import { joinSkewed, startMatch } from './support/room.ts';
@@ -67,6 +73,20 @@ test('an invitation can be declined, withdrawn or left to lapse', async () => {
   await expect(world.settle(host.invite('carol'), 2000)).rejects.toThrow('carol is not playing checkers.');
   await expect(world.settle(host.invite('nobody'))).rejects.toMatchObject({ code: 'unknown-user' });
   await expect(host.invite('bob', { turnMs: 5 })).rejects.toThrow('turnMs');
+});
+
+test('an invitation withdrawn once accepted, but before the clock is ready, starts no game', async () => {
+  const { world, alice, bob } = await room();
+  const [host, guest] = [checkersLobby(alice.peer), checkersLobby(bob.peer)];
+  const withdrawal = new AbortController();
+  const inviting = host.invite('bob', { signal: withdrawal.signal });
+  await world.runUntil(() => guest.getSnapshot().invitations.length === 1, 5000);
+  const outcomes = Promise.allSettled([inviting, guest.getSnapshot().invitations[0].accept()]);
+  await world.run(1000);
+  expect(sharedClock(alice.peer).isReady).toBe(false);
+  withdrawal.abort();
+  const withdrawn = { reason: { code: 'withdrawn' } };
+  expect(await world.settle(outcomes)).toMatchObject([withdrawn, withdrawn]);
 });
 
 test('illegal and out-of-turn moves change nothing, and our own move shows at once', async () => {

@@ -37,7 +37,7 @@ interface Open {
   readonly to?: User | string;
   /** Set on one that we received and have not answered. */
   invitation?: Invitation;
-  /** Set on one that we sent and that has not been accepted. */
+  /** Set on one that we sent. */
   begin?: (guest: User) => void;
   /** Set on one that somebody here waits on. */
   fail?: (error: unknown) => void;
@@ -91,7 +91,9 @@ class Lobby implements CheckersLobby {
     const withdraw = () => this.#callOff(id, withdrawn);
     signal?.addEventListener('abort', withdraw);
     try {
-      const guest = await new Promise<User>((begin, fail) => {
+      const guest = await new Promise<User>((resolve, fail) => {
+        // It stays open while we wait for the clock, so that either side can still call it off.
+        const begin = (other: User) => void sharedClock(peer).ready.then(() => resolve(other), fail);
         const open = this.#add(id, { other: typeof to === 'string' ? undefined : to, to, begin, fail });
         const onProgress = ({ to: other }: { to: User }) => {
           open.other = other;
@@ -104,7 +106,7 @@ class Lobby implements CheckersLobby {
           (error) => this.#end(id, error.code === 'no-handler' ? notPlaying(open.other) : error),
         );
       });
-      await sharedClock(peer).ready;
+      this.#end(id);
       const players = [ownUser(peer), guest];
       const state = newMatch(players, turnMs, Math.ceil(sharedClock(peer).now()));
       return new Match(hostTable(peer, id, checkersRules, { players, state }));
@@ -133,10 +135,8 @@ class Lobby implements CheckersLobby {
       // The acceptance crossed with our withdrawal, which is on its way and will end their wait.
       return false;
     }
-    if (verb === 'accept' && open.begin) {
-      open.begin(from);
-      this.#end(id);
-    } else if (verb === 'decline') this.#end(id, new GameError('declined', `${from.name} declined.`));
+    if (verb === 'accept') open.begin?.(from);
+    else if (verb === 'decline') this.#end(id, new GameError('declined', `${from.name} declined.`));
     else if (verb === 'withdraw')
       this.#end(id, new GameError('withdrawn', `${from.name} withdrew the invitation.`));
     return true;
