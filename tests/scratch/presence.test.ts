@@ -239,3 +239,14 @@ test('junk, and nonsense with a good CRC, disturb nothing', async () => {
   expect([status(), listsAgree(everyone)]).toEqual(['delivered', true]);
   expect(projects[0].received.length).toBe(1);
 });
+
+test('on a link that takes 7 s each way, nobody is removed', async () => {
+  const world = new World({ faults: { delayMs: 7000 } });
+  const alice = await addBlocks(world, 'alice');
+  await world.run(12_000);
+  const pair = [alice, await addBlocks(world, 'bob')];
+  await meet(world, pair, 60_000);
+  const statuses = pair.map((from, side) => from.send(pair[1 - side].id, 'x'.repeat(150)));
+  await stayTogether(world, pair, 40_000);
+  expect(statuses.map((status) => status())).toEqual(['delivered', 'delivered']);
+});

@@ -130,10 +130,14 @@ test('the sprite works when imported into a project that has the lanes, and vari
     ...LANE_VARIABLES.map((name, index) => [`own-${index}`, [name, 0, true]]),
     ...['i', 'name', 'row'].map((name) => [`own-${name}`, [name, 'untouched']]),
   ]);
-  const stage = { ...targets[0], variables, lists: {}, broadcasts: {} };
+  const stage = { ...targets[0], variables, lists: {} };
   const alice = await addBlocks(world, '', { json: JSON.stringify({ targets: [stage], meta }) });
   const { vm } = alice.project;
   await vm.addSprite(JSON.stringify(targets.find(({ name }) => name === 'cloudpost')));
+  // In this version of Scratch it is the editor, and not the VM, that makes an imported sprite's broadcasts.
+  for (const [id, name] of Object.entries(stage.broadcasts)) {
+    vm.runtime.getTargetForStage().createVariable(id, name, 'broadcast_msg');
+  }
   alice.project.call('join as %s', 'alice');
   const bob = await addNode(world, 'bob');
   await outcome(world, alice.send('bob', WAZZUP));

@@ -21,7 +21,7 @@ interface Comment {
 }
 
 /** The editor's own measures, in its units, rounded up. */
-const SIZE = { line: 48, nesting: 8, arm: 32, hat: 40, letter: 9, slot: 44, gap: 56 };
+const SIZE = { line: 48, nesting: 8, arm: 32, hat: 56, letter: 9, slot: 44, gap: 56 };
 /** The editor may nudge a definition up and left by about 55 when it opens the sprite. */
 const MARGIN = 72;
 const COMMENT = { width: 520, lettersPerLine: 58, line: 20, frame: 60 };

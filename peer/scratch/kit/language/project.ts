@@ -78,7 +78,13 @@ export function packProject({ backdrop, sprites, monitors }: Project): Uint8Arra
     extensions: [],
     meta: { semver: '3.0.0', vm: '5.0.0', agent: 'cloudpost' },
   };
-  return zipSync({ 'project.json': strToU8(JSON.stringify(project)), ...files }, { mtime: FIXED_TIME });
+  // The editor keeps a monitor's place by its id, even when it goes on to open another project.
+  const json = monitors.reduce(
+    (text, { of: { declaration }, x, y }) =>
+      text.replaceAll(`"${declaration.id}"`, `"${declaration.id}-${x}-${y}"`),
+    JSON.stringify(project),
+  );
+  return zipSync({ 'project.json': strToU8(json), ...files }, { mtime: FIXED_TIME });
 }
 
 const isList = ({ initial }: Declaration): boolean => Array.isArray(initial);

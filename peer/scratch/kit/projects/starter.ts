@@ -48,7 +48,7 @@ export const starter: Project = {
       name: 'My game',
       costumes: [{ name: 'face', width: 90, height: 90, drawing: FACE }],
       x: 0,
-      y: 60,
+      y: 25,
       columns: [
         { heading: 'YOUR GAME GOES HERE\nThe cloudpost sprite does the hard work.', scripts: example },
         copiedBlocks(joinAs, send, leave, setCloudVariable),

@@ -18,8 +18,19 @@ import { piece, read } from './digits.ts';
 import { hello } from './hello.ts';
 import { LONG_AGO, NEVER } from './limits.ts';
 import { finishJob, finishWrittenJobs, firstJobForPeer, job, jobSentDigits, notSent } from './outbox.ts';
-import { deleteRow, expectAnswer, findUser, found, isListed, OWES, peer, showUsers } from './peers.ts';
-import { isEarlierEpoch, nextEpoch } from './self.ts';
+import {
+  deleteRow,
+  expectAnswer,
+  findUser,
+  found,
+  isListed,
+  OWES,
+  peer,
+  showUsers,
+  timeAnswer,
+} from './peers.ts';
+import { announcedAt, isEarlierEpoch, nextEpoch } from './self.ts';
+import { now } from './time.ts';
 
 const MAY_HAVE_ARRIVED = ', so it may or may not have arrived';
 
@@ -46,6 +57,9 @@ export const addUser = define(
     peer.id.set(hello.id);
     peer.name.set(hello.name);
     peer.helloEpoch.set(hello.epoch);
+    // With no row before this frame, it was our hello that they answered.
+    when(equals(peer.askedAt, now), () => peer.askedAt.set(announcedAt));
+    timeAnswer();
     startPairing();
     showUsers();
   },

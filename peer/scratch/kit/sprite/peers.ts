@@ -1,11 +1,14 @@
+import { PROBE_INTERVAL_MS } from '../../../../protocol/roster/suspicion.ts';
 import {
   above,
+  below,
   define,
   type List,
   length,
   list,
   minus,
   mod,
+  over,
   type Place,
   plus,
   random,
@@ -17,10 +20,15 @@ import {
   when,
 } from '../language/index.ts';
 import { i } from './digits.ts';
-import { LONG_AGO, NEVER } from './limits.ts';
+import { LONG_AGO, NEVER, seconds } from './limits.ts';
 import { userIds, users } from './public.ts';
 import { myEpoch } from './self.ts';
-import { later, now } from './time.ts';
+import { later, now, since } from './time.ts';
+
+const PROBE_SECONDS = seconds(PROBE_INTERVAL_MS);
+const PROBES_PER_ROUND_TRIP = 6;
+/** An answer that comes later than this says nothing about the link. */
+const SLOWEST_ANSWER_SECONDS = 20;
 
 export const row = variable('row');
 export const found = variable('found');
@@ -49,6 +57,8 @@ export const peer = {
   answerDueAt: field('answer due at', NEVER),
   probes: field('probes', 0),
   probeAt: field('probe at', LONG_AGO),
+  probePause: field('probe pause', PROBE_SECONDS),
+  askedAt: field('asked at', now),
   nextIn: field('next in', 0),
   crcIn: field('crc in', 0),
   stream: field('stream', ''),
@@ -139,4 +149,14 @@ export const expectAnswer = define(
   'expect an answer within (seconds)',
   'If none comes by then, we start asking whether this peer is still there.',
   (delay) => when(above(minus(peer.answerDueAt, now), delay), () => peer.answerDueAt.set(later(delay))),
+);
+
+export const timeAnswer = define(
+  'time their answer',
+  'When the cloud is slow, we must be more patient before we decide that someone has gone.',
+  () => {
+    stopIf(above(since(peer.askedAt), SLOWEST_ANSWER_SECONDS));
+    peer.probePause.set(over(since(peer.askedAt), PROBES_PER_ROUND_TRIP));
+    when(below(peer.probePause, PROBE_SECONDS), () => peer.probePause.set(PROBE_SECONDS));
+  },
 );

@@ -1,6 +1,6 @@
 import { GREETINGS_PER_SIGN_OF_LIFE } from '../../../../protocol/roster/contact.ts';
 import { HEARTBEAT_STEP_MS, LONGEST_TURN_MS } from '../../../../protocol/roster/heartbeat.ts';
-import { PROBE_INTERVAL_MS, PROBES_BEFORE_REMOVAL } from '../../../../protocol/roster/suspicion.ts';
+import { PROBES_BEFORE_REMOVAL } from '../../../../protocol/roster/suspicion.ts';
 import { WIDTH } from '../../../../protocol/wire/records.ts';
 import {
   above,
@@ -113,7 +113,7 @@ export const checkOnPeer = define(
       () => removePeer('they stopped answering'),
     );
     when(or(isPast(peer.answerDueAt), isRoundOver(peer.heardAt, 2 * STEP_SECONDS)), () =>
-      probe(seconds(PROBE_INTERVAL_MS)),
+      probe(peer.probePause),
     );
   },
 );

@@ -32,10 +32,10 @@ import {
   jobSentDigits,
   waitingSends,
 } from './outbox.ts';
-import { eachPeerFairly, expectAnswer, peer } from './peers.ts';
+import { eachPeerFairly, expectAnswer, peer, timeAnswer } from './peers.ts';
 import { DELIVERED } from './public.ts';
 import { ACK_DIGITS, addRecord, RECORD_HEADER_DIGITS, room } from './records.ts';
-import { isPast, later } from './time.ts';
+import { isPast, later, now } from './time.ts';
 
 /** Longer than a round trip on the standard link, with a wait for a turn to write at each end. */
 const RETRY_SECONDS = 0.6;
@@ -81,6 +81,7 @@ export const cutSegment = define(
     computeCrc(length(body), body, peer.crcOut);
     peer.crcOut.set(crc);
     peer.retryAt.set(LONG_AGO);
+    peer.askedAt.set(now);
     expectAnswer(ANSWER_SECONDS);
   },
 );
@@ -137,6 +138,7 @@ export const takeAck = define(
     peer.nextOut.set(following);
     peer.segment.set('');
     peer.answerDueAt.set(NEVER);
+    timeAnswer();
     finishWrittenJobs(DELIVERED);
   },
 );

@@ -12,6 +12,7 @@ import {
   variable,
 } from '../language/index.ts';
 import { LONG_AGO } from './limits.ts';
+import { now } from './time.ts';
 
 const FIRST_EPOCH = 10 ** (WIDTH.epoch - 1);
 const EPOCH_COUNT = 10 ** WIDTH.epoch - FIRST_EPOCH;
@@ -22,6 +23,7 @@ export const myAlias = variable('my alias');
 export const myEpoch = variable('my epoch');
 export const myNameDigits = variable('my name digits', 'sprite', '');
 export const helloAt = variable('hello at');
+export const announcedAt = variable('announced at');
 export const hellosSaid = variable('hellos said');
 
 export const randomDigits = (width: number): Reporter => random(10 ** (width - 1), 10 ** width - 1);
@@ -42,5 +44,6 @@ export const announce = define(
   () => {
     helloAt.set(LONG_AGO);
     hellosSaid.set(0);
+    announcedAt.set(now);
   },
 );

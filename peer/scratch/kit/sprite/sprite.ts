@@ -10,7 +10,7 @@ import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
 import { chooseName, enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
 import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
 import { addUser, removePeer, startPairing, takeGreeting } from './pairing.ts';
-import { addRow, deleteRow, expectAnswer, findUser, showUsers } from './peers.ts';
+import { addRow, deleteRow, expectAnswer, findUser, showUsers, timeAnswer } from './peers.ts';
 import { checkHeartbeat, checkOnPeer, findTurn, noteFrame } from './presence.ts';
 import { joinAs, leave, send, setCloudVariable } from './public.ts';
 import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
@@ -56,7 +56,7 @@ const COLUMNS = [
     'MEETING OTHERS',
     ...[announce, nextEpoch, pickAlias, takeGreeting, addUser, startPairing, removePeer],
   ),
-  column('WHO IS STILL HERE?', checkHeartbeat, findTurn, noteFrame, checkOnPeer, expectAnswer),
+  column('WHO IS STILL HERE?', checkHeartbeat, findTurn, noteFrame, checkOnPeer, expectAnswer, timeAnswer),
   column('THE TABLE OF PEERS', addRow, deleteRow, findUser, showUsers),
   column('THE OUTBOX', addToOutbox, addressJobs, finishJob, finishWrittenJobs, emptyOutbox),
   column('SENDING', addSegments, addSegment, cutSegment, takeAck),
