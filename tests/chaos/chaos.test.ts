@@ -32,9 +32,8 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
     const calm = {
       profile: 'scratch',
       secret: undefined,
-      peers: 3,
-      stormMs: 120_000,
-      sendsPerSecond: 0.6,
+      peers: 2,
+      stormMs: 60_000,
       incidentsPerSecond: 0,
     } as const;
     const plan = { ...planFor(2), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
@@ -60,7 +59,9 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
         const isRepeat = distance(next, segment.seqno, SEQNO_MODULUS) < 0;
         return handleData.call(this, isRepeat ? { ...segment, seqno: next } : segment);
       });
-    expect(await faultsWith(takeRepeatsAsNew, { loss: 0.25 })).toMatch(/arrived twice/);
+    expect(await faultsWith(takeRepeatsAsNew, { loss: 0.2, reorder: 0.5, repeat: 0.3 })).toMatch(
+      /arrived twice/,
+    );
   });
 
   test('without the roster', async () => {
