@@ -48,7 +48,8 @@ const packedState = v.nullable(
         }),
       ]),
     ),
-    v.unknown(),
+    // The turn: its seat, deadline, allowances and misses.
+    v.array(v.unknown()),
     bySeat,
     bySeat,
   ]),
@@ -183,13 +184,15 @@ export const checkersRules: Rules<MatchState | null, Action> = {
     const { players, turnMs, round, game, turn, drawOffers, rematchWishes } = state;
     const onTheBoard = ['no-moves', 'repetition', 'forty-moves'].includes(game.result?.reason ?? '');
     const result = onTheBoard ? null : (game.result ?? null);
-    return [players, turnMs, round, packMoves(game.moves), result, turn, drawOffers, rematchWishes];
+    const times = [turn.seat, turn.deadlineMs, turn.allowancesMs, turn.missedInARow];
+    return [players, turnMs, round, packMoves(game.moves), result, times, drawOffers, rematchWishes];
   },
 
   parseState(data) {
     const packed = v.parse(packedState, data, { abortEarly: true });
     if (!packed) return null;
-    const [players, turnMs, round, letters, result, turn, drawOffers, rematchWishes] = packed;
+    const [players, turnMs, round, letters, result, times, drawOffers, rematchWishes] = packed;
+    const [seat, deadlineMs, allowancesMs, missedInARow] = times;
     const played = replay(letters);
     const game = { ...played, result: played.result ?? result ?? undefined };
     return {
@@ -197,7 +200,7 @@ export const checkersRules: Rules<MatchState | null, Action> = {
       turnMs,
       round,
       game,
-      turn: timersOf({ turnMs }).parse(turn),
+      turn: timersOf({ turnMs }).parse({ seat, deadlineMs, allowancesMs, missedInARow }),
       drawOffers,
       rematchWishes,
     };

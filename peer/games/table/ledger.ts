@@ -1,19 +1,20 @@
 import type { User } from '../../index.ts';
 import { GameError, refuse } from '../errors.ts';
 import type { Branch } from './branch.ts';
-import {
-  type Event,
-  MAX_MEMBERS,
-  MAX_MOVE_CHARACTERS,
-  type Member,
-  type PackedLedger,
-  type Request,
-} from './messages.ts';
+import { type Event, MAX_MEMBERS, MAX_MOVE_CHARACTERS, type PackedLedger, type Request } from './messages.ts';
 import { SEAT_HOLD_MS } from './pace.ts';
 import type { Rules, SeatChange, Seats, TableEvent } from './types.ts';
 
 /** By seat. Terminals and CSS both know these names. */
 export const SEAT_COLOURS = ['red', 'blue', 'green', 'yellow', 'magenta', 'cyan', 'white', 'gray'] as const;
+
+interface Member {
+  readonly user: User;
+  readonly seat?: number;
+  readonly heldUntilMs?: number;
+  /** The number of the member's last request that became an event, so that none is played twice. */
+  readonly request: number;
+}
 
 interface Contents<State> {
   readonly seq: number;
@@ -58,16 +59,32 @@ export class Ledger<State, Move> implements Contents<State> {
 
   pack(): PackedLedger {
     const { seq, moves, members, state } = this;
-    return { seq, moves, members: [...members], state: this.#rules.packState?.(state) ?? state };
+    return [
+      seq,
+      moves,
+      members.map(({ user, seat, heldUntilMs, request }) => [
+        user,
+        seat ?? null,
+        heldUntilMs ?? null,
+        request,
+      ]),
+      this.#rules.packState?.(state) ?? state,
+    ];
   }
 
   /** Throws if the snapshot is malformed. */
-  unpack({ state, ...packed }: PackedLedger): Ledger<State, Move> {
-    const contents = { ...packed, state: this.#rules.parseState(state) };
-    const ledger = this.#with(contents, [{ kind: 'snapshot', seq: packed.seq }]);
-    const ids = new Set(packed.members.map(({ user }) => user.id));
-    const seated = packed.members.filter(({ seat }) => seat !== undefined);
-    if (ids.size < packed.members.length || seated.length > ledger.seats.filter(Boolean).length) {
+  unpack([seq, moves, packedMembers, state]: PackedLedger): Ledger<State, Move> {
+    const members = packedMembers.map(([user, seat, heldUntilMs, request]) => ({
+      user,
+      seat: seat ?? undefined,
+      heldUntilMs: heldUntilMs ?? undefined,
+      request,
+    }));
+    const contents = { seq, moves, members, state: this.#rules.parseState(state) };
+    const ledger = this.#with(contents, [{ kind: 'snapshot', seq }]);
+    const ids = new Set(members.map(({ user }) => user.id));
+    const seated = members.filter(({ seat }) => seat !== undefined);
+    if (ids.size < members.length || seated.length > ledger.seats.filter(Boolean).length) {
       refuse('The snapshot lists a person or a seat twice.');
     }
     return ledger;

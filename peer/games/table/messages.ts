@@ -30,21 +30,10 @@ const event = v.union([
  */
 export type Event = v.InferOutput<typeof event>;
 
-const member = v.object({
-  user,
-  seat: v.optional(count),
-  heldUntilMs: v.optional(time),
-  /** The number of the member's last request that became an event, so that none is played twice. */
-  request: count,
-});
-export type Member = Readonly<v.InferOutput<typeof member>>;
-
-const ledger = v.object({
-  seq: count,
-  moves: count,
-  members: v.pipe(v.array(member), v.maxLength(MAX_MEMBERS)),
-  state: v.unknown(),
-});
+// The user, the seat, until when it is held, and the last request number.
+const member = v.strictTuple([user, v.nullable(count), v.nullable(time), count]);
+// The last event's number, the count of moves, the members, the state.
+const ledger = v.strictTuple([count, count, v.pipe(v.array(member), v.maxLength(MAX_MEMBERS)), v.unknown()]);
 export type PackedLedger = v.InferOutput<typeof ledger>;
 
 const request = v.union([
