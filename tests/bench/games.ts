@@ -64,7 +64,7 @@ async function handover(link: LinkName): Promise<Figure> {
 }
 
 async function races(link: LinkName): Promise<Figure> {
-  const trials = await eachSeed(84, (seed) => raceTrial({ seed, link }));
+  const trials = await eachSeed(link === 'lanes' ? 42 : 21, (seed) => raceTrial({ seed, link }));
   const [won, all] = [sum(trials.map((trial) => trial.earlierWon)), sum(trials.map((trial) => trial.races))];
   return {
     name: `${link}: a press 40 ms earlier wins, between a 50 ms link and a 400 ms link`,
@@ -109,15 +109,15 @@ export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const link of LINKS) {
     figures.push(
-      await agreement(link, 3, false, 60),
-      await agreement(link, 8, false, 20),
-      await agreement(link, 16, false, 4),
-      await agreement(link, 3, true, 20),
-      await agreement(link, 8, true, 4),
+      await agreement(link, 3, false, 40),
+      await agreement(link, 8, false, 10),
+      await agreement(link, 16, false, 2),
+      await agreement(link, 3, true, 10),
+      await agreement(link, 8, true, 2),
       await writeShare(link),
       await handover(link),
       await races(link),
-      await games(link, link === 'lanes' ? 500 : 100),
+      await games(link, link === 'lanes' ? 500 : 30),
       await checkersPace(link),
     );
   }

@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { startCloudServer } from '../../cloud-server/index.ts';
+import { addPeerCommands } from '../../peer/terminal/commands.ts';
 import { runCli } from '../support/cli.ts';
 import { localRoom } from './local-room.ts';
 import { tempFolder } from './temp-folder.ts';
@@ -11,34 +14,44 @@ function expectOneLine({ code, stdout, stderr }, pattern) {
   expect(stderr).toMatch(pattern);
 }
 
+/** The command's own code, without the cost of a process. `cli.ts` turns what it throws into one line. */
+async function runInProcess(args: string[]) {
+  const program = new Command().exitOverride().configureOutput({ outputError() {} });
+  addPeerCommands(program, startCloudServer);
+  const { cloud } = await localRoom();
+  return program.parseAsync([args[0], '--url', cloud.url, ...args.slice(1)], { from: 'user' });
+}
+
 test.each([
-  [['who', '--ulr', 'x'], /unknown option '--ulr'.*--url/],
   [['who', '--link', 'fast'], /lanes or classic/],
-  [['who', '--name', 'a\x1b[2J\nb'], /name/],
+  [['who', '--url', 'ftp://127.0.0.1'], /ftp/],
   [['listen', '--count', '1.5'], /whole number/],
   [['listen', '--output', '/no/such/folder/file'], /Cannot write .*no such file/],
   [['send', 'bob', '--file', '/no/such/file'], /Cannot read .*no such file/],
   [['send', 'bob', '--json', '{oops'], /valid JSON/],
   [['wazzup'], /needs a terminal/],
+])('%j is refused with the cause', async (args, pattern) => {
+  await expect(runInProcess(args)).rejects.toThrow(pattern);
+});
+
+test('a file past the limit is refused', async () => {
+  const path = join(tempFolder(), 'large');
+  writeFileSync(path, new Uint8Array(2 ** 20 + 1));
+  await expect(runInProcess(['send', 'bob', '--file', path])).rejects.toThrow('at most 1,048,576 bytes');
+});
+
+test.each([
+  [['who', '--ulr', 'x'], /unknown option '--ulr'.*--url/],
+  [['who', '--name', 'a\x1b[2J\nb'], /name/],
 ])('%j gets one clear line', async (args, pattern) => {
   const room = await localRoom();
   expectOneLine(await room.run(args), pattern);
-});
-
-test('a wrong URL gets one clear line', async () => {
-  expectOneLine(await runCli(['who', '--url', 'ftp://127.0.0.1']), /ftp/);
 });
 
 test.each(['who', 'watch'])('%s gives one clear line for a server that is not there', async (command) => {
   const room = await localRoom();
   await room.cloud.close();
   expectOneLine(await room.run([command]), room.cloud.url);
-});
-
-test('a file past the limit is refused', async () => {
-  const path = join(tempFolder(), 'large');
-  writeFileSync(path, new Uint8Array(2 ** 20 + 1));
-  expectOneLine(await (await localRoom()).run(['send', 'bob', '--file', path]), /at most 1,048,576 bytes/);
 });
 
 test('--version prints the version of the package', async () => {

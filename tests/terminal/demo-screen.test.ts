@@ -29,7 +29,26 @@ test('the demo opens on classic, its bots answer and play, and one key switches 
   await demo.shows(/1\. 11-15 +\d+-\d+/);
 
   await demo.press('\t', ENTER);
-  await demo.shows(/boop-bot +0[\s\S]*Your pick/);
+  await demo.shows(/boop-bot +0[\s\S]*Your pick/, { stepMs: 1500 });
   await demo.press('/');
   expect(demo.text()).toContain('Not much!');
+});
+
+const KEYS = 'enter enter enter enter escape tab up down left right backspace y n r d b q 1 2 -'.split(' ');
+
+// An exception or an unhandled rejection on the way is what would crash a real screen.
+test.each([1, 2])('random keys break no tab (seed %i)', async (seed) => {
+  const world = new World({ seed, link: seed % 2 ? 'lanes' : 'classic' });
+  const stage = new Stage((name) => world.add(name).peer, 'alice', new Redraws());
+  await world.settle(stage.join());
+  const visited = new Set();
+  for (let count = 0; count < 300; count++) {
+    stage.screen.press(KEYS[Math.floor(world.random() * (KEYS.length + 1))] ?? ' ');
+    void stage.screen.draw({ width: 80, height: 23 });
+    stage.screen.hints();
+    visited.add(stage.screen.command);
+    if (world.random() < 0.5) await world.run(world.random() * 600);
+  }
+  await world.settle(stage.screen.close());
+  expect(visited).toEqual(new Set(['wazzup', 'checkers', 'buzzer']));
 });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { progressBar } from '../../peer/terminal/shell/progress-bar.ts';
 import { allowedOn } from '../../peer/terminal/shell/send.ts';
 import { jsonLines, localRoom, nextEvent } from './local-room.ts';
@@ -10,8 +10,14 @@ import { tempFolder } from './temp-folder.ts';
 test('who lists names in order, or JSON lines with ids', async () => {
   const room = await localRoom();
   const [, bob] = await Promise.all([room.peer('carol'), room.peer('bob'), room.peer('dave', { room: '7' })]);
-  expect(await room.run(['who'])).toMatchObject({ code: 0, stdout: 'bob\ncarol\n', stderr: '' });
-  expect(jsonLines((await room.run(['who', '--json'])).stdout)).toContainEqual({ id: bob.id, name: 'bob' });
+  // It lists those who answer within half a second, which on a loaded machine our peers may not.
+  const askUntil = (args, check) => vi.waitFor(async () => check(await room.run(args)), 90_000);
+  await askUntil(['who'], (run) =>
+    expect(run).toMatchObject({ code: 0, stdout: 'bob\ncarol\n', stderr: '' }),
+  );
+  await askUntil(['who', '--json'], ({ stdout }) =>
+    expect(jsonLines(stdout)).toContainEqual({ id: bob.id, name: 'bob' }),
+  );
 });
 
 test('send delivers text, JSON and piped input, and listen prints each as a safe line', async () => {

@@ -44,7 +44,7 @@ export function mount(world: World, screen: Screen, redraws: Redraws) {
         });
       }
     },
-    async shows(pattern: RegExp | string, { stepMs = 400, limitMs = 30_000 } = {}) {
+    async shows(pattern: RegExp | string, { stepMs = 700, limitMs = 30_000 } = {}) {
       const isShown = () =>
         typeof pattern === 'string' ? terminal.text().includes(pattern) : pattern.test(terminal.text());
       for (const endMs = world.nowMs + limitMs; !isShown() && world.nowMs < endMs; )

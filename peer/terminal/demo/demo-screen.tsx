@@ -22,7 +22,7 @@ export class DemoScreen implements Screen {
 
   press(key: string): void {
     if (key === SWITCH_KEY) this.#link = this.#otherLink();
-    else this.#stages[this.#link].press(key);
+    else this.#stages[this.#link].screen.press(key);
   }
 
   hints(): Hint[] {

@@ -16,23 +16,16 @@ export class Stage {
   readonly you: Peer;
   readonly bots: Peer[];
   readonly screen: PeerScreen;
-  #areBotsAwake = false;
 
   constructor(makePeer: (name: string) => Peer, name: string, redraws: Redraws) {
     this.you = makePeer(name);
     this.bots = BOT_NAMES.slice(0, BOT_COUNT).map(makePeer);
     const clock = sharedClock(this.you);
     this.screen = new PeerScreen(this.you, redraws, { aside: () => timeOfDay(clock) });
-    const ourIds = [this.you, ...this.bots].map(({ id }) => id);
     for (const bot of this.bots) {
       answerPhrases(bot);
-      bot.on('join', ({ id }) => ourIds.includes(id) || this.#wakeBots());
+      checkersBot(bot);
     }
-  }
-
-  press(key: string): void {
-    this.screen.press(key);
-    if (this.screen.command !== 'wazzup') this.#wakeBots();
   }
 
   async join(): Promise<void> {
@@ -48,13 +41,6 @@ export class Stage {
       ),
       ...this.bots.map((bot) => bot.join()),
     ]);
-  }
-
-  /** Not before a game is likely: setting the bots' clocks would crowd the first "Wazzup!" off the variables. */
-  #wakeBots(): void {
-    if (this.#areBotsAwake) return;
-    this.#areBotsAwake = true;
-    for (const bot of this.bots) checkersBot(bot);
   }
 }
 
