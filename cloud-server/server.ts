@@ -21,6 +21,9 @@ export type SiteMaker = (gateway: Gateway, store: LastingStore | undefined) => S
 
 /** Sockets beyond `maxClients`, so that those turned away can be told why, and pages still load. */
 const SPARE_SOCKETS = 1000;
+const REQUEST_TIMEOUT_MS = 10_000;
+/** Bounds the requests that a client can queue without reading any answer. Browsers just open another socket. */
+const MAX_REQUESTS_PER_SOCKET = 100;
 
 const bareSite: Site = {
   handleRequest: (_request, response) => void response.writeHead(426).end('Connect with a WebSocket.\n'),
@@ -55,13 +58,13 @@ export async function startServer(
   const { port, host, socketPath, data, store: storeUrl, trustProxy = false, ...cloudOptions } = options;
   // A cloud costs nothing to make, and this one refuses bad options before anything has been opened.
   const { settings } = new Cloud(cloudOptions);
-  const timeoutMs = Math.ceil(settings.handshakeTimeoutMs);
   const http = createServer({
-    headersTimeout: timeoutMs,
-    requestTimeout: timeoutMs,
+    headersTimeout: REQUEST_TIMEOUT_MS,
+    requestTimeout: REQUEST_TIMEOUT_MS,
     connectionsCheckingInterval: 1000,
   });
   http.maxConnections = settings.maxClients + SPARE_SOCKETS;
+  http.maxRequestsPerSocket = MAX_REQUESTS_PER_SOCKET;
   // The port comes first, since a second server on it should hear of that, not of the data folder.
   const listening = listen(http, { port, host, socketPath });
   const opening = listening

@@ -1,7 +1,23 @@
-// Apart from server.ts, whose declarations would make every consumer install the types of ws.
+/// <reference lib="esnext.disposable" preserve="true" />
+// The public types. They import only the pure core, so that users need no types for `ws` or Node.
 import type { CloudOptions, Faults } from './core/cloud.ts';
-import type { Place } from './shell/listen.ts';
-import type { StorePlace } from './stores/open-store.ts';
+
+export interface Place {
+  /** Default: 9080. With 0, any free port is taken. */
+  port?: number;
+  /** Default: 127.0.0.1. */
+  host?: string;
+  /** A Unix socket to listen on, in place of a port. */
+  socketPath?: string;
+}
+
+/** Where variables are kept. With neither, they stay in memory. */
+export interface StorePlace {
+  /** A folder on this machine. */
+  data?: string;
+  /** The `redis://` URL of a Redis or Valkey server that several clouds share. */
+  store?: string;
+}
 
 export interface CloudServerOptions extends CloudOptions, Place, StorePlace {
   /** Take each client's address from X-Forwarded-For. Default: false. */

@@ -1,4 +1,5 @@
 import type { Headers } from './connection.ts';
+import { printableJson } from './printable.ts';
 import type { Settings } from './profiles.ts';
 
 /** WebSocket's own close codes, then TurboWarp's. `cut` stands for a socket ended without a goodbye. */
@@ -26,8 +27,6 @@ export interface Refusal {
 
 const MAX_QUOTED_LENGTH = 40;
 const MAX_ROOM_ID_LENGTH = 999;
-/** Controls, and marks that turn text around, which JSON would let through to a terminal. */
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const USERNAME = /^[\w-]{1,20}$/;
 const DECIMAL = /^(?![-.]$)-?\d*(?:\.\d*)?$/;
 const WITH_EXPONENT = /^-?\d+(?:\.\d+)?e[-+]?\d+$/i;
@@ -38,10 +37,7 @@ export function quote(input: unknown): string {
   if (typeof input === 'object' && input !== null) return Array.isArray(input) ? 'a list' : 'an object';
   if (typeof input !== 'string') return input === undefined ? 'nothing' : String(input);
   const short = input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input;
-  return JSON.stringify(short).replace(
-    UNPRINTABLE,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
+  return printableJson(JSON.stringify(short));
 }
 
 export function protocolError(reason: string): Refusal {

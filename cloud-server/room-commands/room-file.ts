@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { printableJson } from '../core/printable.ts';
 import { PROFILES } from '../core/profiles.ts';
 import { judgeName, judgeValue, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
@@ -22,8 +23,7 @@ export function formatRoomFile(room: string, variables: Variables): string {
     null,
     2,
   );
-  // JSON leaves these control characters as they are, and a terminal would act on them.
-  return `${json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
+  return `${printableJson(json)}\n`;
 }
 
 /** Editors add a byte-order mark, and PowerShell's `>` writes UTF-16. */
@@ -45,12 +45,25 @@ function parseJson(text: string): unknown {
   }
 }
 
+function significantDigits(number: string): string {
+  return number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');
+}
+
+/** JSON.parse silently rounds a number with too many digits, so the text itself must be searched. */
+function findRoundedNumber(json: string): string | undefined {
+  return json
+    .replace(/\\./g, '')
+    .replace(/"[^"]*"/g, '')
+    .match(/\d[\d.e+-]*/gi)
+    ?.find((number) => significantDigits(number) !== significantDigits(`${Number(number)}`));
+}
+
 /** Throws a sentence that follows "Cannot import FILE: ". */
 export function parseRoomFile(bytes: Uint8Array): Variables {
   const text = decode(bytes);
   const file = v.safeParse(RoomFile, parseJson(text));
   if (!file.success) throw new Error('it should look like {"variables": {"☁ score": "10"}}.');
-  if (file.output.version !== FORMAT_VERSION)
+  if (file.output.version !== FORMAT_VERSION && file.output.version !== `${FORMAT_VERSION}`)
     throw new Error(`this cloudpost reads only version ${FORMAT_VERSION} files.`);
   const entries = Object.entries(file.output.variables);
   if (entries.length > WIDEST.maxVariables) {
@@ -59,14 +72,8 @@ export function parseRoomFile(bytes: Uint8Array): Variables {
   for (const [name, value] of entries) {
     const refusal = judgeName(name, WIDEST) ?? judgeValue(name, value, WIDEST);
     if (refusal) throw new Error(refusal.reason);
-    // JSON.parse has already rounded a number that is written with too many digits.
-    if (
-      Math.abs(value) > Number.MAX_SAFE_INTEGER &&
-      typeof value === 'number' &&
-      !text.includes(`${value}`)
-    ) {
-      throw new Error(`the value of ${quote(name)} would lose digits. Put it in quotes.`);
-    }
   }
+  const rounded = findRoundedNumber(text);
+  if (rounded) throw new Error(`the number ${quote(rounded)} would lose digits. Put it in quotes.`);
   return new Map<string, Value>(entries);
 }

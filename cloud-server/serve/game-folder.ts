@@ -1,16 +1,25 @@
-import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, fstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { basename, join, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import serveStatic from 'serve-static';
 import { type Handler, HTML, pathOf, reply } from './reply.ts';
 import { repointGame } from './repoint-game.ts';
 
 const PAGE = /\.html?$/i;
+const HIDDEN = /(?:^|[/\\])\./;
 
 function isWithin(folder: string, path: string): boolean {
   return join(path, sep).startsWith(join(folder, sep));
+}
+
+/** With `> log.txt` or `nohup`, the console's token may be in a file of the very folder that is served. */
+function isOwnOutput({ dev, ino }: Stats): boolean {
+  return [process.stdout.fd, process.stderr.fd].some((descriptor) => {
+    const output = fstatSync(descriptor);
+    return output.dev === dev && output.ino === ino;
+  });
 }
 
 function decodePath(request: IncomingMessage): string | undefined {
@@ -38,13 +47,17 @@ function listPages(names: string[]): string {
 }
 
 function serveFolder(root: string, dataFolder: string | undefined): Handler {
+  if (dataFolder && existsSync(dataFolder) && isWithin(realpathSync(dataFolder), root))
+    throw new Error(
+      'The data folder is never shared, so it cannot hold the game. Give --data another folder.',
+    );
   const serveAsset = serveStatic(root, { index: false });
 
   /** Hidden files, the store, and links that lead out of the folder are not shared. */
   async function locate(path: string): Promise<string | undefined> {
-    if (/[/\\]\./.test(path)) return undefined;
+    if (HIDDEN.test(path)) return undefined;
     const real = await realpath(join(root, path)).catch(() => undefined);
-    if (!real || !isWithin(root, real)) return undefined;
+    if (!real || !isWithin(root, real) || HIDDEN.test(relative(root, real))) return undefined;
     return dataFolder && isWithin(await realpath(dataFolder), real) ? undefined : real;
   }
 
@@ -52,6 +65,7 @@ function serveFolder(root: string, dataFolder: string | undefined): Handler {
     const real = await locate(path);
     if (!real) return false;
     const entry = await stat(real);
+    if (entry.isFile() ? isOwnOutput(entry) : !entry.isDirectory()) return false;
     if (entry.isFile() && PAGE.test(path)) return sendPage(real, response);
     if (entry.isDirectory() && path.endsWith('/')) {
       // The packager names a page after its game, so a lone page stands in for index.html.
@@ -80,13 +94,12 @@ function serveFolder(root: string, dataFolder: string | undefined): Handler {
 
 /** Serves a folder, or one packaged page by itself. */
 export function serveGame(typedPath: string, dataFolder: string | undefined): Handler {
-  const entry = typedPath.trim() === '' ? undefined : statSync(typedPath, { throwIfNoEntry: false });
-  if (!entry)
+  if (!existsSync(typedPath))
     throw new Error(
       `Cannot serve "${typedPath}": there is no such folder. Give --static the folder of a packaged game.`,
     );
   const path = realpathSync(typedPath);
-  if (entry.isDirectory()) return serveFolder(path, dataFolder);
+  if (statSync(path).isDirectory()) return serveFolder(path, dataFolder);
   if (PAGE.test(path))
     return async (request, response) => pathOf(request) === '/' && sendPage(path, response);
   throw new Error(

@@ -1,10 +1,10 @@
 import { type Logger, pino } from 'pino';
 import type { Connection } from '../core/connection.ts';
 import type { Observer } from '../core/observer.ts';
+import { printableJson } from '../core/printable.ts';
 import { quote } from '../core/refusals.ts';
+import { logSink } from './log-sink.ts';
 
-/** Past this, lines are dropped: a log that nobody reads must not stop the server or fill its memory. */
-const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 const QUIET_PERIOD_MS = 10_000;
 const MAX_LINES_PER_PERIOD = 200;
 
@@ -18,7 +18,7 @@ function asText(json: string): string {
 }
 
 export function createLog(level: string, format = process.stderr.isTTY ? 'text' : 'json'): Logger {
-  const stderr = pino.destination({ fd: 2, sync: false, maxLength: MAX_UNWRITTEN_BYTES });
+  const writeLine = logSink(process.stderr.fd);
   return pino(
     {
       level,
@@ -26,7 +26,7 @@ export function createLog(level: string, format = process.stderr.isTTY ? 'text' 
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (name) => ({ level: name }) },
     },
-    format === 'json' ? stderr : { write: (json) => void stderr.write(asText(json)) },
+    { write: (json) => writeLine(printableJson(format === 'json' ? json : asText(json))) },
   );
 }
 

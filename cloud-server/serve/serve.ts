@@ -65,8 +65,6 @@ function stopSignal(): Promise<string> {
 export async function serve(flags: ServeFlags): Promise<void> {
   const { profile, port } = flags;
   const host = flags.host.trim().replace(/^\[(.*)\]$/, '$1');
-  // To Node, an empty host means every interface.
-  if (host === '') throw new Error('--host needs an address, such as 127.0.0.1, or 0.0.0.0 for all.');
   const place = choosePlace(flags);
   const token = chooseToken();
   const log = createLog(flags.logLevel, flags.logFormat);

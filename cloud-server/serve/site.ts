@@ -1,3 +1,4 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import { WebConsole } from '../console/web-console.ts';
@@ -35,14 +36,20 @@ export function siteMaker(log: Logger, token: string, game = noGame): SiteMaker 
       return isAnswered || reply(response, 404, 'Not found.\n');
     };
 
+    function answer(request: IncomingMessage, response: ServerResponse): void {
+      response.setHeader('X-Content-Type-Options', 'nosniff');
+      route(request, response).catch((error: Error) => {
+        log.error(`Could not answer a request: ${error.message}`);
+        if (response.headersSent) response.destroy();
+        else reply(response, 500, 'The server failed. Its log says why.\n');
+      });
+    }
+
     return {
       handleRequest(request, response) {
-        response.setHeader('X-Content-Type-Options', 'nosniff');
-        route(request, response).catch((error: Error) => {
-          log.error(`Could not answer a request: ${error.message}`);
-          if (response.headersSent) response.destroy();
-          else reply(response, 500, 'The server failed. Its log says why.\n');
-        });
+        // A request that is queued behind others waits its turn, or one socket could hold thousands of files open.
+        if (response.socket) answer(request, response);
+        else response.once('socket', () => answer(request, response));
       },
       handleUpgrade: (request, stream, head) => webConsole.handleUpgrade(request, stream, head),
       reportStore(trouble) {

@@ -2,20 +2,14 @@ import { once } from 'node:events';
 import { statSync, unlinkSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { type AddressInfo, connect, isIPv6 } from 'node:net';
+import type { Place } from '../types.ts';
 
-export interface Place {
-  /** Default: 9080. With 0, any free port is taken. */
-  port?: number;
-  /** Default: 127.0.0.1. */
-  host?: string;
-  /** A Unix socket to listen on, in place of a port. */
-  socketPath?: string;
-}
-
-export const DEFAULT_PORT = 9080;
-export const DEFAULT_HOST = '127.0.0.1';
+const DEFAULT_PORT = 9080;
+const DEFAULT_HOST = '127.0.0.1';
 /** Deep enough for a whole school to reconnect at once. */
 const ACCEPT_BACKLOG = 4096;
+/** The least that any system allows. Node 20 silently listens on the start of a longer path. */
+const MAX_SOCKET_PATH_BYTES = 103;
 
 const ADVICE: Record<string, string> = {
   EADDRINUSE: 'it is already in use. Stop whatever uses it, or choose another with --port',
@@ -42,6 +36,12 @@ export async function listen(
   server: Server,
   { port = DEFAULT_PORT, host = DEFAULT_HOST, socketPath }: Place,
 ): Promise<string> {
+  // To Node, an empty host means every interface.
+  if (!host) throw new Error('--host needs an address, such as 127.0.0.1, or 0.0.0.0 for all.');
+  if (socketPath && Buffer.byteLength(socketPath) > MAX_SOCKET_PATH_BYTES)
+    throw new Error(
+      `Cannot listen on ${socketPath}: a socket's path has ${MAX_SOCKET_PATH_BYTES} bytes at most.`,
+    );
   if (socketPath) await removeDeadSocket(socketPath);
   // Like a loopback port, the socket is open to every local user. Its folder can narrow that.
   const place = socketPath ? { path: socketPath, readableAll: true, writableAll: true } : { port, host };

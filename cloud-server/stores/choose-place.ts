@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import type { StorePlace } from './open-store.ts';
+import type { StorePlace } from '../types.ts';
 
 export interface StoreFlags extends StorePlace {
   memory?: boolean;

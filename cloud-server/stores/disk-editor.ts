@@ -6,7 +6,7 @@ import { DiskRecords } from './disk-records.ts';
 import { DiskStore, openLock } from './disk-store.ts';
 import type { RoomEditor } from './lasting-store.ts';
 
-const ANSWER_TIMEOUT_MS = 10_000;
+const ANSWER_TIMEOUT_MS = 30_000;
 const POLL_MS = 20;
 
 /** Edits a folder directly, or asks the server that owns it, so that its players see the change too. */
@@ -61,12 +61,14 @@ export class DiskEditor implements RoomEditor {
     try {
       for (; owner !== undefined; owner = lock.claim()) {
         await sleep(POLL_MS);
-        if (!lock.isWaiting(key)) return true;
+        const isSettled = !lock.isWaiting(key);
+        // The owner settles an expired request without carrying it out, so a late answer proves nothing.
         if (Date.now() > request.expiresAt) {
           throw new Error(
-            `The server that uses ${this.#folder} (process ${owner}) does not answer. Look at its log.`,
+            `The server that uses ${this.#folder} (process ${owner}) did not confirm in time. Look at its log.`,
           );
         }
+        if (isSettled) return true;
       }
       return false;
     } finally {

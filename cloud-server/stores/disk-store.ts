@@ -18,9 +18,11 @@ export function openLock(folder: string): DiskLock {
     makeFolder(folder);
     return new DiskLock(folder);
   } catch (error) {
-    throw new Error(
-      `Cannot keep variables in ${folder} (${(error as Error).message}). Choose another folder with --data.`,
-    );
+    const { message } = error as Error;
+    const advice = message.startsWith('MDB_')
+      ? 'Delete owner.mdb and requests.mdb there, which hold no variables'
+      : 'Choose another folder with --data';
+    throw new Error(`Cannot keep variables in ${folder} (${message}). ${advice}.`);
   }
 }
 
@@ -36,6 +38,7 @@ export class DiskStore implements LastingStore {
   #saving: Promise<void> | undefined;
   #owner: StoreOwner | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #takenKeys: string[] = [];
   #retryAtMs = 0;
   #saveTrouble: string | undefined;
   #readTrouble: string | undefined;
@@ -129,9 +132,9 @@ export class DiskStore implements LastingStore {
   async #save(): Promise<void> {
     let trouble: string | undefined;
     try {
-      const requestKeys = this.#takeRequests();
+      this.#takeRequests();
       await this.#saveChanges();
-      for (const key of requestKeys) this.#lock.settle(key);
+      for (const key of this.#takenKeys) this.#lock.settle(key);
     } catch (error) {
       this.#retryAtMs = performance.now() + RETRY_AFTER_MS;
       trouble = `Cannot save to ${this.#folder} (${(error as Error).message}). Check that the disk has space.`;
@@ -159,12 +162,13 @@ export class DiskStore implements LastingStore {
   }
 
   /** Carries out what `cloudpost room` asked for while this server owned the folder. */
-  #takeRequests(): string[] {
+  #takeRequests(): void {
     const owner = this.#owner;
-    if (!owner) return [];
+    if (!owner) return;
     const requests = this.#lock.waiting();
-    for (const { value: request } of requests) {
-      if (!request.variables || request.expiresAt < Date.now()) continue;
+    for (const { key, value: request } of requests) {
+      // A request waits until it is saved, and must not undo players' writes at each new try.
+      if (!request.variables || request.expiresAt < Date.now() || this.#takenKeys.includes(key)) continue;
       const variables = new Map(request.variables);
       owner.act((cloud, nowMs) => {
         const room = cloud.rooms.byId.get(request.roomId);
@@ -172,6 +176,6 @@ export class DiskStore implements LastingStore {
         else this.replace(request.roomId, variables);
       });
     }
-    return requests.map(({ key }) => key);
+    this.#takenKeys = requests.map(({ key }) => key);
   }
 }

@@ -1,15 +1,8 @@
 // Each kind of store is loaded only when it is asked for.
 import { resolve } from 'node:path';
 import type { Settings } from '../core/profiles.ts';
+import type { StorePlace } from '../types.ts';
 import type { LastingStore, RoomEditor } from './lasting-store.ts';
-
-/** Where variables are kept. With neither, they stay in memory. */
-export interface StorePlace {
-  /** A folder on this machine. */
-  data?: string;
-  /** The `redis://` URL of a Redis or Valkey server that several clouds share. */
-  store?: string;
-}
 
 export async function openStore(
   { data, store }: StorePlace,

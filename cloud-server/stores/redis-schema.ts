@@ -78,8 +78,13 @@ export function parseFields(fields: string[]): Variables {
 
 function checkUrl(typed: string): string {
   const url = typed.trim().replace(/^valkey/i, 'redis');
-  if (/^rediss?:\/\/./.test(url) && URL.canParse(url) && /^\/?\d*$/.test(new URL(url).pathname)) return url;
-  throw new Error('The store should be a URL such as redis://127.0.0.1:6379. For a folder, use --data.');
+  const isUrl = /^rediss?:\/\/./.test(url) && URL.canParse(url) && /^\/?\d*$/.test(new URL(url).pathname);
+  if (isUrl && !/%(?![\da-f]{2})/i.test(url)) return url;
+  throw new Error(
+    url.includes('@')
+      ? 'The store should be a URL such as redis://:password@127.0.0.1:6379. In a password, write % # / ? as %25 %23 %2F %3F.'
+      : 'The store should be a URL such as redis://127.0.0.1:6379. For a folder, use --data.',
+  );
 }
 
 export async function connectRedis(typedUrl: string): Promise<Redis> {

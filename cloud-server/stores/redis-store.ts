@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../core/profiles.ts';
 import { extraVariable, quote, type Refusal, storageFull, storeUnavailable } from '../core/refusals.ts';
 import type { Rooms } from '../core/rooms.ts';
@@ -14,9 +15,9 @@ import {
   roomKey,
   writeArguments,
 } from './redis-schema.ts';
+import { WriteWindow } from './redis-window.ts';
 
 const CHECK_EVERY_MS = 500;
-const MAX_UNANSWERED_BYTES = 32 * 1024 * 1024;
 /** About what a write's promises and buffers take, beside its own text. */
 const WRITE_OVERHEAD_BYTES = 500;
 
@@ -41,7 +42,8 @@ export class RedisStore implements LastingStore {
   #owner!: StoreOwner;
   #subscriptions = new Map<string, Subscription>();
   #unanswered = new Set<Promise<void>>();
-  #unansweredBytes = 0;
+  #window = new WriteWindow();
+  #nextPing: Promise<unknown> | undefined;
   #isConnected = true;
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
@@ -92,15 +94,14 @@ export class RedisStore implements LastingStore {
   write(roomId: string, change: Change): 'later' | 'unavailable' {
     const subscription = this.#subscriptions.get(roomChannel(this.#listener, roomId));
     const bytes = WRITE_OVERHEAD_BYTES + storedBytes(roomId, change.name, change.value);
-    if (!subscription || this.#unansweredBytes + bytes > MAX_UNANSWERED_BYTES) return 'unavailable';
-    this.#unansweredBytes += bytes;
-    const answered: Promise<void> = subscription.started
-      .then(() => this.#submit(roomId, change))
-      .then((refusal) => {
-        this.#unansweredBytes -= bytes;
-        this.#unanswered.delete(answered);
-        if (refusal) this.#refuseWriter(change.writerId, refusal);
-      });
+    if (!subscription || !this.#window.admit(change.writerId, bytes)) return 'unavailable';
+    const answered: Promise<void> = subscription.started.then(async () => {
+      const refusal = await this.#submit(roomId, change);
+      if (refusal) this.#refuseWriter(change.writerId, refusal);
+      await this.#hearAllPublished();
+      this.#window.release(change.writerId, bytes);
+      this.#unanswered.delete(answered);
+    });
     this.#unanswered.add(answered);
     return 'later';
   }
@@ -132,6 +133,15 @@ export class RedisStore implements LastingStore {
       this.#setTrouble(`Redis did not take a write (${(error as Error).message}).`);
       return storeUnavailable;
     }
+  }
+
+  /** The answer to a ping queues behind all that Redis has published. Writes answered together share one. */
+  #hearAllPublished(): Promise<unknown> {
+    this.#nextPing ??= nextTurn().then(() => {
+      this.#nextPing = undefined;
+      return Promise.allSettled([this.#listener.ping()]);
+    });
+    return this.#nextPing;
   }
 
   #refuseWriter(writerId: number, refusal: Refusal): void {

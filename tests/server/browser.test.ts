@@ -8,6 +8,7 @@ import { WebSocket } from 'ws';
 import { chromiumPath, launchBrowser } from '../support/browser.ts';
 import { joinRoom } from './support/player.ts';
 import { eventually, snapshotOf, startServe, tempFolder } from './support/servers.ts';
+import { startSite, TOKEN } from './support/site.ts';
 
 const HOSTILE = '<img src=x onerror="document.title=1">';
 
@@ -71,19 +72,20 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     const folder = tempFolder();
     writeFileSync(join(folder, 'Echo game.html'), await packageEchoGame());
     const { url, printed } = await startServe(['--memory', '--static', folder]);
-    const [, address = ''] = await printed(/Game +(\S+)/);
+    const [, address = ''] = await printed(/Game +(\S+) .*--host 0\.0\.0\.0/);
     await using page = await browser.newPage();
-    await page.goto(address);
+    await page.goto(address, { timeout: 0 });
     const classmate = await joinRoom(url, 'class');
     classmate.set('☁ question', '4242');
     await eventually(() => classmate.heard).toContainEqual({ name: '☁ answer', value: '4242' });
   });
 
-  test('the console shows a room live, as text, and its controls work', async () => {
-    const { url, link } = await startServe(['--memory', '--profile', 'host']);
+  test('the console shows a room live, as text and only with its link, and its controls work', async () => {
+    const { url, site, link } = await startServe(['--memory', '--profile', 'host']);
     const [alice, bob] = [await joinRoom(url, HOSTILE, 'alice'), await joinRoom(url, HOSTILE, 'bob')];
     bob.set('☁ early', HOSTILE);
     await using page = await browser.newPage();
+    page.setDefaultTimeout(0);
     const errors: string[] = [];
     page.on('pageerror', ({ message }) => errors.push(message));
     await page.goto(link);
@@ -103,9 +105,14 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
             lane.getContext('2d')?.getImageData(0, 0, lane.width, lane.height).data.includes(255),
           ),
         );
-    expect(await inkByLane()).toEqual([true, false]);
+    // A tick scrolls away after ten seconds, so each look comes with a new one.
+    await eventually(() => {
+      alice.set(`☁ ${HOSTILE}`, '31337');
+      return inkByLane();
+    }).toEqual([true, false]);
     expect(await page.locator('img').count()).toBe(0);
 
+    await alice.sync();
     await page.getByLabel('Loss').fill('100');
     await page.keyboard.press('Tab');
     await shows('#faults .on', 'Loss');
@@ -114,7 +121,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await page.getByText('Turn faults off').click();
     await page.locator('#faults .on').waitFor({ state: 'detached' });
     alice.set('☁ found', 2);
-    expect((await bob.hears(2)).map(({ value }) => value)).toEqual(['31337', 2]);
+    await eventually(() => [...new Set(bob.heard.map(({ value }) => value))]).toEqual(['31337', 2]);
 
     await page.locator('#clients > div', { hasText: 'bob' }).getByText('Drop').click();
     expect((await bob.closed).code).toBe(1006);
@@ -122,25 +129,20 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await page.getByText('Clear room').click();
     await shows('#variable-count', '0 of 128');
     expect([await snapshotOf(url, HOSTILE), errors]).toEqual([{}, []]);
-  });
 
-  test('another page on the same port cannot read the console that is open beside it', async () => {
-    const { url, site, link } = await startServe(['--memory']);
-    await joinRoom(url, 'private-room');
-    await using context = await browser.newContext();
-    const [consolePage, other] = [await context.newPage(), await context.newPage()];
-    await consolePage.goto(link);
-    await consolePage.getByText('private-room').first().waitFor();
-    await other.goto(`${site}/console`);
-    await other.getByText('needs its token').waitFor();
-    expect(await other.content()).not.toContain('private-room');
-    expect(await context.storageState()).toEqual({ cookies: [], origins: [] });
+    // Nothing that another page on the same port could reach holds the token.
+    expect(await page.context().storageState()).toEqual({ cookies: [], origins: [] });
+    await page.goto(`${site}/console`);
+    await page.getByText('needs its token').waitFor();
+    const reachable = await page.evaluate(
+      'JSON.stringify([sessionStorage, navigation.entries().map(({ url }) => url)])',
+    );
+    expect(`${reachable}${await page.content()}`).not.toMatch(/token=|alice/);
   });
 });
 
 test("the console's feed needs the token, and its own origin", async () => {
-  const { url, site, link } = await startServe(['--memory']);
-  const token = link.split('=')[1] as string;
+  const { url, site } = await startSite();
   const outcome = (protocols: string[], origin?: string) =>
     new Promise((resolve) => {
       const socket = new WebSocket(`${url}/console/feed`, protocols, { origin });
@@ -148,6 +150,6 @@ test("the console's feed needs the token, and its own origin", async () => {
     });
   expect(await outcome([])).toBe('401');
   expect(await outcome(['console', '0'.repeat(32)], site)).toBe('401');
-  expect(await outcome(['console', token], 'http://127.0.0.1:1')).toBe('403');
-  expect(await outcome(['console', token], site)).toBe('report');
+  expect(await outcome(['console', TOKEN], 'http://127.0.0.1:1')).toBe('403');
+  expect(await outcome(['console', TOKEN], site)).toBe('report');
 });

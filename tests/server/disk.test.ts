@@ -1,13 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { parseRoomFile } from '../../cloud-server/room-commands/room-file.ts';
-import { measureKills } from '../bench/server-endurance.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { DiskEditor } from '../../cloud-server/stores/disk-editor.ts';
+import { DiskLock } from '../../cloud-server/stores/disk-lock.ts';
+import { DiskRecords } from '../../cloud-server/stores/disk-records.ts';
 import { runCli } from '../support/cli.ts';
 import { findProgram } from '../support/programs.ts';
 import { joinRoom } from './support/player.ts';
-import { eventually, snapshotOf, startServe, tempFolder } from './support/servers.ts';
+import { eventually, snapshotOf, startRedirected, startServe, tempFolder } from './support/servers.ts';
 
 // Built, because the store checks its files in a process of its own.
 const built: typeof import('../../cloud-server/index.ts') = await import('../../dist/cloud-server/index.js');
@@ -35,7 +37,7 @@ test('a clean stop keeps every room as it was, whatever its id and names', async
   const editor = await write(first.url, '1', { '☁ gone': 1 });
   editor.send({ method: 'delete', name: '☁ gone' });
   await editor.sync();
-  await expect(startOn(data)).rejects.toThrow('in use');
+  await expect(startOn(data)).rejects.toThrow(`in use by another cloudpost (process ${process.pid})`);
   await first.close();
 
   // The limit is far below what is stored, so this also shows that stored bytes are counted after a restart.
@@ -57,8 +59,41 @@ test('a room that leaves memory comes back whole, even before it has been saved'
   await eventually(() => snapshotOf(server.url, 'a')).toEqual({ '☁ x': 1 });
 });
 
-test('a killed server leaves a store that opens, with all that is older than a second', async () => {
-  expect(await measureKills(tempFolder(), 1)).toMatchObject({ 'rooms that lost more than a second': 0 });
+const holds = (data: string, text: string) => readFileSync(join(data, 'variables.mdb')).includes(text);
+
+test('a write is saved within half of the second that a kill may lose', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const data = tempFolder();
+  await using server = await startOn(data);
+  await write(server.url, '1', { '☁ x': '1234567890' });
+  vi.advanceTimersByTime(500);
+  vi.useRealTimers();
+  await eventually(() => holds(data, '1234567890')).toBe(true);
+});
+
+test('a server that is killed under load leaves a store that opens, with all that it had saved', async () => {
+  const data = tempFolder();
+  const server = await startServe(['--profile', 'host', '--data', data]);
+  const writer = await write(server.url, '1', { '☁ early': '1234567890' });
+  const load = setInterval(() => writer.set('☁ busy', `${performance.now()}`), 5);
+  onTestFinished(() => clearInterval(load));
+  // Saves follow one another, so the start of the second proves that the first is complete.
+  await eventually(() => holds(data, '1234567890')).toBe(true);
+  writer.set('☁ later', '9876543210');
+  await eventually(() => holds(data, '9876543210')).toBe(true);
+  server.child.kill('SIGKILL');
+  await server.exited;
+  await using again = await startOn(data);
+  expect(await snapshotOf(again.url)).toMatchObject({ '☁ early': '1234567890' });
+});
+
+test.skipIf(!existsSync('/dev/full'))('a log that cannot be written costs no variables', async () => {
+  const data = tempFolder();
+  const { child, url } = await startRedirected(['--data', data], { stderr: '/dev/full' });
+  await write(url, '1', { '☁ x': '1234567890' });
+  child.kill('SIGHUP');
+  expect([await once(child, 'exit'), holds(data, '1234567890')]).toEqual([[0, null], true]);
 });
 
 test('a damaged store is reported and left alone', async () => {
@@ -83,6 +118,8 @@ test('a damaged store is reported and left alone', async () => {
   await expect(startOn(data)).rejects.toThrow('missing or empty');
   writeFileSync(join(data, 'format.json'), '{"version":2}');
   await expect(startOn(data)).rejects.toThrow('has format 2');
+  writeFileSync(join(data, 'owner.mdb'), 'x'.repeat(20_000));
+  await expect(startOn(data)).rejects.toThrow('Delete owner.mdb');
 });
 
 const prlimit = findProgram('prlimit');
@@ -104,8 +141,9 @@ test.skipIf(!prlimit)(
     limitFileSize('unlimited');
     server.child.kill('SIGTERM');
     expect((await server.exited).code).toBe(0);
-    await using again = await startOn(data);
-    expect(await snapshotOf(again.url)).toEqual(variables);
+    const records = new DiskRecords(data);
+    onTestFinished(() => records.close());
+    expect(Object.fromEntries(records.read('1'))).toEqual(variables);
   },
 );
 
@@ -118,43 +156,48 @@ test('rooms are imported, exported and cleared, with or without a running server
 
   await using server = await startOn(data);
   const player = await write(server.url, '42', { '☁ c': 3 });
-  const [exported, second] = await Promise.all([
-    room('export', '42'),
-    runCli(['serve', '--port', '0', '--data', data]),
-  ]);
+  const exported = await room('export', '42');
   expect(JSON.parse(exported.stdout)).toEqual({
     version: 1,
     room: '42',
     variables: { '☁ a': '007', '☁ b': 2, '☁ c': 3 },
   });
-  expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining(`process ${process.pid}`) });
 
-  writeFileSync(file, '{"variables": {"☁ a": 9}}');
-  await room('import', '42', file);
-  expect((await player.hears(3)).at(-1)).toEqual({ name: '☁ a', value: 9 });
+  writeFileSync(file, '{"variables": {"a": 9}}');
+  expect((await room('import', '42', file)).stderr).toContain('No project will see "a"');
+  expect((await player.hears(3)).at(-1)).toEqual({ name: 'a', value: 9 });
   expect((await room('clear', '42')).stdout).toContain('Cleared 1 variable ');
   expect(await snapshotOf(server.url, '42')).toEqual({});
 });
 
-test('a room file means the same however an editor saved it', () => {
-  const text = '{\r\n  "variables": { "☁ a": "1", "constructor": 2 }\r\n}\r\n';
-  const marked = `\ufeff${text}`;
-  for (const bytes of [
-    Buffer.from(text),
-    Buffer.from(marked),
-    Buffer.from(marked, 'utf16le'),
-    Buffer.from(marked, 'utf16le').swap16(),
-  ]) {
-    expect(Object.fromEntries(parseRoomFile(bytes))).toEqual({ '☁ a': '1', constructor: 2 });
-  }
+test('an import that waits for the disk is made once, and does not undo later writes', async () => {
+  const data = tempFolder();
+  await using server = await startOn(data);
+  const player = await joinRoom(server.url);
+  // The same request stays listed, as it does for as long as saving fails.
+  const { DiskLock: BuiltLock } = await import('../../dist/cloud-server/stores/disk-lock.js');
+  const request = { roomId: '1', variables: [['☁ x', 1]], expiresAt: Infinity };
+  const waiting = vi.spyOn(BuiltLock.prototype, 'waiting').mockReturnValue([{ key: 'a', value: request }]);
+  onTestFinished(() => waiting.mockRestore());
+  await player.hears(1);
+  player.set('☁ x', 2);
+  await player.sync();
+  waiting.mockClear();
+  await eventually(() => waiting.mock.calls.length).toBeGreaterThan(0);
+  expect(await snapshotOf(server.url)).toEqual({ '☁ x': 2 });
 });
 
-test.each([
-  ['{"variables": {"☁ a": 1,}}', 'not JSON'],
-  ['{"☁ a": 1}', 'should look like'],
-  ['{"version": 2, "variables": {}}', 'only version 1'],
-  ['{"variables": {"☁ a": "ten"}}', 'only numbers'],
-  ['{"variables": {"☁ a": 12345678901234567890123}}', 'in quotes'],
-])('the room file %s is refused', (text, reason) => {
-  expect(() => parseRoomFile(Buffer.from(text))).toThrow(reason);
+test('an import that its server passes over as too late is not reported as done', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const data = tempFolder();
+  const owner = new DiskLock(data);
+  owner.claim();
+  onTestFinished(() => owner.close());
+  const importing = new DiskEditor(data).replace('1', new Map());
+  for (const { key, value } of owner.waiting()) {
+    vi.setSystemTime(value.expiresAt + 1);
+    owner.settle(key);
+  }
+  await expect(importing).rejects.toThrow('did not confirm');
 });

@@ -2,13 +2,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { PROFILES } from '../../cloud-server/core/profiles.ts';
 import { openEditor } from '../../cloud-server/stores/open-store.ts';
+import { RedisStore } from '../../cloud-server/stores/redis-store.ts';
 import { createPeer } from '../../peer/index.ts';
 import { findProgram } from '../support/programs.ts';
 import { startBalancer } from './support/balancer.ts';
 import { joinRoom, type Player } from './support/player.ts';
 import { eventually, startHost, startServe, tempFolder } from './support/servers.ts';
 import { range } from './support/simulated.ts';
+import { startSite } from './support/site.ts';
 
 const redisServer = findProgram('redis-server');
 
@@ -87,9 +90,21 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
     expect(await editor.read('1')).toEqual(new Map([['☁ new', 1]]));
   });
 
+  test('a flood is refused before Redis would cut off the whole server, and others still write', async () => {
+    const store = await RedisStore.open((await startRedis()).store, PROFILES.host);
+    store.serve({ act() {}, report() {} });
+    store.load('1');
+    const value = '1'.repeat(100_000);
+    const write = (writerId: number) => store.write('1', { name: '☁ x', value, writerId });
+    const taken = range(400).filter(() => write(1) === 'later').length;
+    expect([taken > 128, taken < 200, write(2)]).toEqual([true, true, 'later']);
+    await eventually(() => write(1)).toBe('later');
+    await store.close();
+  });
+
   test('while Redis is away clients are turned away, and then let back', async () => {
     const { store, port, child } = await startRedis();
-    const server = await startServe(['--profile', 'host', '--store', store]);
+    const server = await startSite({ store });
     const health = async () => (await fetch(`${server.site}/healthz`)).status;
     const player = await joinRoom(server.url);
     child.kill('SIGKILL');
@@ -104,7 +119,7 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
     const [writer, reader] = [await joinRoom(server.url), await joinRoom(server.url)];
     writer.set('☁ x', 1);
     expect(await reader.hears(1)).toEqual([{ name: '☁ x', value: 1 }]);
-    expect(server.output.stdout + server.output.stderr).not.toContain('hunter2');
+    expect(server.logged.join('')).toMatch(/^(?!.*hunter2).*Redis is lost/s);
   });
 
   test('when one server is killed, peers carry on through another', async () => {
@@ -126,5 +141,6 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
     await Promise.all([during, doomed.exited]);
     await alice.send('bob', 'after');
     expect(received).toEqual(['before', 'during', 'after']);
+    expect(doomed.output.stdout).toMatch(/Variables +redis:\/\/127/);
   });
 });

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { addServerCommands } from '../../cloud-server/commands.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { joinRoom } from './support/player.ts';
-import { startServe, tempFolder } from './support/servers.ts';
+import { startHost, startServe, tempFolder } from './support/servers.ts';
 
 function parseFlags(...words: string[]) {
   const program = new Command().exitOverride().configureOutput({ writeErr() {} });
@@ -50,23 +50,23 @@ test.each([
 });
 
 test('a start that cannot work ends in one line', async () => {
-  const attempts = [
-    ['--memory', '--static', 'no-such-folder'],
-    ['--memory', '--host', ' '],
-    ['--store', 'my-folder'],
-  ];
-  for (const result of await Promise.all(
-    attempts.map((flags) => runCli(['serve', '--port', '0', ...flags])),
-  )) {
-    expect(result).toMatchObject({
-      code: 1,
-      stdout: '',
-      stderr: expect.stringMatching(/^error: .*--(static|host|data).*\n$/),
-    });
-  }
+  expect(await runCli(['serve', '--port', '0', '--memory', '--host', ' '])).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^error: --host.*\n$/),
+  });
 });
 
-test('serve logs refusals once, counts them all, and stops gracefully', async () => {
+test.each([
+  [{ host: '' }, 'needs an address'],
+  [{ socketPath: `/${'long/'.repeat(30)}cloud.sock` }, '103 bytes at most'],
+  [{ store: 'my-folder' }, 'use --data'],
+  [{ store: 'redis://:100%sure@127.0.0.1:1' }, '%25'],
+])('the options %j are refused with advice', async (options, advice) => {
+  await expect(startHost(options)).rejects.toThrow(advice);
+});
+
+test('serve logs refusals once and as plain text, counts them all, and stops gracefully', async () => {
   const home = tempFolder();
   const server = await startServe(['--trust-proxy', '--max-value-length', '3'], {
     HOME: home,
@@ -74,7 +74,8 @@ test('serve logs refusals once, counts them all, and stops gracefully', async ()
     LOCALAPPDATA: home,
   });
   expect(server.output.stdout).toContain(`Variables  ${home}`);
-  const player = await joinRoom(server.url, '42', 'alice', {
+  const room = '42\u009b\u202e';
+  const player = await joinRoom(server.url, room, 'alice', {
     headers: { 'X-Forwarded-For': '192.0.2.1, 192.0.2.2' },
   });
   for (const value of ['1', '1234', '1234']) player.set('☁ score', value);
@@ -88,25 +89,25 @@ test('serve logs refusals once, counts them all, and stops gracefully', async ()
   server.child.kill('SIGINT');
   const { code, stderr } = await server.exited;
   expect([code, (await player.closed).code]).toEqual([0, 1001]);
+  expect(stderr).not.toMatch(/[\u009b\u202e]/);
   const warnings = stderr
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter(({ level }) => level === 'warn');
   expect(warnings).toMatchObject([
-    { user: 'alice', room: '42', address: '192.0.2.2', msg: expect.stringContaining('3 at most') },
+    { user: 'alice', room, address: '192.0.2.2', msg: expect.stringContaining('3 at most') },
   ]);
 });
 
 test('PORT may name a Unix socket, and one left by a killed server is reused', async () => {
   const PORT = join(tempFolder(), 'cloud.sock');
-  for (const _start of [1, 2]) {
-    const server = startCli(['serve', '--memory', '--log-format', 'text'], { PORT });
-    const [url] = await server.printed(/ws\+unix:\S+/);
-    await joinRoom(url, '\u001b[2J\u009b', 'alice');
-    expect((await server.printed(/alice.*\n/, 'stderr'))[0]).toMatch(/^\P{Cc}+\n$/u);
-    server.child.kill('SIGKILL');
-    await server.exited;
-    expect(existsSync(PORT)).toBe(true);
-  }
+  const server = startCli(['serve', '--memory', '--log-format', 'text'], { PORT });
+  const [url] = await server.printed(/ws\+unix:\S+/);
+  await joinRoom(url, '\u001b[2J\u009b', 'alice');
+  expect((await server.printed(/alice.*\n/, 'stderr'))[0]).toMatch(/^\P{Cc}+\n$/u);
+  server.child.kill('SIGKILL');
+  await server.exited;
+  expect(existsSync(PORT)).toBe(true);
+  expect((await startHost({ socketPath: PORT })).url).toBe(url);
 });

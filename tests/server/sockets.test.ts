@@ -3,10 +3,9 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
-import { measureSlowReaders } from '../bench/server-endurance.ts';
 import { dismiss, fillRooms } from '../bench/server-load.ts';
 import { joinRoom, Player } from './support/player.ts';
-import { eventually, snapshotOf, startHost, startServe, tempFolder } from './support/servers.ts';
+import { eventually, snapshotOf, startHost, tempFolder } from './support/servers.ts';
 import { range } from './support/simulated.ts';
 
 test('a taken port rejects with its code', async () => {
@@ -58,9 +57,16 @@ test('batches that wait for a slow reader are not overwritten by later ones', as
 });
 
 test('readers who stop are dropped, and the others miss nothing', async () => {
-  const { url, printed } = await startServe(['--memory', '--profile', 'host']);
-  expect(await measureSlowReaders({ url }, 200)).toMatchObject({ 'missed by the others': 0 });
-  await printed(/("refused":"slow-reader"[\s\S]*){10}/, 'stderr');
+  const { url } = await startHost({ maxQueuedBytes: 200_000 });
+  const [writer, reader, ...sleepers] = (await fillRooms(url, 1, 4)) as [Player, Player, ...Player[]];
+  for (const { socket } of sleepers) socket.pause();
+  for (const index of range(150)) {
+    const value = `${index}`.padEnd(100_000, '7');
+    writer.set('☁ x', value);
+    expect((await reader.hears(index + 1))[index]?.value === value).toBe(true);
+  }
+  for (const { socket } of sleepers) socket.resume();
+  for (const { closed } of sleepers) expect((await closed).code).toBe(1006);
 });
 
 test('the bound on all backlogs together drops a reader who is within its own', async () => {

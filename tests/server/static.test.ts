@@ -1,21 +1,14 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { get } from 'node:http';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { startServe, tempFolder } from './support/servers.ts';
+import { serveGame } from '../../cloud-server/serve/game-folder.ts';
+import { reply } from '../../cloud-server/serve/reply.ts';
+import { eventually, request, startRedirected, tempFolder } from './support/servers.ts';
+import { startSite } from './support/site.ts';
 
-/** Unlike fetch, this sends the path exactly as given. */
-function request(site: string, path: string, headers = {}) {
-  return new Promise<[number | undefined, string]>((resolve, reject) => {
-    get(site, { path, headers }, async (response) => resolve([response.statusCode, await text(response)])).on(
-      'error',
-      reject,
-    );
-  });
-}
-
-test('--static shares the folder, and nothing hidden in it or beside it', async () => {
+test('--static shares the folder, and nothing hidden in it, beside it or printed into it', async () => {
   const parent = tempFolder();
   const folder = join(parent, 'games');
   mkdirSync(join(folder, 'one'), { recursive: true });
@@ -29,9 +22,14 @@ test('--static shares the folder, and nothing hidden in it or beside it', async 
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   symlinkSync(join(parent, 'secret'), join(folder, 'link'));
-  const { site, output } = await startServe(['--static', folder, '--data', join(folder, 'data')]);
+  symlinkSync(join(folder, '.env'), join(folder, 'hidden-link'));
+  const stdout = join(folder, 'nohup.out');
+  const { socketPath } = await startRedirected(['--static', folder, '--data', join(folder, 'data')], {
+    stdout,
+  });
+  const site = { socketPath };
 
-  expect(output.stdout).toMatch(/Game +http:\/\/127\.0\.0\.1:\d+\/ .*--host 0\.0\.0\.0/);
+  await eventually(() => readFileSync(stdout, 'utf8')).toContain('token=');
   expect(await request(site, '/')).toEqual([
     200,
     expect.stringContaining('<a href="./a%20%3Cb%3E.html">a &#60;b&#62;</a>'),
@@ -45,6 +43,8 @@ test('--static shares the folder, and nothing hidden in it or beside it', async 
     '/%2e%2e/secret',
     '/.env',
     '/link',
+    '/hidden-link',
+    '/nohup.out',
     '/data/variables.mdb',
     '/%',
     '/%00',
@@ -53,4 +53,32 @@ test('--static shares the folder, and nothing hidden in it or beside it', async 
     expect([path, (await request(site, path))[0]]).toEqual([path, 404]);
   }
   expect((await request(site, '/one/script.js', { 'Service-Worker': 'script' }))[0]).toBe(404);
+});
+
+test('a game that cannot be served is refused with the cause', () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, 'game.zip'), '');
+  expect(() => serveGame(folder, folder)).toThrow('Give --data another folder');
+  expect(() => serveGame(join(folder, 'game.zip'), undefined)).toThrow('Unzip');
+  expect(() => serveGame(join(folder, 'game.zip', 'index.html'), undefined)).toThrow('no such folder');
+});
+
+test('requests queued on one socket are answered one at a time, so they cannot hold many files open', async () => {
+  let open = 0;
+  let mostOpen = 0;
+  const { site } = await startSite({}, async (_request, response) => {
+    mostOpen = Math.max(mostOpen, ++open);
+    await new Promise(setImmediate);
+    open--;
+    return reply(response, 200, 'asset');
+  });
+  const socket = connect(Number(new URL(site).port), '127.0.0.1');
+  let answers = '';
+  socket.on('data', (bytes) => {
+    answers += bytes;
+  });
+  const ask = 'GET /asset HTTP/1.1\r\nHost: a\r\n';
+  socket.write(`${`${ask}\r\n`.repeat(49)}${ask}Connection: close\r\n\r\n`);
+  await once(socket, 'close');
+  expect([answers.match(/200 OK/g)?.length, mostOpen]).toEqual([50, 1]);
 });
