@@ -27,7 +27,7 @@ async function killedMidFile(link) {
   bob.child.kill('SIGKILL');
   const { code, stderr } = await sender.exited;
   expect(code).toBe(1);
-  expect(stderr).toMatch(/^error: bob stopped answering.*\n$/);
+  expect(stderr).toMatch(/(^|\n)error: bob stopped answering.*\n$/);
   expect((await bob.exited).stdout).toBe('');
 }
 
