@@ -55,7 +55,7 @@ async function frameCost(
   const writesPerSecond = (countWrites() - writesBefore) / 60;
   const lettersPerSecond = ((projects[0].received.length - receivedBefore) * MESSAGE_LETTERS) / 60;
   return {
-    name: `Blocks: time a frame, busy room of 8, ${name}`,
+    name: `Blocks: CPU a frame, busy room of 8, ${name}`,
     value: `mean ${meanMs.toFixed(2)} ms, p95 ${quantile(costsMs, 0.95).toFixed(2)} ms, at ${writesPerSecond.toFixed(0)} writes a second, taking ${lettersPerSecond.toFixed(0)} characters a second`,
     target: 'mean < 3 ms',
     met: meanMs < 3,

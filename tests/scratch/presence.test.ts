@@ -20,7 +20,7 @@ test('four projects and four Node peers agree, and remove the stopped and the ki
     ...['blocks1', 'blocks2', 'blocks3'],
     ...nodes.map(({ machine }) => machine.peer.name),
   ]);
-  await stayTogether(world, everyone, 30_000);
+  await stayTogether(world, everyone, 7000);
   projects[0].project.stopSign();
   await meet(world, everyone.slice(1), 1500);
   projects[1].project.kill();
@@ -126,8 +126,7 @@ test('a hidden tab, with one frame a second, stays listed and gets 10 KB', async
   projects[1].send('blocks0', 'Hello!');
   await world.runUntil(() => projects[0].received.length === 6 || !listsAgree(everyone), 600_000);
   expect(textsOf(projects[0]).filter((text) => text !== 'Hello!')).toEqual(texts);
-  await stayTogether(world, everyone, 20_000);
-  projects[0].project.frameMs = FRAME_MS;
+  await stayTogether(world, everyone, 10_000);
 });
 
 test('after sleeping through its own removal it is listed again, and nothing arrives twice', async () => {

@@ -34,7 +34,7 @@ export class RunningProject {
   clockOffsetMs = 0;
   /** Without a connection, sets are discarded and nothing arrives. */
   isOnline = true;
-  /** The real time that each of the VM's frames took. */
+  /** The processor time that each of the VM's frames took, which other programs do not add to. */
   readonly frameCostsMs: number[] = [];
   readonly #world: World;
   readonly #random: () => number;
@@ -159,9 +159,10 @@ export class RunningProject {
   #nextFrame(delayMs: number) {
     this.#cancelFrame = this.#world.clock.after(delayMs, () => {
       this.#nextFrame(this.frameMs);
-      const startMs = performance.now();
+      const before = process.cpuUsage();
       this.#inside(() => this.vm.runtime._step());
-      this.frameCostsMs.push(performance.now() - startMs);
+      const { user, system } = process.cpuUsage(before);
+      this.frameCostsMs.push((user + system) / 1000);
     });
   }
 

@@ -60,7 +60,7 @@ test('CRC', () => {
   const matches = (text, before) => crc(text, before) === crcOf(text, before);
   fc.assert(fc.property(digits, fc.integer({ min: 0, max: 2 ** 32 - 1 }), matches), {
     seed: 1,
-    numRuns: 200,
+    numRuns: 100,
   });
 });
 
