@@ -7,5 +7,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 3,
+    // Importing the library afresh for each file would take as long as the tests themselves.
+    isolate: false,
   },
 });

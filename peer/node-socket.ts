@@ -1,5 +1,9 @@
-import WebSocket from 'ws';
+import { createRequire } from 'node:module';
+import type Ws from 'ws';
 import type { Socket, SocketListener } from './runtime.ts';
+
+// Importing it as a module takes three times as long, a quarter of a command's start.
+const WebSocket: typeof Ws = createRequire(import.meta.url)('ws');
 
 /** The snapshot of a full TurboWarp room is 13 MB. */
 const MAX_FRAME_BYTES = 32 * 2 ** 20;

@@ -91,8 +91,9 @@ export class ClassicLink implements Link {
 
   pollWrite(nowMs: number): Write | undefined {
     if (nowMs < this.writeAtMs(nowMs)) return undefined;
-    // Answers go first, but never twice running while our own turn is under way.
-    const step = this.#lastWriteWasAnswer ? this.#takeStep(nowMs) : undefined;
+    // Answers go first, but never twice running while our own turn is under way, nor between a frame's fields.
+    const isOurTurn = this.#lastWriteWasAnswer || this.#turn.step === 'writing';
+    const step = isOurTurn ? this.#takeStep(nowMs) : undefined;
     const answer = step ? undefined : this.#answer(nowMs);
     this.#lastWriteWasAnswer = answer !== undefined;
     return step ?? answer ?? this.#takeStep(nowMs);

@@ -43,7 +43,7 @@ export function moves(count: number, random: () => number) {
 }
 
 export function printable(length: number, random: () => number): string {
-  return String.fromCharCode(...Array.from({ length }, () => 32 + whole(95, random)));
+  return Array.from({ length }, () => String.fromCharCode(32 + whole(95, random))).join('');
 }
 
 export function byteCount(data: unknown): number {

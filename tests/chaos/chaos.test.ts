@@ -27,19 +27,20 @@ test('the same seed gives the same trace, and another seed gives another', async
 describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) => {
   afterEach(() => void vi.restoreAllMocks());
 
-  /** The same story passes with the code whole, and is then run with a part of it taken out. */
+  /** Short stories pass with the code whole, and are then run with a part of it taken out. */
   async function faultsWith(sabotage: () => void, faults: Plan['faults']) {
-    const calm = {
-      profile: 'scratch',
-      secret: undefined,
-      peers: 2,
-      stormMs: 60_000,
-      incidentsPerSecond: 0,
-    } as const;
-    const plan = { ...planFor(2), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
-    expect((await runChaos(plan)).faults).toEqual([]);
+    const calm = { profile: 'scratch', secret: undefined, peers: 3, incidentsPerSecond: 0 } as const;
+    const sweep = async () => {
+      const found: string[] = [];
+      for (const seed of [2, 4, 6, 8]) {
+        const plan = { ...planFor(seed), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
+        found.push(...(await runChaos(plan)).faults);
+      }
+      return found.join('\n');
+    };
+    expect(await sweep()).toBe('');
     sabotage();
-    return (await runChaos(plan)).faults.join('\n');
+    return sweep();
   }
 
   test('without the CRC check', async () => {
