@@ -34,17 +34,22 @@ describe.each(LINKS)('on the %s link', (link) => {
     const [listed] = lobbies[1].getSnapshot().games.filter(({ id }) => id === matches[0].id);
     expect(listed.players.map(({ name }) => name)).toEqual(['alice', 'bob']);
     const watching = lobbies[1].watch(listed);
-    await world.runUntil(() => [...matches, watching].every((match) => match.getSnapshot().result));
+    await world.runUntil(() =>
+      [...matches, watching].every((match) => match.getSnapshot().moves.length >= 8),
+    );
+    await world.settle(matches[0].resign());
+    await world.runUntil(() => watching.getSnapshot().result);
     const { position, moves, result } = matches[0].getSnapshot();
-    expect(result?.kind).not.toBe('abandoned');
+    expect(result).toEqual({ kind: 'won', winner: 'white', reason: 'resigned' });
     expect(watching.getSnapshot()).toMatchObject({ position, moves, result, mySide: undefined });
     await expect(watching.resign()).rejects.toThrow('A spectator cannot move.');
   });
 
   test('survivors agree after a game with loss and deaths', async () => {
-    const { agreed, views } = await chaoticGame({ link, seed: 1 });
+    const { agreed, views, moves } = await chaoticGame({ link, seed: 1 });
     expect(views).toHaveLength(1);
     expect(agreed).toBe(true);
+    expect(moves).toBeGreaterThan(10);
   });
 });
 

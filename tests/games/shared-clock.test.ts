@@ -50,6 +50,20 @@ describe.each(LINKS)('on the %s link', (link) => {
   });
 });
 
+test('settling the clocks barely slows a message on the classic link', async () => {
+  const world = new World({ link: 'classic' });
+  const machines = await joinSkewed(world, names(4));
+  const timeToSendMs = async () => {
+    await world.run(1000);
+    const startMs = world.nowMs;
+    await world.settle(machines[0].peer.send('peer2', 'Wazzup!'));
+    return world.nowMs - startMs;
+  };
+  const withoutClocksMs = await timeToSendMs();
+  for (const machine of machines) clockOf(machine);
+  expect(await timeToSendMs()).toBeLessThan(withoutClocksMs + 250);
+});
+
 test('a peer has one clock, which may be asked for before joining, and starts at 0 in an empty room', async () => {
   const world = new World();
   const { peer } = addSkewed(world, 'alice');
