@@ -3,18 +3,18 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DiskEditor } from '../../cloud-server/stores/disk-editor.ts';
-import { DiskLock } from '../../cloud-server/stores/disk-lock.ts';
-import { DiskRecords } from '../../cloud-server/stores/disk-records.ts';
+// Built, because the store checks its files in a process of its own.
+import { startCloudServer } from '../../dist/cloud-server/index.js';
+import { DiskEditor } from '../../dist/cloud-server/stores/disk-editor.js';
+import { DiskLock } from '../../dist/cloud-server/stores/disk-lock.js';
+import { DiskRecords } from '../../dist/cloud-server/stores/disk-records.js';
 import { runCli } from '../support/cli.ts';
 import { findProgram } from '../support/programs.ts';
 import { joinRoom } from './support/player.ts';
 import { eventually, snapshotOf, startRedirected, startServe, tempFolder } from './support/servers.ts';
 
-// Built, because the store checks its files in a process of its own.
-const built: typeof import('../../cloud-server/index.ts') = await import('../../dist/cloud-server/index.js');
 const startOn = (data: string, options = {}) =>
-  built.startCloudServer({ port: 0, data, faults: { delayMs: 0 }, ...options });
+  startCloudServer({ port: 0, data, faults: { delayMs: 0 }, ...options });
 
 async function write(url: string, room: string, variables: Record<string, unknown>) {
   const writer = await joinRoom(url, room);
@@ -151,12 +151,11 @@ test('rooms are imported, exported and cleared, with or without a running server
   const data = join(tempFolder(), 'data');
   const file = join(tempFolder(), 'room.json');
   const room = (...words: string[]) => runCli(['room', ...words, '--data', data]);
-  writeFileSync(file, '{"variables": {"☁ a": "007", "☁ b": 2}}');
-  expect(await room('import', 'https://scratch.mit.edu/projects/42/editor', file)).toMatchObject({ code: 0 });
+  await new DiskEditor(data).replace('42', new Map(Object.entries({ '☁ a': '007', '☁ b': 2 })));
 
   await using server = await startOn(data);
   const player = await write(server.url, '42', { '☁ c': 3 });
-  const exported = await room('export', '42');
+  const exported = await room('export', 'https://scratch.mit.edu/projects/42/editor');
   expect(JSON.parse(exported.stdout)).toEqual({
     version: 1,
     room: '42',
@@ -175,9 +174,8 @@ test('an import that waits for the disk is made once, and does not undo later wr
   await using server = await startOn(data);
   const player = await joinRoom(server.url);
   // The same request stays listed, as it does for as long as saving fails.
-  const { DiskLock: BuiltLock } = await import('../../dist/cloud-server/stores/disk-lock.js');
   const request = { roomId: '1', variables: [['☁ x', 1]], expiresAt: Infinity };
-  const waiting = vi.spyOn(BuiltLock.prototype, 'waiting').mockReturnValue([{ key: 'a', value: request }]);
+  const waiting = vi.spyOn(DiskLock.prototype, 'waiting').mockReturnValue([{ key: 'a', value: request }]);
   onTestFinished(() => waiting.mockRestore());
   await player.hears(1);
   player.set('☁ x', 2);

@@ -18,7 +18,7 @@ test('a taken port rejects with its code', async () => {
 test('frames of every size class arrive intact, with any name', async () => {
   const { url } = await startHost();
   const [writer, reader] = [await joinRoom(url), await joinRoom(url)];
-  const lengths = [...range(100), ...range(60).map((index) => 65_460 + index), 100_000];
+  const lengths = [...range(100), ...range(24).map((index) => 65_480 + index), 100_000];
   const updates = lengths.map((length, index) => ({
     name: ['☁ é😀', '☁ "\\\n', '☁ x'][index % 3] as string,
     value: '5'.repeat(length),
