@@ -9,7 +9,7 @@ import {
   referenceOf,
   settledRoom,
 } from './support/clock-trials.ts';
-import { addSkewed, joinSkewed, percentile, splitRoom } from './support/room.ts';
+import { addSkewed, joinSkewed, joinTogether, percentile, splitRoom } from './support/room.ts';
 
 const widestGapMs = (machines: Machine[]) => Math.max(...clockGapsMs(machines));
 
@@ -96,6 +96,25 @@ test('it follows drift for a quarter of an hour, and reports the round trip and 
   expect(Math.abs(follower.roundTripMs - 200)).toBeLessThan(15);
   expect(widestGapMs(machines)).toBeLessThan(follower.uncertaintyMs);
   expect(follower.uncertaintyMs).toBeLessThan(6);
+});
+
+test("a new reference keeps the mean rate of the room's clocks, not its own", async () => {
+  const world = new World();
+  const machines = await joinTogether(
+    world,
+    names(5).map((name, index) => addSkewed(world, name, { driftPpm: [0, 100, -100, 100, -100][index] })),
+  );
+  const [first, ...survivors] = machines;
+  await world.settle(clockOf(first).ready);
+  for (const machine of survivors) clockOf(machine);
+  await world.run(120_000);
+  first.kill();
+  await world.runUntil(() => referenceOf(survivors), 30_000);
+  const offsetMs = () => clockOf(referenceOf(survivors)).now() - world.nowMs;
+  const beforeMs = offsetMs();
+  await world.run(60_000);
+  // At its own rate it would stray by 6 ms.
+  expect(Math.abs(offsetMs() - beforeMs)).toBeLessThan(3);
 });
 
 test('a newcomer takes the time and resets nothing, even just after the reference has died', async () => {

@@ -18,6 +18,8 @@ export interface Estimate {
 const MIN_SAMPLES = 4;
 /** The standard link's jitter, which stands in for the real one while samples are few. */
 const ASSUMED_JITTER_MS = 25;
+/** A mean drift beyond this is more likely our own link's delay changing. */
+const MAX_MEAN_DRIFT = 100e-6;
 
 /**
  * Another peer that runs the clock. Everybody measures everybody, since beacons reach all anyway:
@@ -36,6 +38,11 @@ export class Neighbour {
     this.said = said;
     this.heardAtMs = receivedAtMs;
     this.#inbound = new LagMeter({ atMs: receivedAtMs, lagMs: receivedAtMs - writtenAtMs });
+  }
+
+  /** How much faster their own clock runs than ours, as a fraction. */
+  get drift(): number {
+    return -this.#inbound.line.slope;
   }
 
   hear({ writtenAtMs, receivedAtMs }: Beacon, said: ClockBeacon, ownTag: number): void {
@@ -71,4 +78,10 @@ export class Neighbour {
       count,
     };
   }
+}
+
+/** Of these peers' clocks and ours together. Their mean rate is a better guess at the true rate than ours alone. */
+export function meanDrift(neighbours: readonly Neighbour[]): number {
+  const mean = neighbours.reduce((sum, { drift }) => sum + drift, 0) / (neighbours.length + 1);
+  return Math.min(Math.max(mean, -MAX_MEAN_DRIFT), MAX_MEAN_DRIFT);
 }

@@ -3,7 +3,7 @@ import { GameError } from '../errors.ts';
 import { Listeners } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf, whenClosed } from '../per-peer.ts';
 import { CLOCK_TOPIC, decodeClockBeacon, encodeClockBeacon, MAX_REPORTS, type Role } from './clock-beacon.ts';
-import { type Estimate, Neighbour } from './neighbour.ts';
+import { type Estimate, meanDrift, Neighbour } from './neighbour.ts';
 import { SteeredTime } from './steered-time.ts';
 import type { ClockJump, SharedClock } from './types.ts';
 
@@ -164,7 +164,7 @@ class RoomClock implements SharedClock {
     this.#follow(undefined, nowMs);
     this.#uncertaintyMs = 0;
     this.#beaconAtMs = -Infinity;
-    this.#time.set(this.#time.offsetAt(nowMs));
+    this.#time.set(this.#time.offsetAt(nowMs), meanDrift([...this.#neighbours.values()]));
     this.#becomeReady();
   }
 
