@@ -164,7 +164,7 @@ class RoomClock implements SharedClock {
     this.#follow(undefined, nowMs);
     this.#uncertaintyMs = 0;
     this.#beaconAtMs = -Infinity;
-    this.#time.set(this.#time.offsetAt(nowMs), meanDrift([...this.#neighbours.values()]));
+    this.#time.set(this.#time.offsetAt(nowMs));
     this.#becomeReady();
   }
 
@@ -216,6 +216,7 @@ class RoomClock implements SharedClock {
       .slice(0, MAX_REPORTS)
       .map((other) => other.report(nowMs));
     const offsetMs = this.#time.offsetAt(nowMs);
+    if (role === 'reference') this.#time.steer(offsetMs, meanDrift(heard), 0);
     this.#peer.beacon(CLOCK_TOPIC, encodeClockBeacon({ role, settling, offsetMs, reports }));
   }
 }
