@@ -24,7 +24,14 @@ export class RoundTrip {
     this.#smoothedMs = Math.max(STANDARD_MS, Math.min(atMostMs, LONGEST_GUESS_MS));
   }
 
-  measure(sampleMs: number): void {
+  /** Lowers a guess that an outage or a crowd has made too long. */
+  limit(atMostMs: number): void {
+    if (!this.#isMeasured) this.guess(Math.min(atMostMs, this.#smoothedMs));
+  }
+
+  measure(elapsedMs: number): void {
+    // One sample from across a pause must not slow every retry after it. A link that is really slower gives more.
+    const sampleMs = Math.min(elapsedMs, 3 * Math.max(this.timeoutMs, this.#smoothedMs));
     if (this.#isMeasured) {
       this.#variationMs += (Math.abs(sampleMs - this.#smoothedMs) - this.#variationMs) / 4;
       this.#smoothedMs += (sampleMs - this.#smoothedMs) / 8;

@@ -1,7 +1,7 @@
 import type { Draft } from '../draft.ts';
 import type { RoundTrip } from '../round-trip.ts';
 import { crcOf, distance } from '../wire/digits.ts';
-import { type AckRecord, bodyRoom, DATA_HEADER_DIGITS } from '../wire/records.ts';
+import { type AckRecord, bodyRoom, DATA_HEADER_DIGITS, READS } from '../wire/records.ts';
 import type { Cut, Outbox, Span } from './outbox.ts';
 import { SEQNO_MODULUS, WINDOW_DIGITS, windowFor } from './window.ts';
 
@@ -162,12 +162,15 @@ export class Sender {
     const roundTrip = this.#roundTrip;
     const elapsedMs = Math.max(0, nowMs - newest.sentAtMs);
     const wasRetried = newest.sentAtMs !== newest.firstSentAtMs;
-    if (!wasRetried) roundTrip.measure(elapsedMs);
+    if (wasRetried) roundTrip.limit(nowMs - newest.firstSentAtMs);
+    else roundTrip.measure(elapsedMs);
     // An acknowledgement that does not come a round trip after the retry may be for an earlier copy. The link
     // may then be slower than we think, so the back-off stays until a segment gets through unrepeated.
     const isForLastCopy = !wasRetried || (elapsedMs > 0.4 * roundTrip.ms && elapsedMs < roundTrip.timeoutMs);
     if (isForLastCopy) this.#backoffs = 0;
-    const arrivedAtMs = isForLastCopy ? newest.sentAtMs : newest.firstSentAtMs;
+    // A project in blocks drops what comes early, so all that followed a lost segment is lost too.
+    const arrivedAtMs =
+      isForLastCopy || this.#reads === READS.asciiText ? newest.sentAtMs : newest.firstSentAtMs;
     for (const segment of this.#window) {
       if (segment.state === 'in-flight' && segment.sentAtMs < arrivedAtMs) segment.state = 'lost';
     }

@@ -123,6 +123,34 @@ test('sends keep their order behind one that waits for a name and then times out
   expect(inbox).toEqual(['first', 'second']);
 });
 
+test('retries stay quick after greetings that an outage made slow', async () => {
+  const world = new World();
+  const [alice] = await world.joinAll(['alice']);
+  const bob = world.add('bob');
+  bob.cut('in');
+  world.clock.after(12_000, () => bob.heal());
+  void bob.peer.join();
+  await world.runUntil(() => alice.peer.users.length + bob.peer.users.length === 2);
+  for (let count = 0; count < 10; count++) {
+    let copies = 0;
+    alice.filterWrite = () => copies++ > 0;
+    await expect(world.settle(alice.peer.send('bob', count), 4000)).resolves.toBeUndefined();
+  }
+});
+
+test('a pause of our own does not slow the retries after it', async () => {
+  const { world, alice } = await pair();
+  await world.settle(alice.peer.send('bob', 1));
+  const sent = alice.peer.send('bob', 2);
+  await world.run(110);
+  alice.pause(5000);
+  await world.settle(sent);
+  await world.run(1000);
+  let copies = 0;
+  alice.filterWrite = () => copies++ > 0;
+  await expect(world.settle(alice.peer.send('bob', 3), 3000)).resolves.toBeUndefined();
+});
+
 test('aborting a backlog does not compress it', async () => {
   const { world } = await pair();
   let started = 0;
