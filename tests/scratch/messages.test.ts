@@ -76,6 +76,32 @@ test('a name is found as people type it, even straight after joining; a wrong on
   expect(textsOf(bob)).toEqual(['Hello!']);
 });
 
+test('a send to a shared name is not delivered after a later one when a namesake leaves', async () => {
+  const world = new World();
+  const [stays, goes] = [await ADD.Node(world, 'twin'), await ADD.Node(world, 'twin')];
+  const alice = await ADD.blocks(world, 'alice');
+  await meet(world, [stays, goes, alice]);
+  const first = alice.send('twin', 'first');
+  await outcome(world, alice.send(stays.id, 'second'));
+  await world.settle(goes.machine.peer.close());
+  const status = await outcome(world, first);
+  expect([textsOf(stays), status]).toEqual([['second'], expect.stringMatching(/^not sent: several users/)]);
+});
+
+test('when send numbers start again, an old send does not mark a new one as delivered', async () => {
+  const world = new World();
+  const { projects, nodes } = await mixedRoom(world, 1, 1);
+  projects[0].send('node0', 'old');
+  projects[0].project.variable('send number').value = 10_000;
+  const status = projects[0].send('node0', 'é');
+  await world.runUntil(() => nodes[0].received.length > 0);
+  await world.run(500);
+  expect([projects[0].project.read('outbox number'), status()]).toEqual([
+    [],
+    expect.stringMatching(/^not sent/),
+  ]);
+});
+
 test('a thousand sends may wait, and the next is refused', async () => {
   const world = new World();
   const { projects } = await mixedRoom(world, 1, 1);

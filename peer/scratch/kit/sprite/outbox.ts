@@ -50,10 +50,11 @@ export const notSent = (why: string): string => `not sent: ${why}`;
 
 export const addToOutbox = define(
   'put send (number) for (user) in the outbox: (text)',
-  'Wraps the text as a parcel: a few digits that say how long it is, and then its letters.',
+  'Wraps the text as a parcel: a few digits that say how long it is, and then its letters. Send numbers are used again in the end, so an old send may have to give up its number.',
   (number, user, text) => {
     const refuseIf = (condition: Reporter, why: string): void =>
       stopIf(condition, () => sendStatus.item(number).set(notSent(why)));
+    lists.number.item(lists.number.indexOf(number)).set(0);
     refuseIf(above(length(text), MAX_LETTERS), `it has more than ${MAX_LETTERS} letters`);
     refuseIf(not(below(waitingSends, MAX_WAITING_SENDS)), 'too many messages are waiting');
     encode(text);
@@ -95,12 +96,20 @@ export const finishWrittenJobs = define(
 
 export const addressJobs = define(
   'address the outbox',
-  'Finds the user for each new send. One who is not here yet gets a few seconds to turn up.',
+  'Finds the user for each new send. One who is not here yet gets a few seconds to turn up. A shared name fails at once, or later sends could overtake it.',
   () => {
     const fail = (why: Value): void => {
       finishJob(join(notSent(''), why));
       job.change(-1);
     };
+    const failIfLate = (): void =>
+      when(isPast(lists.findBy.item(job)), () =>
+        when(
+          isJoined,
+          () => fail(join('nobody else here is called ', lists.name.item(job))),
+          () => fail('join first'),
+        ),
+      );
     job.set(lists.id.indexOf(NOBODY_YET));
     until(or(equals(job, 0), above(job, waitingSends)), () => {
       when(equals(lists.id.item(job), NOBODY_YET), () => {
@@ -108,19 +117,7 @@ export const addressJobs = define(
         when(
           equals(matches, 1),
           () => lists.id.item(job).set(asText(peer.id.all.item(found))),
-          () =>
-            when(isPast(lists.findBy.item(job)), () =>
-              when(
-                above(matches, 1),
-                () => fail('several users have that name, so use an id'),
-                () =>
-                  when(
-                    isJoined,
-                    () => fail(join('nobody else here is called ', lists.name.item(job))),
-                    () => fail('join first'),
-                  ),
-              ),
-            ),
+          () => when(above(matches, 1), () => fail('several users have that name, so use an id'), failIfLate),
         );
       });
       job.change(1);
