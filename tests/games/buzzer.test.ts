@@ -37,6 +37,14 @@ describe.each(LINKS)('on the %s link', (link) => {
   });
 });
 
+test('the first player can pick as soon as the game is ready', async () => {
+  const world = new World();
+  const [{ peer }] = await world.joinAll(['alice']);
+  const game = joinBuzzer(peer);
+  await world.settle(game.ready.then(() => game.pick(4)));
+  expect(game.getSnapshot()).toMatchObject({ phase: 'reading', clue: { id: 4 } });
+});
+
 test('all see the choice, and the buzzer opens at one instant', async () => {
   const { world, games, watcher, allIn } = await room(2);
   await world.run(15_000);

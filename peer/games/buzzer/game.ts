@@ -27,6 +27,7 @@ function deadlineOf(phase: BuzzerPhase, { turn, atMs }: BuzzerState): number | u
 /** A buzzer table, in the terms that a screen needs. */
 class Game implements BuzzerGame {
   readonly clock: SharedClock;
+  readonly ready: Promise<void>;
   readonly #table: Table<BuzzerState, Action>;
   readonly #view = new View(() => this.#snapshot());
   readonly getSnapshot = this.#view.getSnapshot;
@@ -38,6 +39,7 @@ class Game implements BuzzerGame {
   constructor(table: Table<BuzzerState, Action>) {
     this.#table = table;
     this.clock = table.clock;
+    this.ready = table.ready;
     table.subscribe(() => {
       const { phase, state } = table.getSnapshot();
       this.#cancelOpening();

@@ -67,6 +67,8 @@ export interface BuzzerOptions {
 /** Each action resolves once the table has taken it, or rejects with a `GameError` that says why not. */
 export interface BuzzerGame extends Observable<BuzzerSnapshot> {
   readonly clock: SharedClock;
+  /** Resolves once we have a seat or are watching. Rejects if we leave first, or the table is full. */
+  readonly ready: Promise<void>;
   pick(clueId: number): Promise<void>;
   /** Stamped with the shared time of this call. A press before the buzzer opens locks us out. */
   press(): Promise<void>;
