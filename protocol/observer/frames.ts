@@ -10,7 +10,7 @@ import type { Party, Report } from './sightings.ts';
 import { OverheardStream } from './stream.ts';
 
 export const MAX_PARTIES = 512;
-export const MAX_STREAMS = 4096;
+const MAX_STREAMS = 4096;
 /** Six messages of the largest size. */
 export const MAX_BUFFERED_DIGITS = 16_000_000;
 

@@ -9,7 +9,7 @@ const NOBODY_HEARS =
   'Nobody seems to hear you. You may be alone, or have no cloud: it is off if you are signed out, offline or a New Scratcher.';
 
 export const aloneSince = variable('alone since');
-export const hintUntil = variable('hint until');
+const hintUntil = variable('hint until');
 
 export const giveHint = define(
   'hint (text) for (seconds) seconds',

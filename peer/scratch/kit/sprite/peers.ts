@@ -71,7 +71,7 @@ export const peer = {
 };
 
 export const peerCount = peer.alias.all.length;
-export const isListedAt = (index: Value) => above(length(peer.id.all.item(index)), 0);
+const isListedAt = (index: Value) => above(length(peer.id.all.item(index)), 0);
 export const isListed = isListedAt(row);
 
 /** Goes from the last row to the first, so that `body` may delete its row. */

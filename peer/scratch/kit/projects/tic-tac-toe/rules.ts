@@ -51,21 +51,18 @@ export const clearBoard = define('clear the board', 'The squares are numbered 1 
   broadcast(DRAW_BOARD);
 });
 
-export const giveTurn = define(
-  'give the turn to (mark)',
-  'Only the player whose turn it is can move.',
-  (mark) =>
-    when(
-      equals(mark, myMark),
-      () => {
-        state.set(STATE.myTurn);
-        news.set(join('Your turn. You are ', myMark));
-      },
-      () => {
-        state.set(STATE.theirTurn);
-        news.set(join('Waiting for ', opponent, ' to move'));
-      },
-    ),
+const giveTurn = define('give the turn to (mark)', 'Only the player whose turn it is can move.', (mark) =>
+  when(
+    equals(mark, myMark),
+    () => {
+      state.set(STATE.myTurn);
+      news.set(join('Your turn. You are ', myMark));
+    },
+    () => {
+      state.set(STATE.theirTurn);
+      news.set(join('Waiting for ', opponent, ' to move'));
+    },
+  ),
 );
 
 export const startGame = define(
