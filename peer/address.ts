@@ -3,7 +3,7 @@ import { CloudpostError } from '../protocol/errors.ts';
 export const DEFAULT_URL = 'ws://127.0.0.1:9080';
 
 const PROJECT_ADDRESS = /^(?:https?:\/\/)?(?:www\.)?(?:scratch\.mit\.edu\/projects|turbowarp\.org)\/#?(\d+)/i;
-const MAX_ROOM_LENGTH = 1000;
+const MAX_ROOM_LENGTH = 999;
 
 /** Which real service an address belongs to, if any. */
 export function serviceAt(url: string): 'scratch' | 'turbowarp' | undefined {

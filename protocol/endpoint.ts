@@ -9,7 +9,7 @@ import { Stack, type StackOptions } from './stack.ts';
 import type { Wrapping } from './wire/frame.ts';
 
 /** After this long without a server, the list is emptied and waiting messages fail. */
-export const LONGEST_OUTAGE_MS = 60_000;
+const LONGEST_OUTAGE_MS = 60_000;
 /** A socket that lasted this long was a success, whatever ended it. */
 export const STEADY_SOCKET_MS = 3000;
 /** A snapshot may come in pieces, and the first piece may mislead. */

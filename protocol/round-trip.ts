@@ -2,43 +2,37 @@ const STANDARD_MS = 250;
 /** Before anything is measured, retrying early costs less than waiting on a guess that is too long. */
 const LONGEST_GUESSED_TIMEOUT_MS = 1200;
 const LONGEST_GUESS_MS = 20_000;
+/** Raising it steadies the estimate, and makes it slower to follow a link that has changed. */
+const KEPT_SAMPLES = 7;
+const MARGIN_MS = 50;
 
-/** The time to one peer and back: guessed from the greetings, then measured on data as TCP does. */
+/**
+ * The time to one peer and back: guessed from the greetings, then the median of recent samples. A mean would not
+ * do, since an acknowledgement that was lost and repeated looks like a round trip of seconds.
+ */
 export class RoundTrip {
-  #smoothedMs = STANDARD_MS;
-  #variationMs = 0;
-  #isMeasured = false;
-
-  get ms(): number {
-    return this.#smoothedMs;
-  }
-
+  ms = STANDARD_MS;
   /** How long to wait for an acknowledgement that the other side writes at once. */
-  get timeoutMs(): number {
-    if (!this.#isMeasured) return Math.min(2 * this.#smoothedMs, LONGEST_GUESSED_TIMEOUT_MS);
-    return this.#smoothedMs + Math.max(4 * this.#variationMs, this.#smoothedMs / 8);
-  }
+  timeoutMs = 2 * STANDARD_MS;
+  #samplesMs: number[] = [];
 
   /** From a question that may have been asked several times, and so an upper bound. */
   guess(atMostMs: number): void {
-    this.#smoothedMs = Math.max(STANDARD_MS, Math.min(atMostMs, LONGEST_GUESS_MS));
+    this.ms = Math.max(STANDARD_MS, Math.min(atMostMs, LONGEST_GUESS_MS));
+    this.timeoutMs = Math.min(2 * this.ms, LONGEST_GUESSED_TIMEOUT_MS);
   }
 
   /** Lowers a guess that an outage or a crowd has made too long. */
   limit(atMostMs: number): void {
-    if (!this.#isMeasured) this.guess(Math.min(atMostMs, this.#smoothedMs));
+    if (this.#samplesMs.length === 0) this.guess(Math.min(atMostMs, this.ms));
   }
 
   measure(elapsedMs: number): void {
-    // One sample from across a pause must not slow every retry after it. A link that is really slower gives more.
-    const sampleMs = Math.min(elapsedMs, 3 * Math.max(this.timeoutMs, this.#smoothedMs));
-    if (this.#isMeasured) {
-      this.#variationMs += (Math.abs(sampleMs - this.#smoothedMs) - this.#variationMs) / 4;
-      this.#smoothedMs += (sampleMs - this.#smoothedMs) / 8;
-    } else {
-      this.#variationMs = sampleMs / 4;
-      this.#smoothedMs = sampleMs;
-      this.#isMeasured = true;
-    }
+    // Even a first sample may be from across a pause. A link that is really slower will give more.
+    const sampleMs = Math.min(elapsedMs, 2 * Math.max(this.timeoutMs, this.ms));
+    this.#samplesMs = [...this.#samplesMs, sampleMs].slice(-KEPT_SAMPLES);
+    const sorted = this.#samplesMs.toSorted((a, b) => a - b);
+    this.ms = sorted[(sorted.length - 1) >> 1] as number;
+    this.timeoutMs = 1.5 * this.ms + (this.ms - (sorted[0] as number)) + MARGIN_MS;
   }
 }

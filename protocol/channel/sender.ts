@@ -8,6 +8,8 @@ import { SEQNO_MODULUS, WINDOW_DIGITS, windowFor } from './window.ts';
 /** A smaller scrap of room is not worth a record's header. */
 const SMALLEST_CUT_DIGITS = 20;
 const LONGEST_BACKOFF_MS = 3000;
+/** When so many in a row needed a retry, the next gets longer, in case the link has slowed. */
+const SUSPICIOUS_RUN_OF_RETRIES = 4;
 const BACKOFF_GROWTH = 1.5;
 
 interface Segment extends Cut {
@@ -35,6 +37,7 @@ export class Sender {
   #confirmedCrc = 0;
   #progressAtMs = -Infinity;
   #backoffs = 0;
+  #retriedInARow = 0;
 
   constructor(firstSeqno: number, outbox: Outbox, reads: number, roundTrip: RoundTrip, onSpan: SpanListener) {
     this.#confirmedSeqno = firstSeqno;
@@ -167,7 +170,8 @@ export class Sender {
     // An acknowledgement that does not come a round trip after the retry may be for an earlier copy. The link
     // may then be slower than we think, so the back-off stays until a segment gets through unrepeated.
     const isForLastCopy = !wasRetried || (elapsedMs > 0.4 * roundTrip.ms && elapsedMs < roundTrip.timeoutMs);
-    if (isForLastCopy) this.#backoffs = 0;
+    this.#retriedInARow = wasRetried ? (this.#retriedInARow % SUSPICIOUS_RUN_OF_RETRIES) + 1 : 0;
+    if (isForLastCopy && this.#retriedInARow < SUSPICIOUS_RUN_OF_RETRIES) this.#backoffs = 0;
     // A project in blocks drops what comes early, so all that followed a lost segment is lost too.
     const arrivedAtMs =
       isForLastCopy || this.#reads === READS.asciiText ? newest.sentAtMs : newest.firstSentAtMs;

@@ -7,7 +7,7 @@ export const WINDOW_SEGMENTS = 128;
 /** Bounds memory where a segment may hold 100,000 digits. */
 export const WINDOW_DIGITS = 1_600_000;
 /** A project in blocks may take segments only in order, so all that follow a lost one are wasted. */
-export const BLOCKS_WINDOW_SEGMENTS = 4;
+const BLOCKS_WINDOW_SEGMENTS = 4;
 
 /** The modulus times the golden ratio, which keeps the results for nearby sums furthest apart. */
 export const PAIRING_STRIDE = 6_180_339;

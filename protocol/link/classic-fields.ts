@@ -4,7 +4,7 @@ import { type FrameRecord, PURPOSE } from '../wire/records.ts';
 import type { Composed, Write } from './link.ts';
 import { CLASSIC } from './variables.ts';
 
-export const MESSAGE_TYPE = { message: 1, heartbeat: 2, rollCall: 3, state: 4 } as const;
+const MESSAGE_TYPE = { message: 1, heartbeat: 2, rollCall: 3, state: 4 } as const;
 
 /** In `☁ recipient`. No alias is this short. */
 export const EVERYONE = 1;

@@ -175,7 +175,7 @@ export class ClassicLink implements Link {
   /** The lock holder is waiting for a handshake, so that does not wait for the crowd. */
   #answerAtMs(nowMs: number): number {
     if (!this.#traffic.wantsWrite('answers', nowMs)) return Infinity;
-    return this.#owed ? nowMs : this.#answerCrowd.nextWriteAtMs;
+    return this.#owed ? nowMs : this.#answerCrowd.turnAtMs(nowMs);
   }
 
   #answer(nowMs: number): Write | undefined {

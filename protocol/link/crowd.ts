@@ -5,11 +5,12 @@ const MAX_COUNTED_WRITERS = 256;
 export class Crowd {
   /** The mean pause between this peer's writes. */
   intervalMs: number;
-  nextWriteAtMs = -Infinity;
   readonly #shortestIntervalMs: number;
   readonly #comfortableCount: number;
   readonly #random: () => number;
   readonly #heardAtMsByWriter = new Map<number, number>();
+  #wroteAtMs = -Infinity;
+  #turnAtMs: number | undefined;
 
   constructor(shortestIntervalMs: number, comfortableCount: number, random: () => number) {
     this.intervalMs = shortestIntervalMs;
@@ -24,13 +25,28 @@ export class Crowd {
   }
 
   handleWrite(nowMs: number): void {
+    this.#wroteAtMs = nowMs;
+    this.#turnAtMs = undefined;
+  }
+
+  /** Call when there is something to write. The answer stands until it has been written. */
+  turnAtMs(nowMs: number): number {
+    this.#turnAtMs ??= this.#drawTurn(nowMs);
+    return this.#turnAtMs;
+  }
+
+  #drawTurn(nowMs: number): number {
     const heard = this.#heardAtMsByWriter;
     for (const [writer, heardAtMs] of heard) {
       if (nowMs - heardAtMs > Math.max(RECENT_MS, 2 * this.intervalMs)) heard.delete(writer);
     }
     const crowding = (heard.size + 1) / this.#comfortableCount;
     this.intervalMs = this.#shortestIntervalMs * Math.max(1, crowding);
-    // At random, or one peer's write would always come just before another's, and always be hidden by it.
-    this.nextWriteAtMs = crowding > 1 ? nowMs + this.intervalMs * (0.5 + this.#random()) : nowMs;
+    if (crowding <= 1) return nowMs;
+    // At random, even for a reply: or the same peer would always write just before another, and be hidden by it.
+    return Math.max(
+      this.#wroteAtMs + this.intervalMs * (0.5 + this.#random()),
+      nowMs + this.#shortestIntervalMs * this.#random(),
+    );
   }
 }

@@ -57,7 +57,7 @@ export class LanesLink implements Link {
   }
 
   writeAtMs(nowMs: number): number {
-    return this.#parts.traffic.wantsWrite('all', nowMs) ? this.#crowd.nextWriteAtMs : Infinity;
+    return this.#parts.traffic.wantsWrite('all', nowMs) ? this.#crowd.turnAtMs(nowMs) : Infinity;
   }
 
   pollWrite(nowMs: number): Write | undefined {

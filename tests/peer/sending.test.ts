@@ -138,6 +138,19 @@ test('retries stay quick after greetings that an outage made slow', async () => 
   }
 });
 
+test('retries die away after the link turns twelve times slower', async () => {
+  const { world, alice } = await pair();
+  const sendMany = async (count: number) => {
+    const before = alice.peer.stats.retries;
+    for (let n = 0; n < count; n++) await world.settle(alice.peer.send('bob', n));
+    return alice.peer.stats.retries - before;
+  };
+  await sendMany(10);
+  world.setFaults({ delayMs: 1200 });
+  expect(await sendMany(50)).toBeGreaterThan(0);
+  expect(await sendMany(10)).toBe(0);
+});
+
 test('a pause of our own does not slow the retries after it', async () => {
   const { world, alice } = await pair();
   await world.settle(alice.peer.send('bob', 1));
