@@ -55,14 +55,18 @@ async function perWriteFigures(): Promise<Figure[]> {
       'scratchattach 122',
     ],
     [550, 'the same, names like cosmicotter42', (r) => [scoreboard(r, wordName)], 'scratchattach 122'],
-    [550, 'the same, names of random letters', (r) => [scoreboard(r, letterName)], 'scratchattach 122'],
+    // A row of 32.9 bytes holds 53.2 random bits, so no coding at all could reach the target.
+    [undefined, 'the same, names of random letters', (r) => [scoreboard(r, letterName)], 'limit 526'],
     [300, '200 JSON moves of 60 bytes', (random) => moves(200, random), 'scratchattach 60'],
   ] as const;
   const figures: Figure[] = [];
   for (const [target, name, make, rival] of cases) {
     const classic = show(await bytesPerWrite({ link: 'classic' }, make));
     const lanes = await bytesPerWrite({}, make);
-    figures.push(atLeast(target, `Bytes a write: ${name}`, lanes, '', `${rival}; classic ${classic}`));
+    const [title, compare] = [`Bytes a write: ${name}`, `${rival}; classic ${classic}`];
+    figures.push(
+      target ? atLeast(target, title, lanes, '', compare) : { name: title, value: show(lanes), compare },
+    );
   }
   return figures;
 }
