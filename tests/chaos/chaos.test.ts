@@ -28,13 +28,13 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
   afterEach(() => void vi.restoreAllMocks());
 
   /** Short stories pass with the code whole, and are then run with a part of it taken out. */
-  async function faultsWith(sabotage: () => void, faults: Plan['faults']) {
+  async function faultsWith(sabotage: () => void, faults: Plan['faults'], onAdd?: (machine, world) => void) {
     const calm = { profile: 'scratch', secret: undefined, peers: 3, incidentsPerSecond: 0 } as const;
     const sweep = async () => {
       const found: string[] = [];
       for (const seed of [2, 4, 6, 8]) {
         const plan = { ...planFor(seed), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
-        found.push(...(await runChaos(plan)).faults);
+        found.push(...(await runChaos(plan, onAdd)).faults);
       }
       return found.join('\n');
     };
@@ -60,9 +60,12 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
         const isRepeat = distance(next, segment.seqno, SEQNO_MODULUS) < 0;
         return handleData.call(this, isRepeat ? { ...segment, seqno: next } : segment);
       });
-    expect(await faultsWith(takeRepeatsAsNew, { loss: 0.2, reorder: 0.5, repeat: 0.3 })).toMatch(
-      /arrived twice/,
-    );
+    // Acknowledgements are repeated so often that ordinary loss leaves few duplicates to filter.
+    const loseMostAcks = (machine, world) => {
+      machine.filterWrite = ({ value }) =>
+        !openWrapping.unwrap(value).records?.some(({ type }) => type === 'ack') || world.random() < 0.4;
+    };
+    expect(await faultsWith(takeRepeatsAsNew, {}, loseMostAcks)).toMatch(/(arrived twice.*){3}/s);
   });
 
   test('without the roster', async () => {

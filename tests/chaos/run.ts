@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { pick } from '../sim/random.ts';
-import { listsAgree, names, World } from '../sim/world.ts';
+import { listsAgree, type Machine, names, World } from '../sim/world.ts';
 import { send, setState, startPeer } from './actors.ts';
 import { checkAgreement } from './checkers/agreement.ts';
 import { checkDelivery } from './checkers/delivery.ts';
@@ -79,10 +79,10 @@ async function recover(history: History) {
 }
 
 /** One seeded story: leftovers, a storm of faults, healing, and fresh sends. */
-export async function runChaos(plan: Plan, onWorld?: (world: World) => void) {
+export async function runChaos(plan: Plan, onAdd?: (machine: Machine, world: World) => void) {
   const world = new World(plan);
   const history = new History(plan, world);
-  onWorld?.(world);
+  world.onAdd = (machine) => onAdd?.(machine, world);
   if (plan.hasLeftovers) await leaveLeftovers(history);
   await storm(history);
   await recover(history);

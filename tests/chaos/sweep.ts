@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import type { World } from '../sim/world.ts';
+import type { Machine, World } from '../sim/world.ts';
 import { label } from './history.ts';
 import { planFor } from './plan.ts';
 import { replayCommand, runChaos } from './run.ts';
@@ -12,16 +12,11 @@ const { values } = parseArgs({
   },
 });
 
-function printTraces(world: World) {
-  const add = world.add.bind(world);
-  world.add = (...args) => {
-    const machine = add(...args);
-    machine.peer.on('trace', ({ step, text }) => {
-      if (!machine.isDead)
-        console.log(`${world.nowMs.toFixed(0).padStart(7)} ${label(machine)} ${step}: ${text}`);
-    });
-    return machine;
-  };
+function printTraces(machine: Machine, world: World) {
+  machine.peer.on('trace', ({ step, text }) => {
+    if (!machine.isDead)
+      console.log(`${world.nowMs.toFixed(0).padStart(7)} ${label(machine)} ${step}: ${text}`);
+  });
 }
 
 async function replay(seed: number): Promise<boolean> {
@@ -49,6 +44,9 @@ async function sweep(first: number, count: number): Promise<boolean> {
   console.log(`${count - tally.failed} passed, ${tally.failed} failed`);
   return tally.failed === 0;
 }
+
+// A replay is long, and is often piped to `head`.
+process.stdout.on('error', () => process.exit(1));
 
 const numbers = [values.seeds, values.from, values.replay ?? 1].map(Number);
 if (!numbers.every((number) => Number.isInteger(number) && number > 0)) {

@@ -40,6 +40,8 @@ export class World {
   readonly link: LinkName;
   readonly profile: ProfileName;
   readonly clock: Clock;
+  /** Sees each machine as it is added. */
+  onAdd = (_machine: Machine) => {};
   readonly #timeline = new Timeline();
 
   constructor({ seed = 1, link = 'lanes', profile = 'scratch', faults }: WorldOptions = {}) {
@@ -63,6 +65,7 @@ export class World {
     const seed = Math.floor(this.random() * 2 ** 32);
     const machine = new Machine(this.#timeline, this.server, seed, { name, link, profile, ...options });
     this.machines.push(machine);
+    this.onAdd(machine);
     return machine;
   }
 
