@@ -21,6 +21,11 @@ export function quoted(value: unknown): string {
   return JSON.stringify(String(value).slice(0, 60)).replace(/\p{C}/gu, '?');
 }
 
+/** Somebody else's words, cut short and with nothing in them that could move a cursor. */
+export function excerpt(text: string, maxLength: number): string {
+  return text.slice(0, maxLength).replace(/\p{C}/gu, ' ');
+}
+
 /** Accepts `http://` for `ws://`, and no scheme at all. */
 export function normalizeUrl(typed: string): string {
   const text = String(typed).trim();

@@ -1,6 +1,7 @@
 import { STEADY_SOCKET_MS } from '../protocol/endpoint.ts';
 import { CloudpostError } from '../protocol/errors.ts';
 import type { Write } from '../protocol/link/link.ts';
+import { excerpt } from './address.ts';
 import { decodeLine, encodeLine } from './cloud-messages.ts';
 import type { Runtime, Socket } from './runtime.ts';
 import type { Settings } from './settings.ts';
@@ -111,7 +112,7 @@ export class Connection {
 
   #explain(code: number, reason: string): CloudpostError {
     const { url } = this.#settings;
-    const said = (this.#serverSaid || reason).slice(0, 200).replace(/\p{C}/gu, ' ').trim();
+    const said = excerpt(this.#serverSaid || reason, 200).trim();
     if (REFUSALS[code]) {
       const words = said && ` It said: ${said}`;
       return new CloudpostError(

@@ -1,9 +1,9 @@
 import type { Mail } from '../protocol/channel/channels.ts';
 import type { Endpoint } from '../protocol/endpoint.ts';
-import { CloudpostError, type ErrorCode, type User } from '../protocol/errors.ts';
+import { CloudpostError, type ErrorCode, notSent, type User } from '../protocol/errors.ts';
 import type { Tracer } from '../protocol/events.ts';
 import { checkTopic, type Envelope, toMessage } from '../protocol/message.ts';
-import { badOption, quoted } from './address.ts';
+import { badOption, excerpt, quoted } from './address.ts';
 import type { Clock } from './runtime.ts';
 import { watchLimits } from './send-limits.ts';
 import type { Send, Sends } from './sends.ts';
@@ -59,8 +59,7 @@ export class Requests {
   request(to: Recipient, topic: string, data: unknown, options: SendOptions): Promise<Data> {
     checkTopic(topic);
     if (this.#awaited.size >= MAX_OPEN_REQUESTS) {
-      const text = `${MAX_OPEN_REQUESTS} requests are unanswered already. Await some first.`;
-      throw new CloudpostError('queue-full', text, { delivery: 'not-sent' });
+      throw notSent('queue-full', `${MAX_OPEN_REQUESTS} requests are unanswered already. Await some first.`);
     }
     const id = ++this.#lastId;
     const message = toMessage(data, { role: 'request', id, topic });
@@ -144,6 +143,6 @@ function unanswered(code: ErrorCode, text: string): CloudpostError {
 function explain(role: 'no-handler' | 'handler-failed', from: User, topic: string, reason: Data): string {
   if (role === 'no-handler')
     return `${from.name} has no handler for ${quoted(topic)}. Call handle() there first.`;
-  const text = typeof reason === 'string' ? reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') : '';
+  const text = typeof reason === 'string' ? excerpt(reason, MAX_REASON_LENGTH) : '';
   return `${from.name}'s handler for ${quoted(topic)} failed: ${text}`;
 }

@@ -5,19 +5,12 @@ import { chaoticGame } from '../games/support/checkers-trials.ts';
 import { agreementTrial, handoverTrial, settledRoom } from '../games/support/clock-trials.ts';
 import { joinSkewed, percentile } from '../games/support/room.ts';
 import { LINKS, World } from '../sim/world.ts';
-import type { Figure } from './figure.ts';
+import { type Figure, overSeeds, sum } from './figure.ts';
 
 const ms = (value: number) => `${value.toFixed(1)} ms`;
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-async function eachSeed<Result>(count: number, trial: (seed: number) => Promise<Result>): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let seed = 1; seed <= count; seed++) results.push(await trial(seed));
-  return results;
-}
 
 async function agreement(link: LinkName, size: number, busy: boolean, rooms: number): Promise<Figure> {
-  const trials = await eachSeed(rooms, (seed) => agreementTrial(size, { seed, link }, busy, 200_000));
+  const trials = await overSeeds(rooms, (seed) => agreementTrial(size, { seed, link }, busy, 200_000));
   const gapMs = (fromSecond: number, toSecond: number) =>
     percentile(
       trials.flatMap(({ sharedMs }) => sharedMs.slice(fromSecond, toSecond).flat()),
@@ -53,7 +46,7 @@ async function writeShare(link: LinkName): Promise<Figure> {
 }
 
 async function handover(link: LinkName): Promise<Figure> {
-  const trials = await eachSeed(100, (seed) => handoverTrial(2 + (seed % 7), { seed, link }));
+  const trials = await overSeeds(100, (seed) => handoverTrial(2 + (seed % 7), { seed, link }));
   const movedMs = Math.max(...trials.map((trial) => trial.movedMs));
   return {
     name: `${link}: furthest any clock strays in the minute after the reference is killed, 100 rooms of 2 to 8`,
@@ -64,7 +57,7 @@ async function handover(link: LinkName): Promise<Figure> {
 }
 
 async function races(link: LinkName): Promise<Figure> {
-  const trials = await eachSeed(link === 'lanes' ? 42 : 21, (seed) => raceTrial({ seed, link }));
+  const trials = await overSeeds(link === 'lanes' ? 42 : 21, (seed) => raceTrial({ seed, link }));
   const [won, all] = [sum(trials.map((trial) => trial.earlierWon)), sum(trials.map((trial) => trial.races))];
   return {
     name: `${link}: a press 40 ms earlier wins, between a 50 ms link and a 400 ms link`,
@@ -75,7 +68,7 @@ async function races(link: LinkName): Promise<Figure> {
 }
 
 async function games(link: LinkName, count: number): Promise<Figure> {
-  const trials = await eachSeed(count, (seed) => chaoticGame({ seed, link }));
+  const trials = await overSeeds(count, (seed) => chaoticGame({ seed, link }));
   const failedSeeds = trials.flatMap(({ agreed }, index) => (agreed ? [] : index + 1));
   const abandoned = trials.filter(({ result }) => result?.kind === 'abandoned').length;
   const failures = failedSeeds.length > 0 ? `; not for seeds ${failedSeeds.join(', ')}` : '';

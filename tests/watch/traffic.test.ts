@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { randomBytes } from '../sim/random.ts';
 import { LINKS, World } from '../sim/world.ts';
-import { randomBytes, watch } from './watching.ts';
+import { watch } from './watching.ts';
 
 const score = (round) => ({ round, player: 'alice', comment: 'a message much like the one before it' });
 
@@ -54,7 +55,7 @@ describe.each(LINKS)('on %s', (link) => {
 
   test('reassembles long, compressed and bundled messages', async () => {
     const { world, alice, field } = await watchedRoom({ delayMs: 100, jitterMs: 40 });
-    const bytes = randomBytes(world, 1500);
+    const bytes = randomBytes(1500, world.random);
     const others = ['é😀 '.repeat(2000), ...Array.from({ length: 30 }, (_, round) => score(round))];
     await world.settle(Promise.all([bytes, ...others].map((data) => alice.peer.send('bob', data))));
     await world.run(500);
@@ -65,7 +66,7 @@ describe.each(LINKS)('on %s', (link) => {
   test('says so when it arrives mid-stream, and reads on from the next message', async () => {
     const world = new World({ link });
     const [alice] = await world.joinAll(['alice', 'bob']);
-    const long = alice.peer.send('bob', randomBytes(world, 4000));
+    const long = alice.peer.send('bob', randomBytes(4000, world.random));
     await world.run(2000);
     const { field } = watch(world);
     await world.settle(long);

@@ -25,6 +25,3 @@ export function watch(world: World, options = {}) {
   const field = (type, name) => of(type).map((sighting) => sighting[name]);
   return { watcher, sightings, sent, ear, of, field };
 }
-
-export const randomBytes = (world: World, length: number) =>
-  Uint8Array.from({ length }, () => world.random() * 256);
