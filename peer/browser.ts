@@ -1,6 +1,6 @@
-import { browserRuntime } from './browser-runtime.ts';
-import { RoomPeer } from './peer.ts';
-import type { Peer, PeerOptions } from './types.ts';
+import { RoomPeer } from './client/peer.ts';
+import type { Peer, PeerOptions } from './client/types.ts';
+import { browserRuntime } from './runtimes/browser/runtime.ts';
 
 export * from './exports.ts';
 

@@ -7,5 +7,5 @@ export {
 } from '../protocol/errors.ts';
 export type { LeaveReason, Progress, Stats, Step, Trace } from '../protocol/events.ts';
 export { type LinkName, MAX_MESSAGE_BYTES, MAX_STATE_BYTES, type ProfileName } from '../protocol/limits.ts';
-export type { Clock, Runtime, Socket, SocketListener } from './runtime.ts';
-export type * from './types.ts';
+export type * from './client/types.ts';
+export type { Clock, Runtime, Socket, SocketListener } from './runtimes/runtime.ts';

@@ -1,6 +1,6 @@
-import { nodeRuntime } from './node-runtime.ts';
-import { RoomPeer } from './peer.ts';
-import type { Peer, PeerOptions } from './types.ts';
+import { RoomPeer } from './client/peer.ts';
+import type { Peer, PeerOptions } from './client/types.ts';
+import { nodeRuntime } from './runtimes/node/runtime.ts';
 
 export * from './exports.ts';
 

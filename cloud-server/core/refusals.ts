@@ -1,5 +1,5 @@
+import { printableJson } from '../../common/printable.ts';
 import type { Headers } from './connection.ts';
-import { printableJson } from './printable.ts';
 import type { Settings } from './profiles.ts';
 
 /** WebSocket's own close codes, then TurboWarp's. `cut` stands for a socket ended without a goodbye. */

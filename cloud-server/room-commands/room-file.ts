@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { printableJson } from '../core/printable.ts';
+import { printableJson } from '../../common/printable.ts';
 import { PROFILES } from '../core/profiles.ts';
 import { judgeName, judgeValue, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';

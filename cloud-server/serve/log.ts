@@ -1,7 +1,7 @@
 import { type Logger, pino } from 'pino';
+import { printableJson } from '../../common/printable.ts';
 import type { Connection } from '../core/connection.ts';
 import type { Observer } from '../core/observer.ts';
-import { printableJson } from '../core/printable.ts';
 import { quote } from '../core/refusals.ts';
 import { logSink } from './log-sink.ts';
 

@@ -21,10 +21,3 @@ export class GameError extends Error {
 export function refuse(reason: string): never {
   throw new GameError('refused', reason);
 }
-
-/** A fault in the application's own code must surface, but not half-way through one of our steps. */
-export function throwLater(error: unknown): void {
-  queueMicrotask(() => {
-    throw error;
-  });
-}

@@ -1,4 +1,4 @@
-import { throwLater } from './errors.ts';
+import { Listeners } from '../../common/emitter.ts';
 
 /** The shape that React's `useSyncExternalStore` takes. Both functions work unbound. */
 export interface Observable<Snapshot> {
@@ -6,25 +6,6 @@ export interface Observable<Snapshot> {
   readonly getSnapshot: () => Snapshot;
   /** Returns a function that removes the listener. */
   readonly subscribe: (listener: () => void) => () => void;
-}
-
-export class Listeners<Event = void> {
-  readonly #listeners = new Set<(event: Event) => void>();
-
-  readonly add = (listener: (event: Event) => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  };
-
-  emit(event: Event): void {
-    for (const listener of [...this.#listeners]) {
-      try {
-        listener(event);
-      } catch (error) {
-        throwLater(error);
-      }
-    }
-  }
 }
 
 /** Builds its snapshot on demand, and again only after `changed`. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { PeerOptions } from '../types.ts';
+import type { PeerOptions } from '../client/types.ts';
 
 export type RoomFlags = Pick<PeerOptions, 'url' | 'room' | 'link' | 'profile' | 'account' | 'contact'>;
 export type PeerFlags = RoomFlags & { name?: string };

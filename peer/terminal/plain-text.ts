@@ -1,15 +1,7 @@
-/** Control characters, line breaks, and the invisible marks that reverse the text around them. */
-const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+import { plainText, printableJson } from '../../common/printable.ts';
 
-/** Makes any text safe to draw: it stays on its line and cannot command the terminal. */
-export function plainText(text: string): string {
-  return text.replace(UNSAFE, '\ufffd');
-}
-
-/** JSON that parses to the same value, but is as safe to print as `plainText`. */
 export function jsonLine(value: unknown): string {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(UNSAFE, escaped)}\n`;
+  return `${printableJson(JSON.stringify(value))}\n`;
 }
 
 export function oneLine(text: string): string {

@@ -1,5 +1,5 @@
+import type { Peer } from '../client/types.ts';
 import { createPeer } from '../index.ts';
-import type { Peer } from '../types.ts';
 import { aborted, untilInterrupted } from './interruption.ts';
 import { type PeerFlags, peerOptions } from './peer-flags.ts';
 import { oneLine } from './plain-text.ts';

@@ -1,3 +1,4 @@
+import { LruMap } from '../../common/lru-map.ts';
 import { readBeacon } from '../broadcast/beacons.ts';
 import { StateReader } from '../broadcast/state.ts';
 import { firstSeqno } from '../channel/window.ts';
@@ -5,7 +6,6 @@ import type { Compressors } from '../codec/compressors.ts';
 import type { Frame } from '../wire/frame.ts';
 import { type FrameRecord, type Greeting, PURPOSE } from '../wire/records.ts';
 import { contentsOf } from './contents.ts';
-import { Recent } from './recent.ts';
 import type { Party, Report } from './sightings.ts';
 import { OverheardStream } from './stream.ts';
 
@@ -18,11 +18,11 @@ export const MAX_BUFFERED_DIGITS = 16_000_000;
 export class FrameReader {
   readonly #compressors: Compressors;
   readonly #report: Report;
-  readonly #parties = new Recent<number, Party>(MAX_PARTIES);
-  readonly #states = new Recent<number, StateReader>(MAX_PARTIES);
-  readonly #streams = new Recent<string, OverheardStream>(MAX_STREAMS);
+  readonly #parties = new LruMap<number, Party>(MAX_PARTIES);
+  readonly #states = new LruMap<number, StateReader>(MAX_PARTIES);
+  readonly #streams = new LruMap<string, OverheardStream>(MAX_STREAMS);
   /** Peers repeat acknowledgements, greetings and goodbyes. A repeat is news only if it was asked for. */
-  readonly #lastAnswers = new Recent<string, string>(2 * MAX_STREAMS);
+  readonly #lastAnswers = new LruMap<string, string>(2 * MAX_STREAMS);
   #isNewName = false;
   /** Never less than the true sum, which is worked out only when this passes the bound. */
   #bufferedDigitsAtMost = 0;

@@ -1,3 +1,4 @@
+import { LruMap } from '../../common/lru-map.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import type { CloudpostError } from '../errors.ts';
 import { type LinkName, PROFILES } from '../limits.ts';
@@ -6,7 +7,6 @@ import { isDigits, withoutCrc } from '../wire/digits.ts';
 import { type Frame, looksSealed, openWrapping, type Unread, VERSION, type Wrapping } from '../wire/frame.ts';
 import { FrameReader } from './frames.ts';
 import { OverheardClassic, OverheardLanes } from './links.ts';
-import { Recent } from './recent.ts';
 import type { Finding, Party, Sighting } from './sightings.ts';
 import { type Clue, Silence } from './silence.ts';
 import { describe } from './words.ts';
@@ -27,8 +27,8 @@ export class Observer {
   readonly #lanes: OverheardLanes;
   readonly #classic: OverheardClassic;
   readonly #silence = new Silence();
-  readonly #values = new Recent<string, string>(MAX_VARIABLES);
-  readonly #seenSinceConnect = new Recent<string, true>(MAX_VARIABLES);
+  readonly #values = new LruMap<string, string>(MAX_VARIABLES);
+  readonly #seenSinceConnect = new LruMap<string, true>(MAX_VARIABLES);
   readonly #sightings: Sighting[] = [];
   #snapshotUntilMs = -Infinity;
   /** What the findings now being made have in common. */

@@ -1,3 +1,4 @@
+import { plainText } from '../../common/printable.ts';
 import type { Cause, Contents, Finding } from './sightings.ts';
 
 const PREVIEW_LENGTH = 80;
@@ -30,11 +31,7 @@ const ROLES = {
   'no-handler': 'has no handler for',
 };
 
-/** Short, on one line, and without control characters or the marks that reverse text. */
-export function preview(text: string): string {
-  const short = text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH)}…` : text;
-  return short.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, '\ufffd');
-}
+const preview = (text: string): string => plainText(text, PREVIEW_LENGTH);
 
 function shown({ kind, data }: Contents): string {
   if (kind !== 'bytes') return preview(JSON.stringify(data));

@@ -1,4 +1,5 @@
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
+import { LruMap } from '../../common/lru-map.ts';
 import { packBytes, packedCapacity, unpackBytes } from '../codec/packed.ts';
 import { pad } from './digits.ts';
 import {
@@ -34,7 +35,7 @@ const BLOCK_BYTES = 5;
 export class Seal implements Wrapping {
   readonly #key: Uint8Array;
   readonly #id: bigint;
-  readonly #newestBySender = new Map<bigint, number>();
+  readonly #newestBySender = new LruMap<bigint, number>(REMEMBERED_SENDERS);
   #count = -1;
   #firstAtMs: number | undefined;
 
@@ -83,11 +84,8 @@ export class Seal implements Wrapping {
   }
 
   #isNewest(sender: bigint, count: number): boolean {
-    const newest = this.#newestBySender;
-    if (count <= (newest.get(sender) ?? -1)) return false;
-    newest.delete(sender);
-    newest.set(sender, count);
-    if (newest.size > REMEMBERED_SENDERS) newest.delete(newest.keys().next().value as bigint);
+    if (count <= (this.#newestBySender.get(sender) ?? -1)) return false;
+    this.#newestBySender.set(sender, count);
     return true;
   }
 }

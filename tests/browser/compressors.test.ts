@@ -1,8 +1,8 @@
 import { deflateRawSync } from 'node:zlib';
 import { Inflate } from 'fflate';
 import { afterEach, expect, test, vi } from 'vitest';
-import { browserCompressors as browser } from '../../peer/browser-compressors.ts';
-import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { browserCompressors as browser } from '../../peer/runtimes/browser/compressors.ts';
+import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { seededRandom } from '../sim/random.ts';
 
 const node = nodeRuntime.compressors;

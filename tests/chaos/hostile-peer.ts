@@ -1,4 +1,4 @@
-import { encodeLine } from '../../peer/cloud-messages.ts';
+import { encodeLine } from '../../peer/client/cloud-messages.ts';
 import { firstSeqno, SEQNO_MODULUS } from '../../protocol/channel/window.ts';
 import { type Frame, openWrapping } from '../../protocol/wire/frame.ts';
 import { encodeRecord, type FrameRecord, type HelloRecord } from '../../protocol/wire/records.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { headersFor } from '../../peer/headers.ts';
-import { resolveSettings } from '../../peer/settings.ts';
+import { resolveSettings } from '../../peer/client/settings.ts';
+import { headersFor } from '../../peer/runtimes/node/headers.ts';
 
 const settings = (options: object) => resolveSettings({ name: 'alice', ...options }, () => 0.5);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { MAX_HELD_MESSAGES, MAX_MESSAGE_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
 import { randomBytes } from '../sim/random.ts';
 import { pair, transfer } from '../sim/workloads.ts';

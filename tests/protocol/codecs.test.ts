@@ -1,7 +1,7 @@
 import zlib from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { fromColumns, toColumns } from '../../protocol/codec/columns.ts';
 import { packBytes, packedCapacity, packedLength, unpackBytes } from '../../protocol/codec/packed.ts';
 import { CODEC, ParcelCodec, writeParcel } from '../../protocol/codec/parcel.ts';

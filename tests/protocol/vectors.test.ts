@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { firstSeqno } from '../../protocol/channel/window.ts';
 import { packBytes, unpackBytes } from '../../protocol/codec/packed.ts';
 import { ParcelCodec, plainEncoding, writeParcel } from '../../protocol/codec/parcel.ts';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
+import { WAZZUP, WAZZUP_ANSWER } from '../../peer/games/phrases.ts';
 import { createPeer } from '../../peer/index.ts';
-import { WAZZUP, WAZZUP_ANSWER } from '../../protocol/phrases.ts';
 import { chromiumPath, launchBrowser } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { runPackaged } from '../support/packager.ts';

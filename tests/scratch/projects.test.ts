@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { WAZZUP, WAZZUP_ANSWER } from '../../peer/games/phrases.ts';
 import { LANE_VARIABLES } from '../../protocol/link/variables.ts';
-import { WAZZUP, WAZZUP_ANSWER } from '../../protocol/phrases.ts';
 import { World } from '../sim/world.ts';
 import { addBlocks, addNode, meet, outcome, textsOf } from './players.ts';
 import { RunningProject } from './running-project.ts';

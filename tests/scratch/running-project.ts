@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import { decodeLine, encodeLine } from '../../peer/cloud-messages.ts';
+import { decodeLine, encodeLine } from '../../peer/client/cloud-messages.ts';
+import { DEFAULT_ROOMS } from '../../peer/client/settings.ts';
 import type { KitFile } from '../../peer/scratch/kit-files.ts';
-import { DEFAULT_ROOMS } from '../../peer/settings.ts';
 import { seededRandom } from '../sim/random.ts';
 import type { World } from '../sim/world.ts';
 import { kitFile } from './kit-file.ts';

@@ -7,7 +7,7 @@ import {
   type PeerOptions,
   type SocketListener,
 } from '../../peer/index.ts';
-import { nodeCompressors } from '../../peer/node-compressors.ts';
+import { nodeCompressors } from '../../peer/runtimes/node/compressors.ts';
 import { Seal } from '../../protocol/wire/seal.ts';
 import { seededRandom } from './random.ts';
 import type { SimulatedServer } from './server.ts';

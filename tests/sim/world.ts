@@ -1,7 +1,7 @@
 import type { Faults } from '../../cloud-server/core/cloud.ts';
-import { encodeLine } from '../../peer/cloud-messages.ts';
+import { encodeLine } from '../../peer/client/cloud-messages.ts';
+import { DEFAULT_ROOMS } from '../../peer/client/settings.ts';
 import type { Clock, LinkName, ProfileName, SocketListener } from '../../peer/index.ts';
-import { DEFAULT_ROOMS } from '../../peer/settings.ts';
 import { Machine, type MachineOptions } from './machine.ts';
 import { seededRandom } from './random.ts';
 import { SimulatedServer } from './server.ts';

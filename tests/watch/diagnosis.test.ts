@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { watchRoom } from '../../peer/watch.ts';
+import { watchRoom } from '../../peer/client/watch.ts';
 import { World } from '../sim/world.ts';
 import { watch } from './watching.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nodeRuntime } from '../../peer/node-runtime.ts';
+import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { plainEncoding, writeParcel } from '../../protocol/codec/parcel.ts';
 import { toUtf8 } from '../../protocol/message.ts';
 import { MAX_BUFFERED_DIGITS, MAX_PARTIES } from '../../protocol/observer/frames.ts';

@@ -1,4 +1,4 @@
-import { watchRoom } from '../../peer/watch.ts';
+import { watchRoom } from '../../peer/client/watch.ts';
 import { quickSeal } from '../sim/machine.ts';
 import type { World } from '../sim/world.ts';
 

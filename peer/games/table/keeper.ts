@@ -1,5 +1,6 @@
+import { throwLater } from '../../../common/emitter.ts';
 import type { User } from '../../index.ts';
-import { GameError, throwLater } from '../errors.ts';
+import { GameError } from '../errors.ts';
 import { isOnline, isPresent, tagOf } from '../per-peer.ts';
 import type { Ledger } from './ledger.ts';
 import { type Event, MAX_BATCH, type Message, type Request } from './messages.ts';

@@ -1,8 +1,9 @@
+import { Listeners } from '../../../common/emitter.ts';
 import type { Peer, User } from '../../index.ts';
 import { sharedClock } from '../clock/shared-clock.ts';
 import type { SharedClock } from '../clock/types.ts';
 import { GameError, refuse } from '../errors.ts';
-import { Listeners, View } from '../observable.ts';
+import { View } from '../observable.ts';
 import { repeat, whenClosed } from '../per-peer.ts';
 import { hubOf } from './hub.ts';
 import { emptyLedger, type Ledger, SEAT_COLOURS } from './ledger.ts';

@@ -1,8 +1,8 @@
-import { WAZZUP } from '../../../protocol/phrases.ts';
-import { DEFAULT_URL } from '../../address.ts';
 import type { User } from '../../browser.ts';
+import { DEFAULT_URL } from '../../client/address.ts';
+import { DEFAULT_ROOMS } from '../../client/settings.ts';
 import { sharedClock } from '../../games/clock/shared-clock.ts';
-import { DEFAULT_ROOMS } from '../../settings.ts';
+import { WAZZUP } from '../../games/phrases.ts';
 import type { Player } from './player.ts';
 import type { Thread, Value } from './turbowarp.ts';
 

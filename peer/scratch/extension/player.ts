@@ -1,6 +1,6 @@
 import { drawNumber } from '../../../protocol/wire/digits.ts';
 import type { PeerOptions, User } from '../../browser.ts';
-import { bareName } from '../../settings.ts';
+import { bareName } from '../../client/settings.ts';
 import { type Hat, Hats } from './hats.ts';
 import { type Send, Sends } from './sends.ts';
 import type { TurboWarp } from './turbowarp.ts';

@@ -1,5 +1,5 @@
+import type { Peer } from '../../client/types.ts';
 import { type BuzzerGame, buzzerBot, joinBuzzer } from '../../games/index.ts';
-import type { Peer } from '../../types.ts';
 
 export interface BotPeers {
   /** The peer for the bot with this number, joined or not, or `undefined` if there are no more. */

@@ -1,4 +1,4 @@
-import { DEFAULT_URL } from '../../address.ts';
+import { DEFAULT_URL } from '../../client/address.ts';
 
 export interface Cloud {
   readonly url: string;

@@ -1,5 +1,5 @@
-import { isPhrase, type Phrase, WAZZUP, WAZZUP_ANSWER } from '../../../protocol/phrases.ts';
-import type { Peer } from '../../types.ts';
+import type { Peer } from '../../client/types.ts';
+import { isPhrase, type Phrase, WAZZUP, WAZZUP_ANSWER } from '../../games/phrases.ts';
 
 /** No answer has an answer of its own, so two bots never talk for ever. */
 const ANSWERS: Partial<Record<Phrase, Phrase>> = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LinkName } from '../../../protocol/limits.ts';
-import { DEFAULT_URL } from '../../address.ts';
+import { DEFAULT_URL } from '../../client/address.ts';
 import { Column, Lines } from '../ui/panel.tsx';
 import type { Hint, Screen, Size } from '../ui/screen.ts';
 import { faint, good, wrapped } from '../ui/spans.ts';

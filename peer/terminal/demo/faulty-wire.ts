@@ -1,5 +1,5 @@
-import { nodeRuntime } from '../../node-runtime.ts';
-import type { Runtime, Socket } from '../../runtime.ts';
+import { nodeRuntime } from '../../runtimes/node/runtime.ts';
+import type { Runtime, Socket } from '../../runtimes/runtime.ts';
 
 /** A real socket with two faults on demand. Pass it as a peer's `runtime`. */
 export class FaultyWire {

@@ -1,5 +1,5 @@
+import type { Peer } from '../../client/types.ts';
 import { checkersBot, type SharedClock, sharedClock, worldTime } from '../../games/index.ts';
-import type { Peer } from '../../types.ts';
 import { BOT_NAMES } from '../bot-names.ts';
 import { BuzzerTab } from '../buzzer/buzzer-tab.tsx';
 import { CheckersTab } from '../checkers/checkers-tab.tsx';

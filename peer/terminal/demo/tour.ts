@@ -1,12 +1,13 @@
+import { plainText } from '../../../common/printable.ts';
 import type { LinkName } from '../../../protocol/limits.ts';
 import { CLASSIC } from '../../../protocol/link/variables.ts';
-import { WAZZUP } from '../../../protocol/phrases.ts';
+import type { Peer } from '../../client/types.ts';
 import { autoplayCheckers, checkersBot, checkersLobby } from '../../games/index.ts';
+import { WAZZUP } from '../../games/phrases.ts';
 import { createPeer } from '../../index.ts';
-import type { Peer } from '../../types.ts';
 import { narrate } from '../checkers/narrate.ts';
 import { aborted, untilInterrupted } from '../interruption.ts';
-import { duration, messageOf, plainText } from '../plain-text.ts';
+import { duration, messageOf } from '../plain-text.ts';
 import { until } from '../until.ts';
 import type { StartCloud } from './cloud.ts';
 import { FaultyWire } from './faulty-wire.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isPhrase } from '../../../protocol/phrases.ts';
-import type { Data, PeerEvents } from '../../types.ts';
+import type { Data, PeerEvents } from '../../client/types.ts';
+import { isPhrase } from '../../games/phrases.ts';
 import { fileError } from '../file-error.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { jsonLine } from '../plain-text.ts';

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { MAX_MESSAGE_BYTES } from '../../../protocol/limits.ts';
-import type { Data } from '../../types.ts';
+import type { Data } from '../../client/types.ts';
 import { fileError } from '../file-error.ts';
 import { counted, messageOf } from '../plain-text.ts';
 

@@ -1,5 +1,5 @@
 import type { Progress } from '../../../protocol/events.ts';
-import type { Peer } from '../../types.ts';
+import type { Peer } from '../../client/types.ts';
 import { counted, minutesAndSeconds } from '../plain-text.ts';
 import { bar, stageWords } from '../progress.ts';
 

@@ -1,7 +1,7 @@
 import { CloudpostError } from '../../../protocol/errors.ts';
-import { isPhrase, PHRASES } from '../../../protocol/phrases.ts';
-import { serviceAt } from '../../address.ts';
-import type { Data } from '../../types.ts';
+import { serviceAt } from '../../client/address.ts';
+import type { Data } from '../../client/types.ts';
+import { isPhrase, PHRASES } from '../../games/phrases.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { duration } from '../plain-text.ts';
 import { peerFromFlags, runSession, tell, tellStatus } from '../session.ts';

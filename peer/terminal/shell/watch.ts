@@ -1,8 +1,9 @@
 import chalk, { type ChalkInstance } from 'chalk';
-import { type Sighting, watchRoom } from '../../watch.ts';
+import { plainText } from '../../../common/printable.ts';
+import { type Sighting, watchRoom } from '../../client/watch.ts';
 import { aborted, untilInterrupted } from '../interruption.ts';
 import { type RoomFlags, roomOptions } from '../peer-flags.ts';
-import { jsonLine, plainText } from '../plain-text.ts';
+import { jsonLine } from '../plain-text.ts';
 
 const TYPES_BY_STYLE: [ChalkInstance, Sighting['type'][]][] = [
   [chalk.cyan.bold, ['message']],

@@ -1,6 +1,6 @@
 import { useInput, useStdout } from 'ink';
 import { type ReactNode, useEffect, useReducer } from 'react';
-import type { Clock } from '../../runtime.ts';
+import type { Clock } from '../../runtimes/runtime.ts';
 import { keysOf } from './keys.ts';
 import { Column, Lines } from './panel.tsx';
 import type { Hint, Redraws, Screen, Size } from './screen.ts';

@@ -1,6 +1,6 @@
+import { plainText } from '../../../common/printable.ts';
 import type { Trace } from '../../../protocol/events.ts';
-import type { Peer } from '../../types.ts';
-import { plainText } from '../plain-text.ts';
+import type { Peer } from '../../client/types.ts';
 import { remember } from './history.ts';
 
 const MAX_STEPS = 200;

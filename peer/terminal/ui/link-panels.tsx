@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Step } from '../../../protocol/events.ts';
 import type { LinkName } from '../../../protocol/limits.ts';
 import { LINK_VARIABLES } from '../../../protocol/link/variables.ts';
-import type { Lock, Peer } from '../../types.ts';
+import type { Lock, Peer } from '../../client/types.ts';
 import { counted } from '../plain-text.ts';
 import { newest } from './history.ts';
 import type { LinkActivity } from './link-activity.ts';

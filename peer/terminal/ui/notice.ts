@@ -1,4 +1,4 @@
-import type { Clock } from '../../runtime.ts';
+import type { Clock } from '../../runtimes/runtime.ts';
 import { messageOf } from '../plain-text.ts';
 import { bad, type Span, type Spans, wrapped } from './spans.ts';
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { ReactNode } from 'react';
-import type { Peer, Status } from '../../types.ts';
+import type { Peer, Status } from '../../client/types.ts';
 import { fileError } from '../file-error.ts';
 import { cycled } from './keys.ts';
 import { LinkActivity } from './link-activity.ts';

@@ -1,5 +1,5 @@
 import chalk, { type ChalkInstance } from 'chalk';
-import { plainText } from '../plain-text.ts';
+import { plainText } from '../../../common/printable.ts';
 
 /** A run of text in one style. Everything that we draw is one column to a character. */
 export type Span = string | { readonly text: string; readonly style: ChalkInstance };

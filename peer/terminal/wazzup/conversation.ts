@@ -1,7 +1,7 @@
 import type { User } from '../../../protocol/errors.ts';
 import type { LeaveReason, Progress } from '../../../protocol/events.ts';
-import { isPhrase, type Phrase } from '../../../protocol/phrases.ts';
-import type { Peer, Recipient } from '../../types.ts';
+import type { Peer, Recipient } from '../../client/types.ts';
+import { isPhrase, type Phrase } from '../../games/phrases.ts';
 import { messageOf } from '../plain-text.ts';
 import { remember } from '../ui/history.ts';
 import { labelOf } from '../user-label.ts';

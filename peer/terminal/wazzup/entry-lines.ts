@@ -1,5 +1,5 @@
 import type { LinkName } from '../../../protocol/limits.ts';
-import { PHRASES } from '../../../protocol/phrases.ts';
+import { PHRASES } from '../../games/phrases.ts';
 import { duration } from '../plain-text.ts';
 import { stageWords } from '../progress.ts';
 import { bad, busy, faint, good, other, own, type Span, type Spans, strong, wrapped } from '../ui/spans.ts';

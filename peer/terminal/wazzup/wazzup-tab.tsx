@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { User } from '../../../protocol/errors.ts';
-import { PHRASES, type Phrase, WAZZUP } from '../../../protocol/phrases.ts';
+import { PHRASES, type Phrase, WAZZUP } from '../../games/phrases.ts';
 import { newest } from '../ui/history.ts';
 import { cycled } from '../ui/keys.ts';
 import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';

@@ -1,4 +1,4 @@
-import type { Phrase } from '../../../../protocol/phrases.ts';
+import type { Phrase } from '../../../games/phrases.ts';
 import {
   equals,
   join,

@@ -1,4 +1,4 @@
-import { PHRASES, WAZZUP, WAZZUP_ANSWER } from '../../../../protocol/phrases.ts';
+import { PHRASES, WAZZUP, WAZZUP_ANSWER } from '../../../games/phrases.ts';
 import {
   above,
   and,

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type Ws from 'ws';
-import type { Socket, SocketListener } from './runtime.ts';
+import type { Socket, SocketListener } from '../runtime.ts';
 
 // Importing it as a module takes three times as long, a quarter of a command's start.
 const WebSocket: typeof Ws = createRequire(import.meta.url)('ws');

@@ -1,9 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { CloudpostError, Outcome, User } from '../protocol/errors.ts';
-import type { Beacon, LeaveReason, Progress, Stats, Trace } from '../protocol/events.ts';
-import type { LinkName, ProfileName } from '../protocol/limits.ts';
-import type { Data, Json } from '../protocol/message.ts';
-import type { Clock, Runtime } from './runtime.ts';
+import type { CloudpostError, Outcome, User } from '../../protocol/errors.ts';
+import type { Beacon, LeaveReason, Progress, Stats, Trace } from '../../protocol/events.ts';
+import type { LinkName, ProfileName } from '../../protocol/limits.ts';
+import type { Data, Json } from '../../protocol/message.ts';
+import type { Clock, Runtime } from '../runtimes/runtime.ts';
 
 export type { Beacon, Data, Json };
 

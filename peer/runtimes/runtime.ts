@@ -1,6 +1,6 @@
-import type { Compressors } from '../protocol/codec/compressors.ts';
-import type { LinkClass } from '../protocol/link/link.ts';
-import type { Wrapping } from '../protocol/wire/frame.ts';
+import type { Compressors } from '../../protocol/codec/compressors.ts';
+import type { LinkClass } from '../../protocol/link/link.ts';
+import type { Wrapping } from '../../protocol/wire/frame.ts';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

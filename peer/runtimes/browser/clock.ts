@@ -1,4 +1,4 @@
-import { type Clock, standardRuntime } from './runtime.ts';
+import { type Clock, standardRuntime } from '../runtime.ts';
 
 const { now, after } = standardRuntime.clock;
 const timers = new Set<{ atMs: number; run(): void }>();

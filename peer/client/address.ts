@@ -1,4 +1,5 @@
-import { CloudpostError } from '../protocol/errors.ts';
+import { quoted } from '../../common/printable.ts';
+import { CloudpostError } from '../../protocol/errors.ts';
 
 export const DEFAULT_URL = 'ws://127.0.0.1:9080';
 
@@ -14,16 +15,6 @@ export function serviceAt(url: string): 'scratch' | 'turbowarp' | undefined {
 
 export function badOption(message: string): CloudpostError {
   return new CloudpostError('bad-option', message);
-}
-
-/** Shows what was typed, short and with nothing in it that could move a cursor. */
-export function quoted(value: unknown): string {
-  return JSON.stringify(String(value).slice(0, 60)).replace(/\p{C}/gu, '?');
-}
-
-/** Somebody else's words, cut short and with nothing in them that could move a cursor. */
-export function excerpt(text: string, maxLength: number): string {
-  return text.slice(0, maxLength).replace(/\p{C}/gu, ' ');
 }
 
 /** Accepts `http://` for `ws://`, and no scheme at all. */

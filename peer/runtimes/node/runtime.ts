@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
-import { ClassicLink } from '../protocol/link/classic.ts';
+import { ClassicLink } from '../../../protocol/link/classic.ts';
+import { type Runtime, standardRuntime } from '../runtime.ts';
+import { nodeCompressors } from './compressors.ts';
 import { headersFor, SESSION_VARIABLE } from './headers.ts';
-import { nodeCompressors } from './node-compressors.ts';
-import { connectWithWs } from './node-socket.ts';
-import { type Runtime, standardRuntime } from './runtime.ts';
+import { connectWithWs } from './socket.ts';
 
 const { version } = createRequire(import.meta.url)('cloudpost/package.json') as { version: string };
 
@@ -16,7 +16,7 @@ export const nodeRuntime: Runtime = {
   compressors: nodeCompressors(),
   classicLink: async () => ClassicLink,
   async seal(id, secret, room) {
-    const { KEY_DERIVATION, Seal, saltFor } = await import('../protocol/wire/seal.ts');
+    const { KEY_DERIVATION, Seal, saltFor } = await import('../../../protocol/wire/seal.ts');
     const { scrypt } = await import('node:crypto');
     const derive = promisify<string, string, number, object, Buffer>(scrypt);
     const options = { ...KEY_DERIVATION, maxmem: 2 ** 27 };

@@ -1,18 +1,18 @@
-import type { CloudpostError } from '../protocol/errors.ts';
-import type { LinkName } from '../protocol/limits.ts';
-import { Observer } from '../protocol/observer/observer.ts';
-import type { Sighting } from '../protocol/observer/sightings.ts';
-import { drawId } from '../protocol/roster/self.ts';
-import { drawNumber } from '../protocol/wire/digits.ts';
+import { callSafely } from '../../common/emitter.ts';
+import type { CloudpostError } from '../../protocol/errors.ts';
+import type { LinkName } from '../../protocol/limits.ts';
+import { Observer } from '../../protocol/observer/observer.ts';
+import type { Sighting } from '../../protocol/observer/sightings.ts';
+import { drawId } from '../../protocol/roster/self.ts';
+import { drawNumber } from '../../protocol/wire/digits.ts';
+import { nodeRuntime } from '../runtimes/node/runtime.ts';
+import type { Runtime } from '../runtimes/runtime.ts';
 import { badOption, serviceAt } from './address.ts';
 import { Connection } from './connection.ts';
-import { callSafely } from './emitter.ts';
-import { nodeRuntime } from './node-runtime.ts';
-import type { Runtime } from './runtime.ts';
 import { resolveSettings, type Settings } from './settings.ts';
 import type { PeerOptions } from './types.ts';
 
-export type { Party, Sighting } from '../protocol/observer/sightings.ts';
+export type { Party, Sighting } from '../../protocol/observer/sightings.ts';
 
 /** `link` only chooses the default room: both links are always read. */
 export type WatchOptions = Omit<PeerOptions, 'name'>;

@@ -1,4 +1,4 @@
-import type { Write } from '../protocol/link/link.ts';
+import type { Write } from '../../protocol/link/link.ts';
 
 /** As Scratch's own client writes them: who and where in every line, and a newline after it. */
 export function encodeLine(method: 'handshake' | 'set', user: string, room: string, write?: Write): string {

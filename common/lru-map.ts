@@ -1,5 +1,5 @@
 /** A table that forgets whatever was set longest ago, once it is full. */
-export class Recent<Key, Value> extends Map<Key, Value> {
+export class LruMap<Key, Value> extends Map<Key, Value> {
   readonly #limit: number;
 
   constructor(limit: number) {

@@ -1,7 +1,7 @@
-import type { Mail } from '../protocol/channel/channels.ts';
-import type { User } from '../protocol/errors.ts';
-import { MAX_HELD_BYTES, MAX_HELD_MESSAGES } from '../protocol/limits.ts';
-import type { Emitter } from './emitter.ts';
+import type { Emitter } from '../../common/emitter.ts';
+import type { Mail } from '../../protocol/channel/channels.ts';
+import type { User } from '../../protocol/errors.ts';
+import { MAX_HELD_BYTES, MAX_HELD_MESSAGES } from '../../protocol/limits.ts';
 import type { Data, PeerEvents } from './types.ts';
 
 /** Holds messages, and each user's newest state, until there is a listener for them. */

@@ -1,9 +1,9 @@
-import { STEADY_SOCKET_MS } from '../protocol/endpoint.ts';
-import { CloudpostError } from '../protocol/errors.ts';
-import type { Write } from '../protocol/link/link.ts';
-import { excerpt } from './address.ts';
+import { plainText } from '../../common/printable.ts';
+import { STEADY_SOCKET_MS } from '../../protocol/endpoint.ts';
+import { CloudpostError } from '../../protocol/errors.ts';
+import type { Write } from '../../protocol/link/link.ts';
+import type { Runtime, Socket } from '../runtimes/runtime.ts';
 import { decodeLine, encodeLine } from './cloud-messages.ts';
-import type { Runtime, Socket } from './runtime.ts';
 import type { Settings } from './settings.ts';
 
 const FIRST_BACKOFF_MS = 200;
@@ -112,7 +112,7 @@ export class Connection {
 
   #explain(code: number, reason: string): CloudpostError {
     const { url } = this.#settings;
-    const said = excerpt(this.#serverSaid || reason, 200).trim();
+    const said = plainText((this.#serverSaid || reason).trim(), 200);
     if (REFUSALS[code]) {
       const words = said && ` It said: ${said}`;
       return new CloudpostError(

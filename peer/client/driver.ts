@@ -1,9 +1,9 @@
-import type { Mail } from '../protocol/channel/channels.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
-import type { EndpointEvent } from '../protocol/events.ts';
-import type { Write } from '../protocol/link/link.ts';
+import type { Mail } from '../../protocol/channel/channels.ts';
+import type { Endpoint } from '../../protocol/endpoint.ts';
+import type { EndpointEvent } from '../../protocol/events.ts';
+import type { Write } from '../../protocol/link/link.ts';
+import type { Clock } from '../runtimes/runtime.ts';
 import type { Connection } from './connection.ts';
-import type { Clock } from './runtime.ts';
 
 const CONGESTION_RECHECK_MS = 20;
 

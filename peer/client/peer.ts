@@ -1,10 +1,10 @@
-import { CloudpostError, notSent, type Outcome, type User } from '../protocol/errors.ts';
-import type { Stats } from '../protocol/events.ts';
-import { type LinkName, MAX_STATE_BYTES, type ProfileName } from '../protocol/limits.ts';
-import { checkTopic, type Message, toMessage } from '../protocol/message.ts';
-import { drawId } from '../protocol/roster/self.ts';
+import { CloudpostError, notSent, type Outcome, type User } from '../../protocol/errors.ts';
+import type { Stats } from '../../protocol/events.ts';
+import { type LinkName, MAX_STATE_BYTES, type ProfileName } from '../../protocol/limits.ts';
+import { checkTopic, type Message, toMessage } from '../../protocol/message.ts';
+import { drawId } from '../../protocol/roster/self.ts';
+import type { Clock, Runtime } from '../runtimes/runtime.ts';
 import { keyOf } from './directory.ts';
-import type { Clock, Runtime } from './runtime.ts';
 import { checkSendOptions, watchLimits } from './send-limits.ts';
 import { Session } from './session.ts';
 import { resolveSettings } from './settings.ts';

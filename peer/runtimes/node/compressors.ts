@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
-import { fromColumns, toColumns } from '../protocol/codec/columns.ts';
-import type { Compressors, Precompressed } from '../protocol/codec/compressors.ts';
-import { packedLength } from '../protocol/codec/packed.ts';
-import { MAX_BYTES_PER_DIGIT } from '../protocol/codec/parcel.ts';
+import { fromColumns, toColumns } from '../../../protocol/codec/columns.ts';
+import type { Compressors, Precompressed } from '../../../protocol/codec/compressors.ts';
+import { packedLength } from '../../../protocol/codec/packed.ts';
+import { MAX_BYTES_PER_DIGIT } from '../../../protocol/codec/parcel.ts';
 
 /** Brotli rarely shrinks what deflate cannot, and is slowest on just such data. */
 const COMPRESSIBLE_RATIO = 0.98;

@@ -1,6 +1,6 @@
-import { browserClock, runDueTimers } from './browser-clock.ts';
-import { browserCompressors } from './browser-compressors.ts';
-import { type Runtime, standardRuntime } from './runtime.ts';
+import { type Runtime, standardRuntime } from '../runtime.ts';
+import { browserClock, runDueTimers } from './clock.ts';
+import { browserCompressors } from './compressors.ts';
 
 export const browserRuntime: Runtime = {
   clock: browserClock,
@@ -26,6 +26,6 @@ export const browserRuntime: Runtime = {
   noticesDeadSockets: false,
   headers: () => ({}),
   compressors: browserCompressors,
-  classicLink: async () => (await import('../protocol/link/classic.ts')).ClassicLink,
-  seal: async (id, secret, room) => (await import('./browser-crypto.ts')).seal(id, secret, room),
+  classicLink: async () => (await import('../../../protocol/link/classic.ts')).ClassicLink,
+  seal: async (id, secret, room) => (await import('./crypto.ts')).seal(id, secret, room),
 };

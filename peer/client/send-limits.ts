@@ -1,5 +1,5 @@
-import { type ErrorCode, notSent } from '../protocol/errors.ts';
-import type { Clock } from './runtime.ts';
+import { type ErrorCode, notSent } from '../../protocol/errors.ts';
+import type { Clock } from '../runtimes/runtime.ts';
 import type { SendOptions } from './types.ts';
 
 const ABORTED = 'The send was aborted.';

@@ -1,5 +1,5 @@
 import { scryptAsync } from '@noble/hashes/scrypt.js';
-import { KEY_DERIVATION, Seal, saltFor } from '../protocol/wire/seal.ts';
+import { KEY_DERIVATION, Seal, saltFor } from '../../../protocol/wire/seal.ts';
 
 /** Not the browser's own cryptography, which has neither scrypt nor ChaCha, and is missing on plain http. */
 export async function seal(id: string, secret: string, room: string): Promise<Seal> {

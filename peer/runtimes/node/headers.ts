@@ -1,4 +1,4 @@
-import { badOption, serviceAt } from './address.ts';
+import { badOption, serviceAt } from '../../client/address.ts';
 
 export const SESSION_VARIABLE = 'SCRATCH_SESSION_ID';
 

@@ -1,10 +1,11 @@
-import type { Mail } from '../protocol/channel/channels.ts';
-import type { Endpoint } from '../protocol/endpoint.ts';
-import { CloudpostError, type ErrorCode, notSent, type User } from '../protocol/errors.ts';
-import type { Tracer } from '../protocol/events.ts';
-import { checkTopic, type Envelope, toMessage } from '../protocol/message.ts';
-import { badOption, excerpt, quoted } from './address.ts';
-import type { Clock } from './runtime.ts';
+import { plainText, quoted } from '../../common/printable.ts';
+import type { Mail } from '../../protocol/channel/channels.ts';
+import type { Endpoint } from '../../protocol/endpoint.ts';
+import { CloudpostError, type ErrorCode, notSent, type User } from '../../protocol/errors.ts';
+import type { Tracer } from '../../protocol/events.ts';
+import { checkTopic, type Envelope, toMessage } from '../../protocol/message.ts';
+import type { Clock } from '../runtimes/runtime.ts';
+import { badOption } from './address.ts';
 import { watchLimits } from './send-limits.ts';
 import type { Send, Sends } from './sends.ts';
 import type { Data, Handler, Recipient, SendOptions } from './types.ts';
@@ -143,6 +144,6 @@ function unanswered(code: ErrorCode, text: string): CloudpostError {
 function explain(role: 'no-handler' | 'handler-failed', from: User, topic: string, reason: Data): string {
   if (role === 'no-handler')
     return `${from.name} has no handler for ${quoted(topic)}. Call handle() there first.`;
-  const text = typeof reason === 'string' ? excerpt(reason, MAX_REASON_LENGTH) : '';
+  const text = typeof reason === 'string' ? plainText(reason, MAX_REASON_LENGTH) : '';
   return `${from.name}'s handler for ${quoted(topic)} failed: ${text}`;
 }

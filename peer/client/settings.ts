@@ -1,6 +1,7 @@
-import { type LinkName, NAME_PATTERN, PROFILES, type ProfileName } from '../protocol/limits.ts';
-import { drawNumber } from '../protocol/wire/digits.ts';
-import { badOption, DEFAULT_URL, normalizeRoom, normalizeUrl, quoted, serviceAt } from './address.ts';
+import { quoted } from '../../common/printable.ts';
+import { type LinkName, NAME_PATTERN, PROFILES, type ProfileName } from '../../protocol/limits.ts';
+import { drawNumber } from '../../protocol/wire/digits.ts';
+import { badOption, DEFAULT_URL, normalizeRoom, normalizeUrl, serviceAt } from './address.ts';
 import type { PeerOptions } from './types.ts';
 
 /** The two links cannot share a room. */

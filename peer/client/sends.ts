@@ -1,11 +1,11 @@
-import type { Endpoint } from '../protocol/endpoint.ts';
-import { type CloudpostError, type ErrorCode, notSent, type User } from '../protocol/errors.ts';
-import type { Outgoing, Progress, Stats } from '../protocol/events.ts';
-import { MAX_WAITING_BYTES, MAX_WAITING_MESSAGES } from '../protocol/limits.ts';
-import type { Message } from '../protocol/message.ts';
+import { callSafely } from '../../common/emitter.ts';
+import type { Endpoint } from '../../protocol/endpoint.ts';
+import { type CloudpostError, type ErrorCode, notSent, type User } from '../../protocol/errors.ts';
+import type { Outgoing, Progress, Stats } from '../../protocol/events.ts';
+import { MAX_WAITING_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
+import type { Message } from '../../protocol/message.ts';
+import type { Clock } from '../runtimes/runtime.ts';
 import { type Directory, keyOf } from './directory.ts';
-import { callSafely } from './emitter.ts';
-import type { Clock } from './runtime.ts';
 import type { Recipient, SendOptions } from './types.ts';
 
 /** How long a send waits for a recipient who is not listed. At 20% loss, greetings can take seconds. */

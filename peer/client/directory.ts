@@ -1,7 +1,8 @@
-import { type CloudpostError, notSent, type User } from '../protocol/errors.ts';
-import type { Stats } from '../protocol/events.ts';
-import { MAX_USERS, NAME_PATTERN } from '../protocol/limits.ts';
-import { quoted } from './address.ts';
+import { LruMap } from '../../common/lru-map.ts';
+import { quoted } from '../../common/printable.ts';
+import { type CloudpostError, notSent, type User } from '../../protocol/errors.ts';
+import type { Stats } from '../../protocol/events.ts';
+import { MAX_USERS, NAME_PATTERN } from '../../protocol/limits.ts';
 import { bareName } from './settings.ts';
 import type { Recipient } from './types.ts';
 
@@ -21,7 +22,7 @@ export function keyOf(recipient: Recipient): string {
 /** The user list, and the finding of a recipient in it. */
 export class Directory {
   users: readonly User[] = Object.freeze([]);
-  readonly #departed = new Map<string, User>();
+  readonly #departed = new LruMap<string, User>(MAX_USERS);
 
   add(user: User): void {
     this.#departed.delete(user.id);
@@ -31,7 +32,6 @@ export class Directory {
   remove(user: User): void {
     this.users = Object.freeze(this.users.filter(({ id }) => id !== user.id));
     this.#departed.set(user.id, user);
-    if (this.#departed.size > MAX_USERS) this.#departed.delete(this.#departed.keys().next().value as string);
   }
 
   /** A user who has gone is still found by id, so that a send to them fails at once. */
