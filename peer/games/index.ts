@@ -25,7 +25,7 @@ export { sharedClock } from './clock/shared-clock.ts';
 export type { ClockJump, SharedClock } from './clock/types.ts';
 export { GameError, type GameErrorCode, refuse } from './errors.ts';
 export type { Observable } from './observable.ts';
-export { listTables } from './table/hub.ts';
+export { listTables } from './table/router.ts';
 export { joinTable } from './table/table.ts';
 export type * from './table/types.ts';
 export {

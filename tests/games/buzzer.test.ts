@@ -95,7 +95,7 @@ test('the game moves on when nobody picks, presses or answers', async () => {
   });
 });
 
-test('the earliest press still wins when the keeper dies with it, and its heir has pressed too', async () => {
+test('the earliest press still wins when the keeper dies with it, and its successor has pressed too', async () => {
   const { world, machines, games, allIn } = await room(3);
   await world.settle(games[0].pick(0));
   await allIn('open');

@@ -4,7 +4,7 @@ import { sharedClock } from '../clock/shared-clock.ts';
 import { GameError } from '../errors.ts';
 import { View } from '../observable.ts';
 import { oncePerPeer, ownUser, tagOf, whenClosed } from '../per-peer.ts';
-import { listTables } from '../table/hub.ts';
+import { listTables } from '../table/router.ts';
 import { awaitTable, hostTable, joinTable } from '../table/table.ts';
 import { Match } from './match.ts';
 import { checkersRules, newMatch, turnLength } from './table-rules.ts';

@@ -2,9 +2,9 @@ import { throwLater } from '../../../common/emitter.ts';
 import type { User } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { isOnline, isPresent, tagOf } from '../per-peer.ts';
+import type { TableContext } from './context.ts';
 import type { Ledger } from './ledger.ts';
 import { type Event, MAX_BATCH, type Message, type Request } from './messages.ts';
-import type { Site } from './site.ts';
 
 /** What one member has yet to be told. One message is on its way at a time, and the rest share the next. */
 interface Feed {
@@ -26,35 +26,35 @@ const MIN_DUE_GAP_MS = 10;
 /** The role that puts a table's events in order. It has no say in what is legal: every member checks that. */
 export class Keeper<State, Move> {
   readonly term: number;
-  readonly #site: Site<State, Move>;
+  readonly #context: TableContext<State, Move>;
   readonly #feeds = new Map<string, Feed>();
   #announceAtMs = -Infinity;
   #cancelDue = () => {};
   /** Nothing falls due before this shared time, so that moves made while we could not hear them come first. */
-  #calmUntilMs = -Infinity;
+  #noDueBeforeMs = -Infinity;
   #stopped = false;
 
-  constructor(site: Site<State, Move>, term: number) {
-    this.#site = site;
+  constructor(context: TableContext<State, Move>, term: number) {
+    this.#context = context;
     this.term = term;
-    if (term > 1) this.excuseSilence();
+    if (term > 1) this.resetTimeouts();
   }
 
-  excuseSilence(): void {
-    this.#calmUntilMs = this.#nowMs() + 2 * this.#site.pace.lagMs;
+  resetTimeouts(): void {
+    this.#noDueBeforeMs = this.#nowMs() + 2 * this.#context.timings.lagMs;
     this.#awaitDue();
   }
 
   tick(nowMs: number): void {
-    const { peer, hub, name, pace } = this.#site;
+    const { peer, router, name, timings } = this.#context;
     this.#checkPresence();
     this.#awaitDue();
     this.#flush();
     if (nowMs < this.#announceAtMs) return;
-    this.#announceAtMs = nowMs + pace.announceMs;
-    const { ledger } = this.#site;
+    this.#announceAtMs = nowMs + timings.announceMs;
+    const { ledger } = this.#context;
     const tags = ledger.seats.flatMap((player) => (player ? tagOf(player.user.id) : []));
-    hub.announce(name, { ...ledger.branch(peer.id, this.term), tags });
+    router.announce(name, { ...ledger.branch(peer.id, this.term), tags });
   }
 
   announceSoon(): void {
@@ -64,9 +64,9 @@ export class Keeper<State, Move> {
   welcome(user: User, wantsSeat: boolean): void {
     this.#record(() => ['arrived', this.#nowMs(), { id: user.id, name: user.name }]);
     if (wantsSeat) this.#record(() => ['sat', this.#nowMs(), user.id, 0]);
-    const { ledger, hub, name } = this.#site;
+    const { ledger, router, name } = this.#context;
     if (ledger.member(user.id)) Object.assign(this.#feedOf(user.id), NEEDS_SNAPSHOT);
-    else hub.turnAway(user.id, name, ['refused', 0]);
+    else router.sendRefusal(user.id, name, ['refused', 0]);
     this.#flush();
   }
 
@@ -78,7 +78,7 @@ export class Keeper<State, Move> {
   /** Returns whether the request has become an event, now or earlier. */
   take(id: string, request: Request): boolean {
     const number = request[1];
-    const member = this.#site.ledger.member(id);
+    const member = this.#context.ledger.member(id);
     if (!member) return false;
     if (number <= member.request) return true;
     const feed = this.#feedOf(id);
@@ -103,12 +103,12 @@ export class Keeper<State, Move> {
   }
 
   #nowMs(): number {
-    return Math.ceil(this.#site.clock.now());
+    return Math.ceil(this.#context.clock.now());
   }
 
   /** Numbers an event, unless the ledger refuses it. */
   #record(eventFor: (ledger: Ledger<State, Move>) => Event): boolean {
-    const { peer, pace, ledger: before } = this.#site;
+    const { peer, timings, ledger: before } = this.#context;
     if (this.#stopped) return false;
     let event: Event | undefined;
     let ledger: Ledger<State, Move>;
@@ -120,36 +120,36 @@ export class Keeper<State, Move> {
       if (!(error instanceof GameError) && event?.[0] !== 'move') throwLater(error);
       return false;
     }
-    const sendAtMs = peer.clock.now() + (ledger.canWait() ? pace.holdMs : 0);
+    const sendAtMs = peer.clock.now() + (ledger.canWait() ? timings.holdMs : 0);
     for (const [id, feed] of this.#feeds) {
       if (!ledger.member(id)) this.#feeds.delete(id);
       if (feed.waiting && feed.waiting.push(event) > MAX_BATCH) feed.waiting = undefined;
       feed.sendAtMs = Math.min(feed.sendAtMs, sendAtMs);
     }
     if (ledger.news[0]?.kind === 'sat' || ledger.news[0]?.kind === 'gone') this.announceSoon();
-    this.#site.commit(ledger);
+    this.#context.commit(ledger);
     this.#awaitDue();
     return true;
   }
 
   #checkPresence(): void {
-    const { peer, hub, ledger } = this.#site;
+    const { peer, router, ledger } = this.#context;
     for (const { user, seat, heldUntilMs } of ledger.members) {
       const change = (kind: 'away' | 'back' | 'gone') => this.#record(() => [kind, this.#nowMs(), user.id]);
       if (isPresent(peer, user.id)) {
         if (heldUntilMs !== undefined) change('back');
-      } else if (seat === undefined || hub.saidGoodbye(user.id)) change('gone');
+      } else if (seat === undefined || router.saidGoodbye(user.id)) change('gone');
       else if (heldUntilMs === undefined) change('away');
       else if (this.#nowMs() >= heldUntilMs) change('gone');
     }
   }
 
   #awaitDue(): void {
-    const { peer, clock, ledger } = this.#site;
+    const { peer, clock, ledger } = this.#context;
     this.#cancelDue();
     const dueAtMs = ledger.dueAtMs();
     if (dueAtMs === undefined || this.#stopped) return;
-    this.#cancelDue = clock.at(Math.max(dueAtMs, this.#calmUntilMs, clock.now() + MIN_DUE_GAP_MS), () => {
+    this.#cancelDue = clock.at(Math.max(dueAtMs, this.#noDueBeforeMs, clock.now() + MIN_DUE_GAP_MS), () => {
       if (isOnline(peer) && this.#record(() => ['due', this.#nowMs()])) this.#flush();
     });
   }
@@ -161,7 +161,7 @@ export class Keeper<State, Move> {
   }
 
   #flush(): void {
-    const { peer, pace, ledger } = this.#site;
+    const { peer, timings, ledger } = this.#context;
     if (this.#stopped) return;
     // Players first: on the classic link the order decides who waits.
     const players = ledger.seats.flatMap((player) => player?.user.id ?? []);
@@ -170,17 +170,17 @@ export class Keeper<State, Move> {
       const feed = this.#feedOf(id);
       const message = !feed.sending && this.#nextMessage(feed);
       if (!message) continue;
-      feed.sending = this.#site.send(id, message).then((arrived) => {
+      feed.sending = this.#context.send(id, message).then((arrived) => {
         feed.sending = undefined;
         if (arrived) return this.#flush();
         feed.waiting = undefined;
-        feed.sendAtMs = peer.clock.now() + pace.lagMs;
+        feed.sendAtMs = peer.clock.now() + timings.lagMs;
       });
     }
   }
 
   #nextMessage(feed: Feed): Message | undefined {
-    const { peer, ledger } = this.#site;
+    const { peer, ledger } = this.#context;
     const { waiting } = feed;
     // A refusal follows the events that caused it, so that the member can work out the reason.
     if (peer.clock.now() >= feed.sendAtMs || (feed.owesRefusal && waiting?.length)) {

@@ -2,7 +2,7 @@ import type { User } from '../../index.ts';
 import { GameError, refuse } from '../errors.ts';
 import type { Branch } from './branch.ts';
 import { type Event, MAX_MEMBERS, MAX_MOVE_CHARACTERS, type PackedLedger, type Request } from './messages.ts';
-import { SEAT_HOLD_MS } from './pace.ts';
+import { SEAT_HOLD_MS } from './timings.ts';
 import type { Rules, SeatChange, Seats, TableEvent } from './types.ts';
 
 /** By seat. Terminals and CSS both know these names. */

@@ -2,23 +2,23 @@ import type { User } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { isOnline, isPresent, ownUser } from '../per-peer.ts';
 import { type Announcement, type Branch, beats } from './branch.ts';
+import type { TableContext } from './context.ts';
 import { Follower } from './follower.ts';
-import type { Station } from './hub.ts';
 import { Keeper } from './keeper.ts';
 import type { Ledger } from './ledger.ts';
 import { MAX_MEMBERS, type Message, type PackedLedger, type Request } from './messages.ts';
-import { TICK_MS } from './pace.ts';
 import { Requests } from './requests.ts';
-import type { Site } from './site.ts';
+import type { TableHandler } from './router.ts';
+import { TICK_MS } from './timings.ts';
 
 /** How long a newcomer calls for a table's keeper before it opens the table itself. */
 const SEEK_MS = 3000;
 
 /** Decides whether this peer keeps a table or follows it, and whose branch it is on. */
-export class Membership<State, Move> implements Station {
+export class Membership<State, Move> implements TableHandler {
   readonly requests: Requests<State, Move>;
   wantsSeat: boolean;
-  readonly #site: Site<State, Move>;
+  readonly #context: TableContext<State, Move>;
   readonly #cheats = new Set<string>();
   #role: Keeper<State, Move> | Follower<State, Move> | undefined;
   #asked: { id: string; againAtMs: number } | undefined;
@@ -30,44 +30,44 @@ export class Membership<State, Move> implements Station {
   /** Set once our last moves have been settled. */
   #leaving = false;
 
-  constructor(site: Site<State, Move>, wantsSeat: boolean) {
-    this.#site = site;
+  constructor(context: TableContext<State, Move>, wantsSeat: boolean) {
+    this.#context = context;
     this.wantsSeat = wantsSeat;
-    this.requests = new Requests(site, (request) => this.#deliver(request));
-    this.#tickedAtMs = site.peer.clock.now();
+    this.requests = new Requests(context, (request) => this.#deliver(request));
+    this.#tickedAtMs = context.peer.clock.now();
     this.#openAtMs = this.#tickedAtMs + SEEK_MS;
   }
 
   /** `undefined` until we have a snapshot. */
   get branch(): Branch | undefined {
     const role = this.#role;
-    const keeperId = role instanceof Follower ? role.keeperId : this.#site.peer.id;
-    return role && this.#site.ledger.branch(keeperId, role.term);
+    const keeperId = role instanceof Follower ? role.keeperId : this.#context.peer.id;
+    return role && this.#context.ledger.branch(keeperId, role.term);
   }
 
   expectSnapshotFrom(id: string): void {
     this.#invited = true;
-    this.#asked = { id, againAtMs: this.#site.peer.clock.now() + this.#site.pace.patienceMs };
+    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
   }
 
   keep(ledger: Ledger<State, Move>): void {
-    const keeper = new Keeper(this.#site, Math.min((this.#role?.term ?? 0) + 1, 2 ** 32 - 1));
+    const keeper = new Keeper(this.#context, Math.min((this.#role?.term ?? 0) + 1, 2 ** 32 - 1));
     this.#role = keeper;
-    this.#site.commit(ledger);
-    keeper.welcome(ownUser(this.#site.peer), this.wantsSeat);
-    keeper.tick(this.#site.peer.clock.now());
+    this.#context.commit(ledger);
+    keeper.welcome(ownUser(this.#context.peer), this.wantsSeat);
+    keeper.tick(this.#context.peer.clock.now());
     this.requests.keeperChanged();
   }
 
   tick(): void {
-    const { peer, clock, ledger } = this.#site;
+    const { peer, clock, ledger } = this.#context;
     const role = this.#role;
     const nowMs = peer.clock.now();
     const overslept = nowMs - this.#tickedAtMs > 4 * TICK_MS;
     this.#tickedAtMs = nowMs;
     if (!isOnline(peer) || overslept) {
       this.#openAtMs = nowMs + SEEK_MS;
-      role?.excuseSilence();
+      role?.resetTimeouts();
     } else if (!role) this.#seek(nowMs);
     else if (role instanceof Keeper) role.tick(nowMs);
     else if (clock.isReady && !this.#leaving && role.shouldTakeOver(nowMs)) this.keep(ledger.unchanged());
@@ -77,17 +77,17 @@ export class Membership<State, Move> implements Station {
   onSeeker(id: string): void {
     if (this.#role instanceof Keeper) this.#role.announceSoon();
     // Of those who come at once, the lowest id opens the table.
-    else if (id < this.#site.peer.id) this.#openAtMs = this.#site.peer.clock.now() + SEEK_MS;
+    else if (id < this.#context.peer.id) this.#openAtMs = this.#context.peer.clock.now() + SEEK_MS;
   }
 
   onRejoin(): void {
-    if (this.#wantsToLeave) this.#site.close();
+    if (this.#wantsToLeave) this.#context.close();
   }
 
   onAnnouncement(announcement: Announcement): void {
     const role = this.#role;
     const isOwn = role instanceof Follower && role.isOwn(announcement);
-    if (isOwn ? role.hear(announcement, this.#site.peer.clock.now()) : this.#prefers(announcement)) {
+    if (isOwn ? role.hear(announcement, this.#context.peer.clock.now()) : this.#prefers(announcement)) {
       this.#askForSnapshot(announcement.keeperId);
     }
   }
@@ -105,7 +105,7 @@ export class Membership<State, Move> implements Station {
     } else if (role.keeperId === from.id && !role.cheated) {
       if (message[0] === 'refused') this.requests.refused(message[1]);
       if (message[0] !== 'events' || message[1] !== role.term) return;
-      if (role.apply(message[2], message[3], this.#site.peer.clock.now())) this.#askForSnapshot(from.id);
+      if (role.apply(message[2], message[3], this.#context.peer.clock.now())) this.#askForSnapshot(from.id);
       if (role.cheated && this.#cheats.size < MAX_MEMBERS) this.#cheats.add(from.id);
     }
   }
@@ -117,12 +117,12 @@ export class Membership<State, Move> implements Station {
     this.#leaving = true;
     const role = this.#role;
     if (role instanceof Keeper) {
-      role.dismiss(this.#site.peer.id);
-      if (this.#site.ledger.members.length === 0) this.#site.hub.unlist(this.#site.name);
+      role.dismiss(this.#context.peer.id);
+      if (this.#context.ledger.members.length === 0) this.#context.router.unlist(this.#context.name);
       await role.drain();
     } else {
       const keeperId = role?.keeperId ?? this.#asked?.id;
-      if (keeperId !== undefined) await this.#site.send(keeperId, ['bye']);
+      if (keeperId !== undefined) await this.#context.send(keeperId, ['bye']);
     }
   }
 
@@ -132,13 +132,13 @@ export class Membership<State, Move> implements Station {
   }
 
   #seek(nowMs: number): void {
-    const { peer, hub, clock, name, ledger } = this.#site;
+    const { peer, router, clock, name, ledger } = this.#context;
     if (this.#invited || this.#leaving) return;
-    const keeperId = hub.lastAnnouncement(name)?.keeperId;
+    const keeperId = router.lastAnnouncement(name)?.keeperId;
     const mayBeOpen = peer.users.length > 0 && nowMs < this.#openAtMs;
     if (keeperId !== undefined && isPresent(peer, keeperId)) this.#askForSnapshot(keeperId);
     // A table whose keeper has just gone stays listed for a while, in which one of its members takes over.
-    else if (keeperId !== undefined || mayBeOpen || !clock.isReady) hub.seek(name);
+    else if (keeperId !== undefined || mayBeOpen || !clock.isReady) router.seek(name);
     else this.keep(ledger.opened([], ledger.state));
   }
 
@@ -150,20 +150,20 @@ export class Membership<State, Move> implements Station {
   }
 
   #askForSnapshot(id: string): void {
-    const { peer, pace } = this.#site;
+    const { peer, timings } = this.#context;
     if (this.#leaving || peer.clock.now() < (this.#asked?.againAtMs ?? -Infinity)) return;
-    const asked = { id, againAtMs: peer.clock.now() + pace.patienceMs };
+    const asked = { id, againAtMs: peer.clock.now() + timings.retryMs };
     this.#asked = asked;
-    void this.#site.send(id, ['hello', this.wantsSeat]).then((arrived) => {
-      asked.againAtMs = peer.clock.now() + (arrived ? pace.patienceMs : pace.lagMs);
+    void this.#context.send(id, ['hello', this.wantsSeat]).then((arrived) => {
+      asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
     });
   }
 
   #consider(keeperId: string, term: number, packed: PackedLedger): void {
-    const { peer } = this.#site;
+    const { peer } = this.#context;
     let ledger: Ledger<State, Move>;
     try {
-      ledger = this.#site.ledger.unpack(packed);
+      ledger = this.#context.ledger.unpack(packed);
     } catch {
       this.#failToJoin(keeperId, 'is playing by other rules. Use another name');
       return;
@@ -172,27 +172,27 @@ export class Membership<State, Move> implements Station {
     const me = ledger.member(peer.id);
     if (!me || !this.#prefers(branch)) return;
     if (this.#role instanceof Keeper) this.#role.stop();
-    this.#role = new Follower(this.#site, branch);
+    this.#role = new Follower(this.#context, branch);
     this.#asked = undefined;
     // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
     if (me.seat === undefined && ledger.seatFor(me.user) === undefined) this.wantsSeat = false;
     if (me.seat === undefined && this.wantsSeat) this.#askForSnapshot(keeperId);
-    this.#site.commit(ledger);
+    this.#context.commit(ledger);
     this.requests.keeperChanged();
   }
 
   #failToJoin(keeperId: string, why: string): void {
     if (this.#role || this.#asked?.id !== keeperId) return;
-    this.#site.hub.turnAway(keeperId, this.#site.name, ['bye']);
-    this.#site.close(new GameError('refused', `The table ${this.#site.name} ${why}.`));
+    this.#context.router.sendRefusal(keeperId, this.#context.name, ['bye']);
+    this.#context.close(new GameError('refused', `The table ${this.#context.name} ${why}.`));
   }
 
   async #deliver(request: Request): Promise<boolean> {
     // Not from inside a listener, which may be running in the middle of another event.
     await undefined;
     const role = this.#role;
-    if (!(role instanceof Keeper)) return role !== undefined && this.#site.send(role.keeperId, request);
-    if (!role.take(this.#site.peer.id, request)) this.requests.refused(request[1]);
+    if (!(role instanceof Keeper)) return role !== undefined && this.#context.send(role.keeperId, request);
+    if (!role.take(this.#context.peer.id, request)) this.requests.refused(request[1]);
     return true;
   }
 }

@@ -1,6 +1,6 @@
 import { GameError } from '../errors.ts';
+import type { TableContext } from './context.ts';
 import type { Request } from './messages.ts';
-import type { Site } from './site.ts';
 
 const MAX_WAITING = 32;
 /** Far longer than a change of keeper takes, so only a keeper who ignores us runs it out. */
@@ -17,13 +17,13 @@ interface Waiting {
 
 /** Our own moves. They go to the keeper one at a time, and again to each new keeper, until they are settled. */
 export class Requests<State, Move> {
-  readonly #site: Site<State, Move>;
+  readonly #context: TableContext<State, Move>;
   readonly #deliver: (request: Request) => Promise<boolean>;
   readonly #queue: Waiting[] = [];
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(site: Site<State, Move>, deliver: (request: Request) => Promise<boolean>) {
-    this.#site = site;
+  constructor(context: TableContext<State, Move>, deliver: (request: Request) => Promise<boolean>) {
+    this.#context = context;
     this.#deliver = deliver;
   }
 
@@ -37,7 +37,7 @@ export class Requests<State, Move> {
       throw new GameError('refused', `${MAX_WAITING} moves are waiting already. Await each move.`);
     }
     const settled = new Promise<void>((resolve, reject) => {
-      this.#queue.push({ request, giveUpAtMs: this.#site.peer.clock.now() + GIVE_UP_MS, resolve, reject });
+      this.#queue.push({ request, giveUpAtMs: this.#context.peer.clock.now() + GIVE_UP_MS, resolve, reject });
     });
     this.#last = settled.catch(() => {});
     this.advance();
@@ -46,7 +46,7 @@ export class Requests<State, Move> {
 
   /** Call when the ledger has changed or time has passed. */
   advance(): void {
-    const { peer, pace, ledger } = this.#site;
+    const { peer, timings, ledger } = this.#context;
     const [head] = this.#queue;
     if (!head) return;
     const nowMs = peer.clock.now();
@@ -60,7 +60,7 @@ export class Requests<State, Move> {
     } else if (nowMs >= (head.resendAtMs ?? nowMs)) {
       head.resendAtMs = Infinity;
       void this.#deliver(head.request).then((arrived) => {
-        const waitMs = arrived ? pace.patienceMs : pace.lagMs;
+        const waitMs = arrived ? timings.retryMs : timings.lagMs;
         head.resendAtMs = Math.min(head.resendAtMs ?? Infinity, peer.clock.now() + waitMs);
       });
     }
@@ -85,7 +85,7 @@ export class Requests<State, Move> {
   }
 
   #objectionTo(request: Request): unknown {
-    const { peer, clock, ledger } = this.#site;
+    const { peer, clock, ledger } = this.#context;
     try {
       ledger.after(ledger.eventFor(peer.id, request, Math.ceil(clock.now())));
       return undefined;

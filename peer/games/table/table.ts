@@ -5,11 +5,11 @@ import type { SharedClock } from '../clock/types.ts';
 import { GameError, refuse } from '../errors.ts';
 import { View } from '../observable.ts';
 import { repeat, whenClosed } from '../per-peer.ts';
-import { hubOf } from './hub.ts';
+import type { TableContext } from './context.ts';
 import { emptyLedger, type Ledger, SEAT_COLOURS } from './ledger.ts';
 import { Membership } from './membership.ts';
-import { PACES, TICK_MS } from './pace.ts';
-import type { Site } from './site.ts';
+import { routerOf } from './router.ts';
+import { TICK_MS, TIMINGS } from './timings.ts';
 import type { Rules, Table, TableEvent, TableOptions, TableSnapshot } from './types.ts';
 
 /** The application's side of a table. */
@@ -17,7 +17,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   readonly clock: SharedClock;
   readonly ready: Promise<void>;
   readonly membership: Membership<State, Move>;
-  readonly site: Site<State, Move> & { ledger: Ledger<State, Move> };
+  readonly context: TableContext<State, Move> & { ledger: Ledger<State, Move> };
   readonly #view = new View(() => this.#snapshot());
   readonly getSnapshot = this.#view.getSnapshot;
   readonly subscribe = this.#view.subscribe;
@@ -31,28 +31,28 @@ class JoinedTable<State, Move> implements Table<State, Move> {
     if (!(Number.isInteger(rules.seats) && rules.seats >= 1 && rules.seats <= SEAT_COLOURS.length)) {
       throw new GameError('bad-option', `A table has 1 to ${SEAT_COLOURS.length} seats.`);
     }
-    const hub = hubOf(peer);
-    const pace = PACES[peer.link];
+    const router = routerOf(peer);
+    const timings = TIMINGS[peer.link];
     this.clock = sharedClock(peer);
-    this.site = {
+    this.context = {
       peer,
-      hub,
-      pace,
+      router,
+      timings,
       name,
       clock: this.clock,
-      ledger: emptyLedger(rules, pace.lagMs),
+      ledger: emptyLedger(rules, timings.lagMs),
       commit: (ledger) => this.#commit(ledger),
       close: (error) => this.#close(error),
-      send: (id, message) => hub.send(id, name, message),
+      send: (id, message) => router.send(id, name, message),
     };
-    this.membership = new Membership(this.site, wantsSeat);
+    this.membership = new Membership(this.context, wantsSeat);
     this.ready = new Promise((resolve, reject) => {
       this.#settleReady = (error) => (error ? reject(error) : resolve());
     });
     // An application that never awaits `ready` must not crash on it.
     this.ready.catch(() => {});
     this.#cleanUps = [
-      hub.attach(name, this.membership),
+      router.attach(name, this.membership),
       repeat(
         peer,
         () => TICK_MS,
@@ -78,12 +78,12 @@ class JoinedTable<State, Move> implements Table<State, Move> {
     this.#checkOpen();
     // As the others will get it, so that the keeper's own moves are checked no differently.
     const data = asJson(move);
-    await this.membership.requests.add(['move', this.site.hub.nextRequestNumber(), atMs, data]);
+    await this.membership.requests.add(['move', this.context.router.nextRequestNumber(), atMs, data]);
   }
 
   async sit(): Promise<void> {
     this.#checkOpen();
-    await this.membership.requests.add(['sit', this.site.hub.nextRequestNumber()]);
+    await this.membership.requests.add(['sit', this.context.router.nextRequestNumber()]);
     this.membership.wantsSeat = true;
   }
 
@@ -96,7 +96,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
     this.#left ??= new Promise<void>((resolve) => {
       this.#cleanUps.push(
         resolve,
-        this.site.peer.clock.after(2 * this.site.pace.lagMs, () => this.#close()),
+        this.context.peer.clock.after(2 * this.context.timings.lagMs, () => this.#close()),
       );
       void this.membership.sayGoodbye().then(() => this.#close());
     });
@@ -114,7 +114,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #commit(ledger: Ledger<State, Move>): void {
-    this.site.ledger = ledger;
+    this.context.ledger = ledger;
     this.#publish();
     for (const news of ledger.news) this.#events.emit(news);
     this.membership.requests.advance();
@@ -136,7 +136,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #snapshot(): TableSnapshot<State> {
-    const { peer, name, ledger } = this.site;
+    const { peer, name, ledger } = this.context;
     const { branch } = this.membership;
     return {
       name,
@@ -183,7 +183,7 @@ export function hostTable<State, Move>(
   { players, state }: { players: readonly User[]; state: State },
 ): Table<State, Move> {
   const table = new JoinedTable(peer, name, rules, true);
-  table.membership.keep(table.site.ledger.opened(players, state));
+  table.membership.keep(table.context.ledger.opened(players, state));
   return table;
 }
 

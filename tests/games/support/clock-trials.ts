@@ -74,6 +74,9 @@ export async function handoverTrial(size: number, options: WorldOptions) {
     await world.run(250);
     movedMs = Math.max(movedMs, ...offsetsMs().map((offsetMs, index) => Math.abs(offsetMs - before[index])));
   }
-  const heir = referenceOf(survivors)?.peer.id;
-  return { movedMs, passedOn: survivors.every((machine) => heir && clockOf(machine).reference?.id === heir) };
+  const successor = referenceOf(survivors)?.peer.id;
+  return {
+    movedMs,
+    passedOn: survivors.every((machine) => successor && clockOf(machine).reference?.id === successor),
+  };
 }

@@ -4,7 +4,7 @@ import { type Observable, View } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';
 import { type Announcement, decodeAnnouncement, encodeAnnouncement } from './branch.ts';
 import { ANNOUNCE_PREFIX, type Message, parseMessage, TABLE_NAME, TABLE_TOPIC } from './messages.ts';
-import { PACES } from './pace.ts';
+import { TIMINGS } from './timings.ts';
 import type { ListedTable } from './types.ts';
 
 const MAX_JOINED_TABLES = 32;
@@ -12,7 +12,7 @@ const MAX_LISTED_TABLES = 256;
 const MAX_REMEMBERED_GOODBYES = 256;
 const BEACON_BYTES = 60;
 
-export interface Station {
+export interface TableHandler {
   onMessage(from: User, message: Message): void;
   onAnnouncement(announcement: Announcement): void;
   /** Somebody is looking for this table's keeper. */
@@ -22,12 +22,12 @@ export interface Station {
 }
 
 /** All of one peer's tables share a topic, and one list of the room's tables. */
-export class Hub {
+export class Router {
   readonly listing: View<readonly ListedTable[]>;
   readonly #peer: Peer;
-  readonly #stations = new Map<string, Station>();
+  readonly #handlers = new Map<string, TableHandler>();
   readonly #heard = new Map<string, { announcement: Announcement; atMs: number }>();
-  readonly #turningAway = new Set<string>();
+  readonly #refusing = new Set<string>();
   #goodbyes: string[] = [];
   #requests = 0;
 
@@ -41,7 +41,7 @@ export class Hub {
       if (reason === 'left') this.#goodbyes = [user.id, ...this.#goodbyes].slice(0, MAX_REMEMBERED_GOODBYES);
       this.listing.changed();
     });
-    const { announceMs, silenceMs } = PACES[peer.link];
+    const { announceMs, silenceMs } = TIMINGS[peer.link];
     repeat(
       peer,
       () => announceMs,
@@ -49,24 +49,24 @@ export class Hub {
     );
   }
 
-  /** Returns a function that detaches the station. */
-  attach(name: string, station: Station): () => void {
+  /** Returns a function that detaches the handler. */
+  attach(name: string, handler: TableHandler): () => void {
     if (typeof name !== 'string' || !TABLE_NAME.test(name)) {
       throw new GameError('bad-option', "A table's name is 1 to 22 letters, digits, _ or -.");
     }
-    this.#stations.get(name)?.onRejoin();
-    if (this.#stations.has(name)) {
+    this.#handlers.get(name)?.onRejoin();
+    if (this.#handlers.has(name)) {
       throw new GameError('bad-option', `This peer is at the table ${name} already. Leave it first.`);
     }
-    if (this.#stations.size >= MAX_JOINED_TABLES) {
+    if (this.#handlers.size >= MAX_JOINED_TABLES) {
       throw new GameError(
         'bad-option',
         `A peer can be at ${MAX_JOINED_TABLES} tables at once. Leave one first.`,
       );
     }
-    this.#stations.set(name, station);
+    this.#handlers.set(name, handler);
     return () => {
-      this.#stations.delete(name);
+      this.#handlers.delete(name);
       this.#forgetTable(name, this.#peer.id);
     };
   }
@@ -93,10 +93,10 @@ export class Hub {
   }
 
   /** One such answer to a peer is on its way at a time, so that a flood cannot fill our queue. */
-  turnAway(id: string, name: string, message: Message): void {
-    if (this.#turningAway.has(id)) return;
-    this.#turningAway.add(id);
-    void this.send(id, name, message).then(() => this.#turningAway.delete(id));
+  sendRefusal(id: string, name: string, message: Message): void {
+    if (this.#refusing.has(id)) return;
+    this.#refusing.add(id);
+    void this.send(id, name, message).then(() => this.#refusing.delete(id));
   }
 
   /** Takes a table that everybody has left off the others' lists. */
@@ -120,21 +120,21 @@ export class Hub {
   #receive(from: User, data: Data): void {
     const { name, message } = parseMessage(data) ?? {};
     if (name === undefined || !message) return;
-    const station = this.#stations.get(name);
-    if (station) station.onMessage(from, message);
+    const handler = this.#handlers.get(name);
+    if (handler) handler.onMessage(from, message);
     // Our goodbye went to an earlier keeper, and this one still holds a place for us.
-    else if (message[0] === 'snapshot' || message[0] === 'events') this.turnAway(from.id, name, ['bye']);
+    else if (message[0] === 'snapshot' || message[0] === 'events') this.sendRefusal(from.id, name, ['bye']);
   }
 
   #hear({ from, topic, data }: Beacon): void {
     const name = topic.slice(ANNOUNCE_PREFIX.length);
     if (!topic.startsWith(ANNOUNCE_PREFIX) || !TABLE_NAME.test(name)) return;
-    if (data === null) this.#stations.get(name)?.onSeeker(from.id);
+    if (data === null) this.#handlers.get(name)?.onSeeker(from.id);
     if (data === false) this.#forgetTable(name, from.id);
     const announcement = decodeAnnouncement(from.id, data);
     if (!announcement) return;
     this.#note(name, announcement);
-    this.#stations.get(name)?.onAnnouncement(announcement);
+    this.#handlers.get(name)?.onAnnouncement(announcement);
   }
 
   #note(name: string, announcement: Announcement): void {
@@ -171,10 +171,10 @@ export class Hub {
   }
 }
 
-export const hubOf = oncePerPeer((peer) => new Hub(peer));
+export const routerOf = oncePerPeer((peer) => new Router(peer));
 
 /** The room's tables that have players. It fills within a few seconds, and costs no writes. */
 export function listTables(peer: Peer): Observable<readonly ListedTable[]> {
-  const { getSnapshot, subscribe } = hubOf(peer).listing;
+  const { getSnapshot, subscribe } = routerOf(peer).listing;
   return { getSnapshot, subscribe };
 }

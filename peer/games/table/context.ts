@@ -1,17 +1,17 @@
 import type { Peer } from '../../index.ts';
 import type { SharedClock } from '../clock/types.ts';
 import type { GameError } from '../errors.ts';
-import type { Hub } from './hub.ts';
 import type { Ledger } from './ledger.ts';
 import type { Message } from './messages.ts';
-import type { Pace } from './pace.ts';
+import type { Router } from './router.ts';
+import type { Timings } from './timings.ts';
 
 /** One peer's place at one table: what its keeper, follower and request queue share. */
-export interface Site<State, Move> {
+export interface TableContext<State, Move> {
   readonly peer: Peer;
-  readonly hub: Hub;
+  readonly router: Router;
   readonly clock: SharedClock;
-  readonly pace: Pace;
+  readonly timings: Timings;
   readonly name: string;
   readonly ledger: Ledger<State, Move>;
   commit(ledger: Ledger<State, Move>): void;
