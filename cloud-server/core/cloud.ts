@@ -1,6 +1,7 @@
 import { type Client, Connection, type Headers } from './connection.ts';
 import { FaultDice, type Faults } from './faults.ts';
 import { Link } from './link.ts';
+import { MemoryStore } from './memory-store.ts';
 import { Counts, type Observer } from './observer.ts';
 import { type ProfileName, resolveSettings, type Settings } from './profiles.ts';
 import {
@@ -21,7 +22,7 @@ import {
 import { type Broadcast, Relay } from './relay.ts';
 import type { Room, Update } from './room.ts';
 import { Rooms } from './rooms.ts';
-import { type Change, MemoryStore, type Store } from './store.ts';
+import type { Change, Store } from './store.ts';
 import { type ClientMessage, parseClientLine, setLine, type Value } from './wire.ts';
 
 export type { Client, Connection, Faults, ProfileName, Settings };

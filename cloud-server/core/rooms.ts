@@ -2,10 +2,7 @@ import type { Connection } from './connection.ts';
 import type { Settings } from './profiles.ts';
 import { extraVariable, overLimit, quote, type Refusal, storageFull, storeUnavailable } from './refusals.ts';
 import { Room } from './room.ts';
-import { type Change, growthBytes, type Store, storedBytes, type Variables } from './store.ts';
-
-/** A room that would be forgotten for good waits as long as it does on TurboWarp's server. */
-const UNSAVED_IDLE_MS = 60 * 60 * 1000;
+import { type Change, growthBytes, type Store, type Variables } from './store.ts';
 
 export interface RoomEvents {
   /** The connection is in the room, and the room's variables are known. */
@@ -83,29 +80,26 @@ export class Rooms {
   }
 
   releaseIdle(nowMs: number): void {
-    const idleMs = this.store.keepsRooms ? this.#settings.idleRoomMs : UNSAVED_IDLE_MS;
     for (const [room, sinceMs] of this.#emptySinceMs) {
-      if (nowMs - sinceMs < idleMs) break;
+      if (nowMs - sinceMs < this.#settings.idleRoomMs) break;
       this.release(room);
     }
+    this.store.expire?.(nowMs);
   }
 
   /** Takes an empty room out of memory. */
   release(room: Room): void {
     if (this.byId.get(room.id) !== room) return;
     this.byId.delete(room.id);
+    this.store.release(room.id, room.variables, this.#emptySinceMs.get(room) ?? 0);
     this.#emptySinceMs.delete(room);
-    let bytes = 0;
-    for (const [name, value] of room.variables) bytes += storedBytes(room.id, name, value);
-    this.store.release(room.id, bytes);
   }
 
   #open(roomId: string): Room | Refusal {
     const { maxRooms } = this.#settings;
     if (this.byId.size >= maxRooms) {
       const [longestEmpty] = this.#emptySinceMs.keys();
-      if (!longestEmpty || !this.store.keepsRooms)
-        return overLimit('rooms', `The server already has its ${maxRooms} rooms.`);
+      if (!longestEmpty) return overLimit('rooms', `The server already has its ${maxRooms} rooms.`);
       this.release(longestEmpty);
     }
     const room = new Room(roomId);

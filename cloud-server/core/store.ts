@@ -15,15 +15,21 @@ export interface Change {
  * store answers 'later', through the cloud's `rooms`, because it alone can put everyone's writes in order.
  */
 export interface Store {
-  /** Whether a room can be loaded again after it has left memory. */
-  readonly keepsRooms: boolean;
   /** The sum of `storedBytes` over every variable. */
   readonly usedBytes: number;
   /** Throws if the room cannot be read. */
   load(roomId: string): Variables | 'later';
   write(roomId: string, change: Change, growthBytes: number): 'done' | 'later' | 'unavailable';
-  /** The room is leaving memory, where it took up `bytes`. */
-  release(roomId: string, bytes: number): void;
+  /** The room is leaving memory. */
+  release(roomId: string, variables: Variables, emptySinceMs: number): void;
+  /** Forgets rooms that have been empty for too long, if this store ever does. */
+  expire?(nowMs: number): void;
+  /** The ids of the stored rooms, in any order, in batches small enough not to hold up play. */
+  roomIds(): AsyncIterable<string[]> | Iterable<string[]>;
+  /** Reads a room that is not loaded, and leaves it so. */
+  read(roomId: string): Variables | Promise<Variables>;
+  /** Deletes the variables of a room that is not loaded. */
+  clear(roomId: string): void | Promise<void>;
 }
 
 /** What a variable counts for against `maxStoredBytes`. */
@@ -39,23 +45,4 @@ export function growthBytes(roomId: string, variables: Variables, { name, value 
 export function changesBetween(old: Variables, wanted: Variables): Change[] {
   const gone = [...old.keys()].filter((name) => !wanted.has(name));
   return [...gone, ...wanted.keys()].map((name) => ({ name, value: wanted.get(name), writerId: 0 }));
-}
-
-/** Keeps nothing: a room's variables last as long as the room is in memory. */
-export class MemoryStore implements Store {
-  readonly keepsRooms = false;
-  usedBytes = 0;
-
-  load(): Variables {
-    return new Map();
-  }
-
-  write(_roomId: string, _change: Change, growth: number): 'done' {
-    this.usedBytes += growth;
-    return 'done';
-  }
-
-  release(_roomId: string, bytes: number): void {
-    this.usedBytes -= bytes;
-  }
 }

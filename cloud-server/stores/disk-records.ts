@@ -37,6 +37,11 @@ function keyOf(roomId: string, name: string): Buffer {
   return Buffer.from(`${keyPart(roomId)}\n${keyPart(name)}`);
 }
 
+function roomRange(roomId: string): { start: Buffer; end: Buffer } {
+  const room = keyPart(roomId);
+  return { start: Buffer.from(`${room}\n`), end: Buffer.from(`${room}\v`) };
+}
+
 /** Variables in LMDB, one record each, with a room's records side by side. */
 export class DiskRecords {
   #db: RootDatabase<Buffer, Buffer>;
@@ -52,17 +57,26 @@ export class DiskRecords {
   }
 
   read(roomId: string): Variables {
-    const room = keyPart(roomId);
     const variables: Variables = new Map();
     this.#db.resetReadTxn();
-    for (const { key, value: record } of this.#db.getRange({
-      start: Buffer.from(`${room}\n`),
-      end: Buffer.from(`${room}\v`),
-    })) {
+    for (const { key, value: record } of this.#db.getRange(roomRange(roomId))) {
       const [, name, value] = decode(key, record);
       variables.set(name, value);
     }
     return variables;
+  }
+
+  /** The ids of the next few rooms, in the order of their keys. */
+  roomIdsAfter(roomId: string | undefined, limit: number): string[] {
+    const ids: string[] = [];
+    this.#db.resetReadTxn();
+    while (ids.length < limit) {
+      const last = ids.at(-1) ?? roomId;
+      const [first] = this.#db.getRange({ start: last === undefined ? last : roomRange(last).end, limit: 1 });
+      if (!first) break;
+      ids.push(decode(first.key, first.value)[0]);
+    }
+    return ids;
   }
 
   /** Saves all of the changes or none. */

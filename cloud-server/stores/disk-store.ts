@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Change, changesBetween, growthBytes, type Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
 import { makeFolder, prepareStore } from './disk-folder.ts';
@@ -9,6 +10,7 @@ import type { LastingStore, StoreOwner } from './lasting-store.ts';
 const SAVE_EVERY_MS = 500;
 /** LMDB prints each failure itself, and a full disk does not need more log. */
 const RETRY_AFTER_MS = 3000;
+const ROOMS_PER_SCAN = 200;
 
 type Unsaved = Map<string, Map<string, Value | undefined>>;
 
@@ -28,7 +30,6 @@ export function openLock(folder: string): DiskLock {
 
 /** Keeps rooms in a folder. Writes are gathered in memory and saved together, off the event loop. */
 export class DiskStore implements LastingStore {
-  readonly keepsRooms = true;
   usedBytes: number;
   #folder: string;
   #lock: DiskLock;
@@ -78,7 +79,11 @@ export class DiskStore implements LastingStore {
   }
 
   load(roomId: string): Variables {
-    const variables = this.#read(roomId);
+    return this.read(roomId);
+  }
+
+  read(roomId: string): Variables {
+    const variables = this.#readSaved(roomId);
     for (const unsaved of [this.#beingSaved, this.#unsaved]) {
       for (const [name, value] of unsaved.get(roomId) ?? []) {
         if (value === undefined) variables.delete(name);
@@ -99,6 +104,21 @@ export class DiskStore implements LastingStore {
   /** There is nothing to let go of: unsaved changes are kept apart from their room. */
   release(): void {}
 
+  async *roomIds(): AsyncIterable<string[]> {
+    const changed = new Set([...this.#beingSaved.keys(), ...this.#unsaved.keys()]);
+    yield [...changed].filter((roomId) => this.read(roomId).size > 0);
+    let saved: string[] = [];
+    do {
+      await nextTurn();
+      saved = this.#records.roomIdsAfter(saved.at(-1), ROOMS_PER_SCAN);
+      yield saved.filter((roomId) => !changed.has(roomId));
+    } while (saved.length > 0);
+  }
+
+  clear(roomId: string): void {
+    this.replace(roomId, new Map());
+  }
+
   /** Replaces a room that is not in memory. */
   replace(roomId: string, variables: Variables): void {
     const old = this.load(roomId);
@@ -118,7 +138,7 @@ export class DiskStore implements LastingStore {
     await this.#lock.close();
   }
 
-  #read(roomId: string): Variables {
+  #readSaved(roomId: string): Variables {
     try {
       return this.#records.read(roomId);
     } catch (error) {

@@ -16,6 +16,6 @@ export async function openStore(
 }
 
 export async function openEditor({ data = '.', store }: StorePlace): Promise<RoomEditor> {
-  if (store !== undefined) return (await import('./redis-editor.ts')).openRedisEditor(store);
+  if (store !== undefined) return (await import('./redis-editor.ts')).RedisEditor.open(store);
   return new (await import('./disk-editor.ts')).DiskEditor(resolve(data));
 }

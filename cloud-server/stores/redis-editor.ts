@@ -1,22 +1,47 @@
 import { changesBetween, type Variables } from '../core/store.ts';
 import type { RoomEditor } from './lasting-store.ts';
-import { connectRedis, parseFields, roomKey, writeArguments } from './redis-schema.ts';
+import {
+  connectRedis,
+  parseFields,
+  type Redis,
+  ROOM_PREFIX,
+  roomKey,
+  writeArguments,
+} from './redis-schema.ts';
 
 const NO_LIMITS = { maxVariables: Infinity, maxStoredBytes: Infinity };
+const KEYS_PER_SCAN = 1000;
 
 /** Edits by the same script as the servers do, so their players see each change. */
-export async function openRedisEditor(url: string): Promise<RoomEditor> {
-  const redis = await connectRedis(url);
-  const read = async (roomId: string): Promise<Variables> =>
-    parseFields(Object.entries(await redis.hgetall(roomKey(roomId))).flat());
-  return {
-    read,
-    async replace(roomId, variables) {
-      const changes = changesBetween(await read(roomId), variables);
-      await Promise.all(
-        changes.map((change) => redis.writeVariable(...writeArguments(redis, '', roomId, change, NO_LIMITS))),
-      );
-    },
-    close: async () => redis.disconnect(),
-  };
+export class RedisEditor implements RoomEditor {
+  #redis: Redis;
+
+  static async open(url: string): Promise<RedisEditor> {
+    return new RedisEditor(await connectRedis(url));
+  }
+
+  constructor(redis: Redis) {
+    this.#redis = redis;
+  }
+
+  async *roomIds(): AsyncIterable<string[]> {
+    for await (const keys of this.#redis.scanStream({ match: `${ROOM_PREFIX}*`, count: KEYS_PER_SCAN }))
+      yield keys.map((key: string) => JSON.parse(`"${key.slice(ROOM_PREFIX.length)}"`));
+  }
+
+  async read(roomId: string): Promise<Variables> {
+    return parseFields(Object.entries(await this.#redis.hgetall(roomKey(roomId))).flat());
+  }
+
+  async replace(roomId: string, variables: Variables): Promise<void> {
+    const redis = this.#redis;
+    const changes = changesBetween(await this.read(roomId), variables);
+    await Promise.all(
+      changes.map((change) => redis.writeVariable(...writeArguments(redis, '', roomId, change, NO_LIMITS))),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#redis.disconnect();
+  }
 }

@@ -4,6 +4,7 @@ import { describePlace } from './choose-place.ts';
 
 const FORMAT_VERSION = '1';
 const FORMAT_KEY = 'cloudpost:format';
+export const ROOM_PREFIX = 'cloudpost:room:';
 export const BYTES_KEY = 'cloudpost:bytes';
 const ANSWER_TIMEOUT_MS = 5000;
 
@@ -42,7 +43,7 @@ export interface Redis extends Valkey {
 export type Published = [serverId: string, writerId: number, name: string, value?: Change['value']];
 
 export function roomKey(roomId: string): string {
-  return `cloudpost:room:${JSON.stringify(roomId).slice(1, -1)}`;
+  return `${ROOM_PREFIX}${JSON.stringify(roomId).slice(1, -1)}`;
 }
 
 /** Unlike keys, channels are common to all of a server's databases. */

@@ -3,8 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../core/profiles.ts';
 import { extraVariable, quote, type Refusal, storageFull, storeUnavailable } from '../core/refusals.ts';
 import type { Rooms } from '../core/rooms.ts';
-import { type Change, storedBytes } from '../core/store.ts';
+import { type Change, storedBytes, type Variables } from '../core/store.ts';
 import type { LastingStore, StoreOwner } from './lasting-store.ts';
+import { RedisEditor } from './redis-editor.ts';
 import {
   BYTES_KEY,
   connectRedis,
@@ -31,7 +32,6 @@ interface Subscription {
 
 /** Shares rooms between servers. A write counts only when Redis publishes it back, so all see one order. */
 export class RedisStore implements LastingStore {
-  readonly keepsRooms = true;
   usedBytes = 0;
   trouble: string | undefined;
   #id = randomUUID();
@@ -111,6 +111,18 @@ export class RedisStore implements LastingStore {
     this.#subscriptions.delete(channel);
     // This fails only when the connection is lost, and the subscription with it.
     this.#listener.unsubscribe(channel).catch(() => {});
+  }
+
+  roomIds(): AsyncIterable<string[]> {
+    return new RedisEditor(this.#commands).roomIds();
+  }
+
+  read(roomId: string): Promise<Variables> {
+    return new RedisEditor(this.#commands).read(roomId);
+  }
+
+  clear(roomId: string): Promise<void> {
+    return new RedisEditor(this.#commands).replace(roomId, new Map());
   }
 
   async close(): Promise<void> {

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { MemoryStore } from '../../cloud-server/core/store.ts';
 import { range, simulate } from './support/simulated.ts';
-
-const HOUR_MS = 3_600_000;
 
 test('the limit on clients frees a place when one leaves', () => {
   const { join } = simulate({ maxClients: 2 });
@@ -12,23 +9,8 @@ test('the limit on clients frees a place when one leaves', () => {
   expect(join('c').closeCode).toBeUndefined();
 });
 
-test('an unsaved room is not pushed out for a new one, but is forgotten an hour after it empties', () => {
-  const { join, wait, snapshot, cloud } = simulate({ maxRooms: 1 });
-  const writer = join('a');
-  writer.set(1);
-  writer.leave();
-  expect(join('b').closeCode).toBe(4003);
-  wait(HOUR_MS - 1);
-  expect(snapshot('a')).toEqual({ '☁ x': 1 });
-  wait(HOUR_MS);
-  expect([cloud.rooms.byId.size, cloud.rooms.store.usedBytes]).toEqual([0, 0]);
-});
-
 test('a stored room leaves memory when idle, or to make space', () => {
-  const { join, wait, cloud } = simulate(
-    { maxRooms: 1 },
-    Object.assign(new MemoryStore(), { keepsRooms: true }),
-  );
+  const { join, wait, cloud } = simulate({ maxRooms: 1 });
   for (const room of ['a', 'b']) {
     const writer = join(room);
     writer.set(1);

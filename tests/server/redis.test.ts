@@ -1,43 +1,14 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { PROFILES } from '../../cloud-server/core/profiles.ts';
 import { openEditor } from '../../cloud-server/stores/open-store.ts';
 import { RedisStore } from '../../cloud-server/stores/redis-store.ts';
 import { createPeer } from '../../peer/index.ts';
-import { findProgram } from '../support/programs.ts';
 import { startBalancer } from './support/balancer.ts';
 import { joinRoom, type Player } from './support/player.ts';
-import { eventually, startHost, startServe, tempFolder } from './support/servers.ts';
+import { redisServer, startRedis } from './support/redis.ts';
+import { eventually, startHost, startServe } from './support/servers.ts';
 import { range } from './support/simulated.ts';
 import { startSite } from './support/site.ts';
-
-const redisServer = findProgram('redis-server');
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
-}
-
-async function startRedis(port?: number) {
-  port ??= await freePort();
-  const child = spawn(
-    redisServer as string,
-    ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--requirepass', 'hunter2'],
-    { cwd: tempFolder() },
-  );
-  onTestFinished(() => void child.kill('SIGKILL'));
-  let printed = '';
-  child.stdout.on('data', (text) => {
-    printed += text;
-  });
-  await eventually(() => printed).toContain('Ready to accept');
-  return { port, child, store: `redis://:hunter2@127.0.0.1:${port}` };
-}
 
 const valuesOf = ({ heard }: Player) => heard.map(({ value }) => value);
 

@@ -66,7 +66,7 @@ export function simulate(options: CloudOptions = {}, store?: Store) {
     return Object.fromEntries(reader.heard.map(({ name, value }) => [name, value]));
   }
 
-  return { cloud, reasons, connect, join, wait, snapshot };
+  return { cloud, reasons, connect, join, wait, snapshot, now: () => nowMs };
 }
 
 export function range(length: number): number[] {
