@@ -107,7 +107,7 @@ export async function startServer(
   };
   return {
     url: await listening,
-    setFaults: (faults) => gateway.cloud.setFaults(faults),
+    setFaults: (faults) => gateway.act((cloud, nowMs) => cloud.setFaults(faults, nowMs)),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -90,7 +90,7 @@ export class Watcher implements Observer {
     } else if (command.type === 'search') {
       this.#search = command.text.trim().toLowerCase();
     } else if (command.type === 'faults') {
-      cloud.setFaults(command.faults);
+      cloud.setFaults(command.faults, nowMs);
     } else if (command.type === 'drop') {
       const connection = cloud.connections.get(command.clientId);
       if (connection) cloud.refuse(connection, droppedOnPurpose, nowMs);

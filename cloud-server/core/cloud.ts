@@ -54,7 +54,7 @@ export class Cloud {
     const settings = resolveSettings(profile, overrides);
     this.profile = profile;
     this.settings = settings;
-    this.#dice = new FaultDice(settings.delayMs, settings.jitterMs);
+    this.#dice = new FaultDice(settings);
     this.#dice.merge(faults);
     this.#link = new Link(settings, this.#dice, (reader, nowMs) => this.refuse(reader, slowReader, nowMs));
     this.#relay = new Relay(settings, this.#link, broadcast);
@@ -69,8 +69,13 @@ export class Cloud {
   }
 
   /** Changes the faults that are named, and leaves the rest. */
-  setFaults(faults: Faults): void {
-    this.#dice.merge(faults);
+  setFaults(faults: Faults, nowMs: number): void {
+    this.#link.changeFaults(() => this.#dice.merge(faults), nowMs);
+  }
+
+  /** Ends every fault, and goes back to the profile's delay. */
+  clearFaults(nowMs: number): void {
+    this.#link.changeFaults(() => this.#dice.clear(), nowMs);
   }
 
   connect(client: Client, nowMs: number, headers?: Headers): Connection {

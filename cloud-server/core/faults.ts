@@ -22,6 +22,8 @@ export interface Faults {
   missingSnapshot?: number;
 }
 
+type ProfileDelay = Required<Pick<Faults, 'delayMs' | 'jitterMs'>>;
+
 const MAX_DELAY_MS = 600_000;
 
 export const FAULT_MAXIMUMS: Required<Faults> = {
@@ -36,6 +38,21 @@ export const FAULT_MAXIMUMS: Required<Faults> = {
   stall: 1,
   missingSnapshot: 1,
 };
+
+/** What is in force when nothing misbehaves: only the profile's own delay. */
+export function noFaults({ delayMs, jitterMs }: ProfileDelay): Required<Omit<Faults, 'seed'>> {
+  return {
+    delayMs,
+    jitterMs,
+    loss: 0,
+    repeat: 0,
+    damage: 0,
+    reorder: 0,
+    drop: 0,
+    stall: 0,
+    missingSnapshot: 0,
+  };
+}
 
 function checkFault(name: string, value: unknown): void {
   if (!Object.hasOwn(FAULT_MAXIMUMS, name)) {
@@ -54,13 +71,17 @@ export class FaultDice {
   /** Whether any fault can change what a reader gets, as opposed to when. */
   altersDeliveries = false;
   #state = 1;
-  #profileJitterMs: number;
+  #profile: ProfileDelay;
   #isJitterGiven = false;
 
-  constructor(delayMs: number, jitterMs: number) {
-    const never = { loss: 0, repeat: 0, damage: 0, reorder: 0, drop: 0, stall: 0, missingSnapshot: 0 };
-    this.faults = { seed: 1, delayMs, jitterMs, ...never };
-    this.#profileJitterMs = jitterMs;
+  constructor(profile: ProfileDelay) {
+    this.faults = { seed: 1, ...noFaults(profile) };
+    this.#profile = profile;
+  }
+
+  clear(): void {
+    this.#isJitterGiven = false;
+    this.merge({ ...noFaults(this.#profile), jitterMs: undefined });
   }
 
   merge(changes: Faults): void {
@@ -69,7 +90,7 @@ export class FaultDice {
     const faults = Object.assign(this.faults, Object.fromEntries(given));
     // The profile's jitter must not outlive its delay: `delayMs: 0` alone means an instant link.
     this.#isJitterGiven ||= changes.jitterMs !== undefined;
-    if (!this.#isJitterGiven) faults.jitterMs = Math.min(this.#profileJitterMs, faults.delayMs);
+    if (!this.#isJitterGiven) faults.jitterMs = Math.min(this.#profile.jitterMs, faults.delayMs);
     if (changes.seed !== undefined) this.#state = changes.seed | 0;
     this.altersDeliveries = faults.loss + faults.repeat + faults.damage + faults.reorder > 0;
   }

@@ -14,9 +14,15 @@ export interface Line {
   text: string;
 }
 
+interface Delivery {
+  reader: Connection;
+  text: string;
+  sentAtMs: number;
+}
+
 /** The way from the cloud to each reader: its delay, and the faults that strike deliveries. */
 export class Link {
-  #inFlight = new DeadlineQueue<{ reader: Connection; text: string }>();
+  #inFlight = new DeadlineQueue<Delivery>();
   #dice: FaultDice;
   #ending: string;
   #maxHeldBytes: number;
@@ -58,6 +64,15 @@ export class Link {
     this.#hold(reader, frame, reader.lastDueMs, nowMs);
   }
 
+  /** Changes the faults. If that shortens the delay, what is on its way no longer waits out the old one. */
+  changeFaults(change: () => void, nowMs: number): void {
+    const { faults } = this.#dice;
+    const oldLongestMs = faults.delayMs + faults.jitterMs;
+    change();
+    const longestMs = faults.delayMs + faults.jitterMs;
+    if (longestMs < oldLongestMs) this.#hurry(longestMs, nowMs);
+  }
+
   nextDueMs(): number {
     return this.#inFlight.nextDueMs();
   }
@@ -69,10 +84,22 @@ export class Link {
     }
   }
 
+  /** A later frame never gets an earlier limit, and ties keep their order, so nothing is overtaken. */
+  #hurry(longestMs: number, nowMs: number): void {
+    const old = this.#inFlight;
+    this.#inFlight = new DeadlineQueue();
+    for (let dueMs = old.nextDueMs(); dueMs < Infinity; dueMs = old.nextDueMs()) {
+      const delivery = old.takeDue(dueMs) as Delivery;
+      const { reader, sentAtMs } = delivery;
+      this.#inFlight.add(Math.min(dueMs, Math.max(nowMs, sentAtMs + longestMs)), delivery);
+      reader.lastDueMs = Math.min(reader.lastDueMs, nowMs + longestMs);
+    }
+  }
+
   #hold(reader: Connection, frame: string, dueMs: number, nowMs: number): void {
     const text = frame + this.#ending;
     reader.heldBytes += text.length;
-    this.#inFlight.add(dueMs, { reader, text });
+    this.#inFlight.add(dueMs, { reader, text, sentAtMs: nowMs });
     if (reader.heldBytes > this.#maxHeldBytes) this.#onOverflow(reader, nowMs);
   }
 

@@ -21,6 +21,8 @@ export interface Refusal {
   kind: string;
   reason: string;
   closeCode?: number;
+  /** The variable that it is about, in quotes. Each variable's mistake is a separate one. */
+  variable?: string;
   /** Few libraries show why a socket closed, so TurboWarp also says the gravest reasons in a frame. */
   isSentAsText?: boolean;
 }
@@ -117,10 +119,11 @@ export function judgeUser(user: unknown): Refusal | undefined {
 export function judgeName(name: unknown, settings: Settings): Refusal | undefined {
   if (typeof name !== 'string' || name === '' || name.length > settings.maxNameLength) {
     const reason = `A variable's name needs 1 to ${settings.maxNameLength} characters, but got ${quote(name)}.`;
-    return { kind: 'name', reason };
+    return { kind: 'name', reason, variable: quote(name) };
   }
   if (settings.requiresCloudPrefix && !name.startsWith('☁ ')) {
-    return { kind: 'name', reason: `${quote(name)} is not a cloud variable: its name must start with "☁ ".` };
+    const reason = `${quote(name)} is not a cloud variable: its name must start with "☁ ".`;
+    return { kind: 'name', reason, variable: quote(name) };
   }
   return undefined;
 }
@@ -129,13 +132,13 @@ export function judgeValue(name: unknown, value: unknown, settings: Settings): R
   if (typeof value === 'string') {
     if (value.length > settings.maxValueLength) {
       const reason = `${quote(name)} was set to ${value.length} characters, but holds ${settings.maxValueLength} at most. Split the value up.`;
-      return { kind: 'value-length', reason };
+      return { kind: 'value-length', reason, variable: quote(name) };
     }
     if (DECIMAL.test(value) || (settings.acceptsExponents && WITH_EXPONENT.test(value))) return undefined;
   }
   if (Number.isFinite(value)) return undefined;
   const reason = `${quote(name)} was set to ${quote(value)}, but cloud variables hold only numbers. Encode text as digits.`;
-  return { kind: 'value', reason };
+  return { kind: 'value', reason, variable: quote(name) };
 }
 
 export function storageFull(name: string, { maxStoredBytes }: Settings): Refusal {
@@ -150,6 +153,7 @@ export function extraVariable(name: string, settings: Settings): Refusal {
   return {
     kind: 'variables',
     reason,
+    variable: quote(name),
     closeCode: settings.closesOnExtraVariable ? CloseCode.protocol : undefined,
   };
 }

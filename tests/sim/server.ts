@@ -35,7 +35,8 @@ export class SimulatedServer {
 
   setFaults(faults: Faults) {
     this.#options.faults = { ...this.#options.faults, ...faults };
-    this.#cloud?.setFaults(faults);
+    this.#cloud?.setFaults(faults, this.#timeline.nowMs);
+    this.#schedule();
   }
 
   connect(listener: SocketListener): Socket {

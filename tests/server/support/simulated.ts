@@ -1,4 +1,4 @@
-import { Cloud, type CloudOptions } from '../../../cloud-server/core/cloud.ts';
+import { Cloud, type CloudOptions, type Faults } from '../../../cloud-server/core/cloud.ts';
 import type { Headers } from '../../../cloud-server/core/connection.ts';
 import type { Store } from '../../../cloud-server/core/store.ts';
 
@@ -66,7 +66,8 @@ export function simulate(options: CloudOptions = {}, store?: Store) {
     return Object.fromEntries(reader.heard.map(({ name, value }) => [name, value]));
   }
 
-  return { cloud, reasons, connect, join, wait, snapshot, now: () => nowMs };
+  const setFaults = (faults: Faults) => cloud.setFaults(faults, nowMs);
+  return { cloud, reasons, connect, join, wait, snapshot, setFaults, now: () => nowMs };
 }
 
 export function range(length: number): number[] {
