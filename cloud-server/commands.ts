@@ -30,7 +30,7 @@ function addServe(program: Command): void {
         .default(9080),
     )
     .option('--host <address>', 'address to listen on; 0.0.0.0 lets other machines in', '127.0.0.1')
-    // A packaged game does not pace its writes, so Scratch's limits would keep disconnecting its players.
+    // A packaged game does not pace its writes, so Scratch's limits would thin them out and delay them.
     .addOption(
       new Option('--static <dir>', 'also serve a packaged game; the default profile becomes "host"').implies({
         profile: 'host',

@@ -11,6 +11,7 @@ import {
   judgeRoomId,
   judgeUser,
   judgeValue,
+  notAMessage,
   overLimit,
   protocolError,
   quote,
@@ -18,11 +19,13 @@ import {
   slowReader,
   stalledOnPurpose,
   tooFast,
+  tooFastToMerge,
 } from './refusals.ts';
 import { type Broadcast, Relay } from './relay.ts';
 import type { Room, Update } from './room.ts';
 import { Rooms } from './rooms.ts';
 import type { Change, Store } from './store.ts';
+import { Throttle } from './throttle.ts';
 import { type ClientMessage, parseClientLine, setLine, type Value } from './wire.ts';
 
 export type { Client, Connection, Faults, ProfileName, Settings };
@@ -45,6 +48,7 @@ export class Cloud {
   #dice: FaultDice;
   #link: Link;
   #relay: Relay;
+  #throttle: Throttle;
 
   constructor(
     { profile = 'scratch', faults = {}, ...overrides }: CloudOptions = {},
@@ -58,6 +62,10 @@ export class Cloud {
     this.#dice.merge(faults);
     this.#link = new Link(settings, this.#dice, (reader, nowMs) => this.refuse(reader, slowReader, nowMs));
     this.#relay = new Relay(settings, this.#link, broadcast);
+    this.#throttle = new Throttle(settings, (writer, update, nowMs) => {
+      const refusal = writer.room && this.rooms.write(writer.room, update, nowMs);
+      if (refusal) this.refuse(writer, refusal, nowMs);
+    });
     this.rooms = new Rooms(settings, store, {
       seated: (connection, room, nowMs) => this.#seat(connection, room, nowMs),
       changed: (room, change, nowMs) => this.#announce(room, change, nowMs),
@@ -96,14 +104,14 @@ export class Cloud {
       if (end === -1) end = text.length;
       const line = text.slice(start, end).trim();
       if (line === '') continue;
-      const message = parseClientLine(line);
+      let message = parseClientLine(line);
+      if (!message) {
+        // Pretty-printed JSON spreads one message over the rest of the frame.
+        message = parseClientLine(text.slice(start));
+        end = text.length;
+      }
       if (message) this.handleMessage(connection, message, nowMs);
-      else
-        this.refuse(
-          connection,
-          protocolError(`Expected JSON with a "method", but got ${quote(line)}.`),
-          nowMs,
-        );
+      else this.refuse(connection, notAMessage(line), nowMs);
     }
   }
 
@@ -124,13 +132,14 @@ export class Cloud {
 
   /** Delivers whatever is due. */
   handleTime(nowMs: number): void {
+    this.#throttle.releaseDue(nowMs);
     this.#relay.flushDue(nowMs);
     this.#link.deliverDue(nowMs);
   }
 
   /** When `handleTime` next has work: Infinity if nothing waits. */
   nextDeadlineMs(): number {
-    return Math.min(this.#relay.nextDueMs(), this.#link.nextDueMs());
+    return Math.min(this.#throttle.nextDueMs(), this.#relay.nextDueMs(), this.#link.nextDueMs());
   }
 
   refuse(connection: Connection, refusal: Refusal, nowMs: number): void {
@@ -139,6 +148,8 @@ export class Cloud {
     refusalsByKind.set(refusal.kind, (refusalsByKind.get(refusal.kind) ?? 0) + 1);
     for (const observer of this.observers) observer.refused?.(connection, refusal);
     if (refusal.closeCode === undefined) return;
+    // A slow reader is dropped in the middle of a broadcast, which cannot take new writes.
+    if (refusal === slowReader) this.#throttle.discard(connection);
     if (refusal.isSentAsText) connection.client.send(refusal.reason);
     this.handleClose(connection, nowMs);
     connection.client.close(refusal.closeCode, refusal.reason);
@@ -161,6 +172,7 @@ export class Cloud {
   }
 
   #leave(connection: Connection, nowMs: number): void {
+    this.#throttle.release(connection, nowMs);
     const { room } = connection;
     if (!room) return;
     connection.room = undefined;
@@ -174,17 +186,20 @@ export class Cloud {
     const { room, id: writerId } = connection;
     const { method, name, value } = message;
     if (!room) return protocolError(`Send a handshake before ${quote(method)}.`);
-    if (!connection.spendWrite(settings.writesPerSecond, settings.writeBurst, nowMs))
-      return tooFast(settings);
+    const isInTime = this.#throttle.admits(connection, nowMs);
     if (this.#dice.strikes(this.faults.drop)) return droppedOnPurpose;
     if (this.#dice.strikes(this.faults.stall)) return this.#stall(connection, nowMs);
     if (method === 'rename' || method === 'delete')
-      return this.#renameOrDelete(room, message, writerId, nowMs);
+      return isInTime ? this.#renameOrDelete(room, message, writerId, nowMs) : tooFastToMerge(settings);
     if (method !== 'set' && method !== 'create') return protocolError(`There is no method ${quote(method)}.`);
     const refusal = judgeName(name, settings) ?? judgeValue(name, value, settings);
-    return (
-      refusal ?? this.rooms.write(room, { name: name as string, value: value as Value, writerId }, nowMs)
-    );
+    if (refusal) return refusal;
+    const update = { name: name as string, value: value as Value, writerId };
+    if (!isInTime) {
+      this.refuse(connection, tooFast(update.name, settings), nowMs);
+      if (this.#throttle.hold(connection, update)) return undefined;
+    }
+    return this.rooms.write(room, update, nowMs);
   }
 
   #stall(connection: Connection, nowMs: number): undefined {

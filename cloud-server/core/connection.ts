@@ -28,21 +28,12 @@ export class Connection {
   readonly client: Client;
   readonly connectedAtMs: number;
   /** When a client writing at the steady rate would have made as many writes. */
-  #paidUntilMs: number;
+  paidUntilMs: number;
 
   constructor(id: number, client: Client, nowMs: number) {
     this.id = id;
     this.client = client;
     this.connectedAtMs = nowMs;
-    this.#paidUntilMs = nowMs;
-  }
-
-  /** Counts one write, and says whether the client is still within its rate. */
-  spendWrite(perSecond: number, burst: number, nowMs: number): boolean {
-    if (perSecond === Infinity) return true;
-    const costMs = 1000 / perSecond;
-    this.#paidUntilMs = Math.max(this.#paidUntilMs, nowMs) + costMs;
-    // Half a write of slack absorbs rounding.
-    return this.#paidUntilMs - nowMs <= (burst + 0.5) * costMs;
+    this.paidUntilMs = nowMs;
   }
 }

@@ -33,6 +33,8 @@ export interface Settings {
   requiresCloudPrefix: boolean;
   appliesRenameAndDelete: boolean;
   closesOnExtraVariable: boolean;
+  /** A full room closes with 4003, after which a packaged project never tries again. */
+  fullRoomIsFinal: boolean;
   requiresUserAgent: boolean;
   refusesScratchCookie: boolean;
   /** Absent means that any is allowed. */
@@ -67,6 +69,7 @@ const host: Settings = {
   requiresCloudPrefix: false,
   appliesRenameAndDelete: false,
   closesOnExtraVariable: true,
+  fullRoomIsFinal: false,
   requiresUserAgent: false,
   refusesScratchCookie: true,
 };
@@ -78,6 +81,7 @@ const turbowarp: Settings = {
   batching: 'newest',
   batchMs: 100,
   handshakeTimeoutMs: 30_000,
+  fullRoomIsFinal: true,
   requiresUserAgent: true,
 };
 

@@ -46,15 +46,32 @@ export function protocolError(reason: string): Refusal {
   return { kind: 'protocol', reason, closeCode: CloseCode.protocol };
 }
 
-export function overLimit(kind: string, reason: string): Refusal {
-  return { kind, reason, closeCode: CloseCode.full };
+export function notAMessage(line: string): Refusal {
+  return protocolError(`Expected JSON with a "method", but got ${quote(line)}.`);
 }
 
-export function tooFast({ writesPerSecond, writeBurst }: Settings): Refusal {
-  return overLimit(
-    'rate',
-    `Writing too fast: the limit is ${writesPerSecond} a second, after a burst of ${writeBurst}. Wait between writes.`,
-  );
+/** A limit may soon have space again, but a packaged project never comes back after `full`. */
+export function overLimit(kind: string, reason: string): Refusal {
+  return { kind, reason, closeCode: CloseCode.tryLater };
+}
+
+export function roomFull(roomId: string, settings: Settings): Refusal {
+  const reason = `Room ${quote(roomId)} already has its ${settings.maxClientsPerRoom} clients.`;
+  return {
+    kind: 'room-full',
+    reason,
+    closeCode: settings.fullRoomIsFinal ? CloseCode.full : CloseCode.tryLater,
+  };
+}
+
+export function tooFast(name: string, { writesPerSecond }: Settings): Refusal {
+  const variable = quote(name);
+  const reason = `${variable} is set too fast: past ${writesPerSecond} writes a second, only its newest value is passed on. Scratch sends 10 a second for all variables together, and drops the rest. Wait 0.1 s between writes.`;
+  return { kind: 'rate', reason, variable };
+}
+
+export function tooFastToMerge({ writesPerSecond }: Settings): Refusal {
+  return overLimit('rate', `Renaming or deleting too fast: the limit is ${writesPerSecond} writes a second.`);
 }
 
 export const slowReader: Refusal = {

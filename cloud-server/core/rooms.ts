@@ -1,6 +1,13 @@
 import type { Connection } from './connection.ts';
 import type { Settings } from './profiles.ts';
-import { extraVariable, overLimit, quote, type Refusal, storageFull, storeUnavailable } from './refusals.ts';
+import {
+  extraVariable,
+  overLimit,
+  type Refusal,
+  roomFull,
+  storageFull,
+  storeUnavailable,
+} from './refusals.ts';
 import { Room } from './room.ts';
 import { type Change, growthBytes, type Store, type Variables } from './store.ts';
 
@@ -29,10 +36,7 @@ export class Rooms {
   join(connection: Connection, roomId: string, nowMs: number): Refusal | undefined {
     const room = this.byId.get(roomId) ?? this.#open(roomId);
     if (!(room instanceof Room)) return room;
-    const { maxClientsPerRoom } = this.#settings;
-    if (room.connections.size >= maxClientsPerRoom) {
-      return overLimit('room-full', `Room ${quote(roomId)} already has its ${maxClientsPerRoom} clients.`);
-    }
+    if (room.connections.size >= this.#settings.maxClientsPerRoom) return roomFull(roomId, this.#settings);
     this.#emptySinceMs.delete(room);
     room.connections.add(connection);
     connection.room = room;

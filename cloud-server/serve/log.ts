@@ -1,4 +1,5 @@
 import { type Logger, pino } from 'pino';
+import { LruMap } from '../../common/lru-map.ts';
 import { printableJson } from '../../common/printable.ts';
 import type { Connection } from '../core/connection.ts';
 import type { Observer } from '../core/observer.ts';
@@ -7,6 +8,7 @@ import { logSink } from './log-sink.ts';
 
 const QUIET_PERIOD_MS = 10_000;
 const MAX_LINES_PER_PERIOD = 200;
+const MAX_REMEMBERED_REFUSALS = 10_000;
 
 function asText(json: string): string {
   const { time, level, msg, client, user, room } = JSON.parse(json);
@@ -31,7 +33,7 @@ export function createLog(level: string, format = process.stderr.isTTY ? 'text' 
 }
 
 /** Lets a bounded number of lines through in each period, and says afterwards how many it held back. */
-class Ration {
+class LineLimiter {
   #said = new Set<string>();
   #heldBack = 0;
   #report: (heldBack: number) => void;
@@ -61,10 +63,11 @@ function describe({ id, user, room, client }: Connection, roomId = room?.id) {
 
 /** Logs who comes, who goes and what is refused. A game that repeats a mistake in a loop gets one line for it. */
 export function logCloud(log: Logger): Observer {
-  const visits = new Ration((count) =>
+  const visits = new LineLimiter((count) =>
     log.info({ count }, `${count} more joins and leaves were not logged.`),
   );
-  const refusals = new Ration((count) => log.warn({ count }, `${count} more refusals were not logged.`));
+  const refusals = new LineLimiter((count) => log.warn({ count }, `${count} more refusals were not logged.`));
+  const logged = new LruMap<string, true>(MAX_REMEMBERED_REFUSALS);
   return {
     joined(connection, room) {
       if (visits.allows(`+${connection.id}`))
@@ -75,7 +78,9 @@ export function logCloud(log: Logger): Observer {
         log.info(describe(connection, room.id), `Left, leaving ${room.connections.size}.`);
     },
     refused(connection, { kind, reason, closeCode }) {
-      if (!refusals.allows(`${connection.id} ${kind}`)) return;
+      const line = `${connection.id} ${reason}`;
+      if (logged.has(line) || !refusals.allows(`${connection.id} ${kind}`)) return;
+      logged.set(line, true);
       log.warn(
         { ...describe(connection), refused: kind, closeCode },
         closeCode ? `Disconnected. ${reason}` : reason,

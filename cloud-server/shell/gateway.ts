@@ -62,7 +62,7 @@ export class Gateway {
       },
       close() {
         gateway.backlog.forget(this.owner);
-        cloud.handleClose(this.owner.connection, performance.now());
+        gateway.act((cloud, nowMs) => cloud.handleClose(this.owner.connection, nowMs));
       },
     };
   }
@@ -114,7 +114,7 @@ export class Gateway {
         ? `A frame may hold ${this.cloud.settings.maxFrameBytes} bytes at most.`
         : `${error.message}.`,
     );
-    this.cloud.refuse(socket.connection, refusal, performance.now());
+    this.act((cloud, nowMs) => cloud.refuse(socket.connection, refusal, nowMs));
   }
 
   #setTimer(): void {
@@ -140,6 +140,7 @@ export class Gateway {
       if (refusal) this.cloud.refuse(connection, refusal, nowMs);
     }
     this.cloud.rooms.releaseIdle(nowMs);
+    this.#setTimer();
   }
 
   #checkAlive(socket: ClientSocket, nowMs: number): Refusal | undefined {

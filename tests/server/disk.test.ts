@@ -44,7 +44,7 @@ test('a clean stop keeps every room as it was, whatever its id and names', async
   await using second = await startOn(data, { maxStoredBytes: 100 });
   for (const [room, variables] of Object.entries(rooms))
     expect(await snapshotOf(second.url, room)).toEqual(variables);
-  expect((await (await write(second.url, 'new', { '☁ a': 1 })).closed).code).toBe(4003);
+  expect((await (await write(second.url, 'new', { '☁ a': 1 })).closed).code).toBe(1013);
 });
 
 test('a room that leaves memory comes back whole, even before it has been saved', async () => {

@@ -4,7 +4,7 @@ import { range, simulate } from './support/simulated.ts';
 test('the limit on clients frees a place when one leaves', () => {
   const { join } = simulate({ maxClients: 2 });
   const [first] = [join('a'), join('b')];
-  expect(join('c').closeCode).toBe(4003);
+  expect(join('c').closeCode).toBe(1013);
   first.leave();
   expect(join('c').closeCode).toBeUndefined();
 });
@@ -25,7 +25,7 @@ test('at the limit on stored bytes, values may still be replaced but not grow', 
   const { join, snapshot, reasons } = simulate({ maxStoredBytes: 10 });
   const writer = join();
   for (const value of ['111111', '222222', '3333333']) writer.set(value);
-  expect([snapshot(), writer.closeCode]).toEqual([{ '☁ x': '222222' }, 4003]);
+  expect([snapshot(), writer.closeCode]).toEqual([{ '☁ x': '222222' }, 1013]);
   expect(reasons).toEqual([expect.stringContaining('10 bytes at most')]);
 });
 

@@ -72,6 +72,15 @@ describe.each(['scratch', 'turbowarp', 'host'] as const)('profile %s', (profile)
     expect(snapshot()).toEqual(profile === 'scratch' ? { '☁ c': 1 } : { '☁ a': 1, '☁ b': 2 });
   });
 
+  test('a message may be pretty-printed, with any line ending', () => {
+    const { connect, snapshot } = simulate({ profile });
+    const writer = connect();
+    writer.sendText(JSON.stringify({ method: 'handshake', user: 'a', project_id: 1 }, null, 2));
+    const set = JSON.stringify({ method: 'set', name: '☁ x', value: 5 }, null, '\t');
+    writer.sendText(`\n${set}\n`.replaceAll('\n', '\r\n'));
+    expect([snapshot(), writer.closeCode]).toEqual([{ '☁ x': 5 }, undefined]);
+  });
+
   test('each mistake has its close code', () => {
     const { join, connect } = simulate({ profile });
     const [junk, early, twice, unknown] = [join(), connect(), join(), join()];
@@ -82,7 +91,10 @@ describe.each(['scratch', 'turbowarp', 'host'] as const)('profile %s', (profile)
     for (const client of [junk, early, twice, unknown, join(''), join({})])
       expect(client.closeCode).toBe(4000);
     for (const user of ['', 'a b', 'a'.repeat(21), 7]) expect(join('1', user).closeCode).toBe(4002);
-    expect(range(129).map(() => join().closeCode)).toEqual([...range(128).map(() => undefined), 4003]);
+    expect(range(129).map(() => join().closeCode)).toEqual([
+      ...range(128).map(() => undefined),
+      profile === 'turbowarp' ? 4003 : 1013,
+    ]);
   });
 });
 
@@ -110,16 +122,6 @@ describe('scratch', () => {
       for (const index of range(50)) writer.set(index);
     }
     expect(writer.closeCode).toBeUndefined();
-  });
-
-  test('a writer in a forever loop is disconnected and told why', () => {
-    const { join, wait, reasons } = simulate();
-    const writer = join();
-    for (const index of range(150)) {
-      writer.set(index);
-      wait(33);
-    }
-    expect([writer.closeCode, reasons]).toEqual([4003, [expect.stringContaining('too fast')]]);
   });
 
   test('a name needs its cloud', () => {

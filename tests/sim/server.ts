@@ -1,4 +1,5 @@
 import { Cloud, type CloudOptions, type Faults } from '../../cloud-server/core/cloud.ts';
+import type { Refusal } from '../../cloud-server/core/refusals.ts';
 import type { Socket, SocketListener } from '../../peer/index.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -6,8 +7,8 @@ const CONNECT_MS = 1;
 
 /** The real cloud core on simulated time, behind sockets. It can go down, and come back empty. */
 export class SimulatedServer {
-  /** Every close that the cloud itself chose, such as for writing too fast. */
-  readonly refusals: { code: number; reason: string }[] = [];
+  /** Every write or client that the cloud turned away or held back, but for the faults that it was asked for. */
+  readonly refusals: Refusal[] = [];
   readonly #timeline: Timeline;
   readonly #options: CloudOptions;
   readonly #open = new Set<(code: number) => void>();
@@ -21,7 +22,11 @@ export class SimulatedServer {
   }
 
   start() {
-    this.#cloud ??= new Cloud(this.#options);
+    if (this.#cloud) return;
+    this.#cloud = new Cloud(this.#options);
+    this.#cloud.observers.add({
+      refused: (_connection, refusal) => refusal.kind !== 'fault' && this.refusals.push(refusal),
+    });
   }
 
   stop() {
@@ -47,6 +52,7 @@ export class SimulatedServer {
     const hangUp = () => {
       isClosed = true;
       if (this.#open.delete(closeFromServer)) cloud?.handleClose(connection, timeline.nowMs);
+      this.#schedule();
     };
     let isWanted = true;
     const closeFromServer = (code: number, reason = '') => {
@@ -59,11 +65,7 @@ export class SimulatedServer {
       if (!cloud) return closeFromServer(1006, 'ECONNREFUSED');
       const send = (text: string) =>
         void timeline.at(timeline.nowMs, () => isWanted && listener.onText(text));
-      const close = (code: number, reason: string) => {
-        if (code >= 4000) this.refusals.push({ code, reason });
-        closeFromServer(code, reason);
-      };
-      connection = cloud.connect({ send, close }, timeline.nowMs);
+      connection = cloud.connect({ send, close: closeFromServer }, timeline.nowMs);
       this.#open.add(closeFromServer);
       listener.onOpen();
     });
