@@ -9,6 +9,12 @@ import { repointGame } from './repoint-game.ts';
 
 const PAGE = /\.html?$/i;
 const HIDDEN = /(?:^|[/\\])\./;
+/** Unzipping often puts a game's folder inside another of the same name. */
+const MAX_GAME_DEPTH = 3;
+const NO_GAME = 'There is no game here yet. Put a packaged page, or an unzipped game, in the folder.\n';
+
+/** As the `realpath` that finds files does it. Plain `realpathSync` keeps the typed letter case and drive. */
+const realPathOf = realpathSync.native;
 
 function isWithin(folder: string, path: string): boolean {
   return join(path, sep).startsWith(join(folder, sep));
@@ -38,16 +44,17 @@ async function sendPage(path: string, response: ServerResponse): Promise<true> {
   return true;
 }
 
-function listPages(names: string[]): string {
+function listGames(names: string[]): string {
   const asText = (name: string) => name.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-  const items = names.map(
-    (name) => `<li><a href="./${asText(encodeURIComponent(name))}">${asText(name.replace(PAGE, ''))}</a>`,
-  );
-  return `<!doctype html><meta name="viewport" content="width=device-width"><title>Games</title><h1>Games</h1><ul>${items.join('')}</ul>`;
+  const items = names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => {
+    const link = name.split('/').map(encodeURIComponent).join('/');
+    return `<li><a href="./${asText(link)}">${asText(name.replace(PAGE, '').replace(/\/$/, ''))}</a>`;
+  });
+  return `<!doctype html><meta name="viewport" content="width=device-width"><title>Games</title><h1>Games</h1><ul style="line-height:2">${items.join('')}</ul>`;
 }
 
 function serveFolder(root: string, dataFolder: string | undefined): Handler {
-  if (dataFolder && existsSync(dataFolder) && isWithin(realpathSync(dataFolder), root))
+  if (dataFolder && existsSync(dataFolder) && isWithin(realPathOf(dataFolder), root))
     throw new Error(
       'The data folder is never shared, so it cannot hold the game. Give --data another folder.',
     );
@@ -61,6 +68,23 @@ function serveFolder(root: string, dataFolder: string | undefined): Handler {
     return dataFolder && isWithin(await realpath(dataFolder), real) ? undefined : real;
   }
 
+  /** A folder's index.html or, without one, its pages and its folders that hold any. A folder's name ends in a slash. */
+  async function findGames(path: string, depth = MAX_GAME_DEPTH): Promise<string[]> {
+    const real = await locate(path);
+    const entries = real ? await readdir(real, { withFileTypes: true }).catch(() => []) : [];
+    const games: string[] = [];
+    for (const entry of entries) {
+      if (!entry.isDirectory() && PAGE.test(entry.name) && (await locate(path + entry.name)))
+        games.push(entry.name);
+    }
+    const index = games.find((name) => name.toLowerCase() === 'index.html');
+    if (index) return [index];
+    for (const { name } of entries.filter((entry) => depth > 0 && !entry.isFile())) {
+      if ((await findGames(`${path}${name}/`, depth - 1)).length > 0) games.push(`${name}/`);
+    }
+    return games;
+  }
+
   async function answer(path: string, request: IncomingMessage, response: ServerResponse): Promise<boolean> {
     const real = await locate(path);
     if (!real) return false;
@@ -68,11 +92,12 @@ function serveFolder(root: string, dataFolder: string | undefined): Handler {
     if (entry.isFile() ? isOwnOutput(entry) : !entry.isDirectory()) return false;
     if (entry.isFile() && PAGE.test(path)) return sendPage(real, response);
     if (entry.isDirectory() && path.endsWith('/')) {
+      const games = await findGames(path);
+      const [first] = games;
+      if (!first) return path === '/' && reply(response, 404, NO_GAME);
       // The packager names a page after its game, so a lone page stands in for index.html.
-      const pages = (await readdir(real)).filter((name) => PAGE.test(name) && !name.startsWith('.'));
-      const front = pages.length === 1 ? pages[0] : pages.find((name) => name === 'index.html');
-      if (front) return answer(path + front, request, response);
-      return pages.length > 0 && reply(response, 200, listPages(pages), HTML);
+      if (games.length === 1 && PAGE.test(first)) return answer(path + first, request, response);
+      return reply(response, 200, listGames(games), HTML);
     }
     return new Promise((done, fail) => {
       response.once('close', () => done(true));
@@ -98,7 +123,7 @@ export function serveGame(typedPath: string, dataFolder: string | undefined): Ha
     throw new Error(
       `Cannot serve "${typedPath}": there is no such folder. Give --static the folder of a packaged game.`,
     );
-  const path = realpathSync(typedPath);
+  const path = realPathOf(typedPath);
   if (statSync(path).isDirectory()) return serveFolder(path, dataFolder);
   if (PAGE.test(path))
     return async (request, response) => pathOf(request) === '/' && sendPage(path, response);

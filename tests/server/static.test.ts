@@ -1,27 +1,38 @@
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { dirname, join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { serveGame } from '../../cloud-server/serve/game-folder.ts';
 import { reply } from '../../cloud-server/serve/reply.ts';
 import { eventually, request, startRedirected, tempFolder } from './support/servers.ts';
 import { startSite } from './support/site.ts';
 
+// On Windows and macOS, only the native call turns a typed name into the one on disk. A link stands for that name here.
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  return { ...fs, realpathSync: Object.assign((path) => path, { native: fs.realpathSync.native }) };
+});
+
+function folderWith(files: Record<string, string>): string {
+  const folder = join(tempFolder(), 'games');
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
 test('--static shares the folder, and nothing hidden in it, beside it or printed into it', async () => {
-  const parent = tempFolder();
-  const folder = join(parent, 'games');
-  mkdirSync(join(folder, 'one'), { recursive: true });
-  const files = {
+  const folder = folderWith({
     '../secret': 'no',
     '.env': 'no',
     'a <b>.html': 'A',
     'c.html': 'C',
     'one/My Game.html': 'é',
     'one/script.js': 'S',
-  };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  symlinkSync(join(parent, 'secret'), join(folder, 'link'));
+  });
+  symlinkSync(join(folder, '../secret'), join(folder, 'link'));
   symlinkSync(join(folder, '.env'), join(folder, 'hidden-link'));
   const stdout = join(folder, 'nohup.out');
   const { socketPath } = await startRedirected(['--static', folder, '--data', join(folder, 'data')], {
@@ -53,6 +64,49 @@ test('--static shares the folder, and nothing hidden in it, beside it or printed
     expect([path, (await request(site, path))[0]]).toEqual([path, 404]);
   }
   expect((await request(site, '/one/script.js', { 'Service-Worker': 'script' }))[0]).toBe(404);
+});
+
+test('a folder is served, and its data folder is known, under another spelling of its name', async () => {
+  const folder = folderWith({ 'index.html': 'game' });
+  const typed = join(folder, '../My-Games');
+  symlinkSync(folder, typed);
+  const { site } = await startSite({}, serveGame(typed, undefined));
+  expect(await (await fetch(site)).text()).toBe('game');
+  expect(() => serveGame(folder, typed)).toThrow('Give --data another folder');
+});
+
+test('games in subfolders are listed, and each link opens its game', async () => {
+  const folder = folderWith({
+    'Level 10/index.html': 'ten',
+    'Level 10/help.html': 'help',
+    'level 9 #1/Nine.html': 'nine',
+    'zipped/zipped/Index.HTML': 'inner',
+    'pictures/cat.svg': 'no',
+    '.hidden/index.html': 'no',
+    'data/index.html': 'no',
+    '../outside/index.html': 'no',
+  });
+  symlinkSync(join(folder, '../outside'), join(folder, 'link'));
+  const { site } = await startSite({}, serveGame(folder, join(folder, 'data')));
+  const open = async (url: string): Promise<unknown> => {
+    const page = await (await fetch(url)).text();
+    const links = [...page.matchAll(/<a href="(.*?)">(.*?)</g)];
+    if (links.length === 0) return page;
+    return Promise.all(links.map(async ([, link, name]) => [name, await open(new URL(link, url).href)]));
+  };
+  const games = [
+    ['level 9 #1', 'nine'],
+    ['Level 10', 'ten'],
+    ['zipped', [['zipped', 'inner']]],
+  ];
+  expect(await open(site)).toEqual(games);
+  writeFileSync(join(folder, 'A page.html'), 'page');
+  expect(await open(site)).toEqual([['A page', 'page'], ...games]);
+});
+
+test('a folder with no game says so', async () => {
+  const { site } = await startSite({}, serveGame(folderWith({ 'game.zip': '' }), undefined));
+  expect(await (await fetch(site)).text()).toContain('unzipped');
 });
 
 test('a game that cannot be served is refused with the cause', () => {
