@@ -7,11 +7,13 @@ export function plainText(text: string, maxLength = Infinity): string {
   return short.replace(UNPRINTABLE, '\ufffd');
 }
 
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** JSON with the same meaning that is as safe to show. A line break in JSON can only be its layout. */
 export function printableJson(json: string): string {
-  return json.replace(UNPRINTABLE, (unit) =>
-    unit === '\n' ? unit : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return json.replace(UNPRINTABLE, (unit) => (unit === '\n' ? unit : unicodeEscape(unit)));
 }
 
 /** Shows what somebody typed, in quotes and cut short. */

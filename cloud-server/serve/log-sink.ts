@@ -7,7 +7,7 @@ const RETRY_MS = 100;
  * Writes lines off the event loop, and drops those that cannot be written. A full disk, a closed terminal or a pipe
  * that nobody reads must not stop the server: pino's own destination ends or hangs the process on each of them.
  */
-export function logSink(descriptor: number): (line: string) => void {
+function descriptorSink(descriptor: number): (line: string) => void {
   let waiting = '';
   let isWriting = false;
 
@@ -26,4 +26,11 @@ export function logSink(descriptor: number): (line: string) => void {
     if (!isWriting) flush(Buffer.from(line));
     else if (waiting.length < MAX_UNWRITTEN_BYTES) waiting += line;
   };
+}
+
+/** Windows reads raw bytes in a code page of its own. Only Node's stream hands its console text. */
+export function logSink(output: typeof process.stderr): (line: string) => void {
+  if (process.platform !== 'win32' || !output.isTTY) return descriptorSink(output.fd);
+  output.on('error', () => {});
+  return (line) => void output.write(line);
 }

@@ -1,6 +1,6 @@
 import { type Logger, pino } from 'pino';
 import { LruMap } from '../../common/lru-map.ts';
-import { printableJson } from '../../common/printable.ts';
+import { printableJson, unicodeEscape } from '../../common/printable.ts';
 import type { Connection } from '../core/connection.ts';
 import type { Observer } from '../core/observer.ts';
 import { quote } from '../core/refusals.ts';
@@ -19,8 +19,14 @@ function asText(json: string): string {
   return `${new Date(time).toTimeString().slice(0, 8)} ${level.padEnd(5)} ${who}${msg}\n`;
 }
 
+/** PowerShell decodes a pipe, and a redirection too, in the console's code page. Escapes survive any. */
+function asAsciiJson(json: string): string {
+  return json.replace(/[\x80-\uffff]/g, unicodeEscape);
+}
+
 export function createLog(level: string, format = process.stderr.isTTY ? 'text' : 'json'): Logger {
-  const writeLine = logSink(process.stderr.fd);
+  const writeLine = logSink(process.stderr);
+  const render = format === 'text' ? asText : process.platform === 'win32' ? asAsciiJson : String;
   return pino(
     {
       level,
@@ -28,7 +34,7 @@ export function createLog(level: string, format = process.stderr.isTTY ? 'text' 
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (name) => ({ level: name }) },
     },
-    { write: (json) => writeLine(printableJson(format === 'json' ? json : asText(json))) },
+    { write: (json) => writeLine(printableJson(render(json))) },
   );
 }
 
