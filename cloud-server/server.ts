@@ -9,7 +9,7 @@ import { openStore } from './stores/open-store.ts';
 import type { CloudServer, CloudServerOptions } from './types.ts';
 
 /** What `cloudpost serve` adds around the cloud: its pages and its log. */
-export interface Site {
+export interface App {
   handleRequest(request: IncomingMessage, response: ServerResponse): void;
   /** Says whether it took the socket. */
   handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean;
@@ -17,7 +17,7 @@ export interface Site {
   close(): void;
 }
 
-export type SiteMaker = (gateway: Gateway, store: LastingStore | undefined) => Site;
+export type AppFactory = (gateway: Gateway, store: LastingStore | undefined) => App;
 
 /** Sockets beyond `maxClients`, so that those turned away can be told why, and pages still load. */
 const SPARE_SOCKETS = 1000;
@@ -25,7 +25,7 @@ const REQUEST_TIMEOUT_MS = 10_000;
 /** Bounds the requests that a client can queue without reading any answer. Browsers just open another socket. */
 const MAX_REQUESTS_PER_SOCKET = 100;
 
-const bareSite: Site = {
+const bareApp: App = {
   handleRequest: (_request, response) => void response.writeHead(426).end('Connect with a WebSocket.\n'),
   handleUpgrade: () => false,
   reportStore: (trouble) => trouble && process.emitWarning(trouble),
@@ -43,17 +43,17 @@ function addressOf(request: IncomingMessage, trustProxy: boolean): string {
 /** A broken socket closes by itself. */
 function ignore(): void {}
 
-function joinParts(store: LastingStore | undefined, options: CloudOptions, makeSite: SiteMaker) {
+function joinParts(store: LastingStore | undefined, options: CloudOptions, createApp: AppFactory) {
   const gateway = new Gateway(options, store);
-  const site = makeSite(gateway, store);
-  store?.serve({ act: (action) => gateway.act(action), report: (trouble) => site.reportStore(trouble) });
-  return { store, gateway, site };
+  const app = createApp(gateway, store);
+  store?.serve({ act: (action) => gateway.act(action), report: (trouble) => app.reportStore(trouble) });
+  return { store, gateway, app };
 }
 
-/** Puts the store, the cloud and the site behind one port. */
+/** Puts the store, the cloud and the app behind one port. */
 export async function startServer(
   options: CloudServerOptions,
-  makeSite: SiteMaker = () => bareSite,
+  createApp: AppFactory = () => bareApp,
 ): Promise<CloudServer> {
   const { port, host, socketPath, data, store: storeUrl, trustProxy = false, ...cloudOptions } = options;
   // A cloud costs nothing to make, and this one refuses bad options before anything has been opened.
@@ -69,32 +69,32 @@ export async function startServer(
   const listening = listen(http, { port, host, socketPath });
   const opening = listening
     .then(() => openStore({ data, store: storeUrl }, settings))
-    .then((store) => joinParts(store, cloudOptions, makeSite));
+    .then((store) => joinParts(store, cloudOptions, createApp));
   // Whoever comes while the store is still opening waits for it.
   http.on('request', (request, response) =>
     opening.then(
-      ({ site }) => site.handleRequest(request, response),
+      ({ app }) => app.handleRequest(request, response),
       () => response.destroy(),
     ),
   );
   http.on('upgrade', (request, stream, head) => {
     stream.on('error', ignore);
     opening.then(
-      ({ site, gateway }) => {
-        if (!site.handleUpgrade(request, stream, head))
+      ({ app, gateway }) => {
+        if (!app.handleUpgrade(request, stream, head))
           gateway.accept(request, stream, head, addressOf(request, trustProxy));
       },
       () => stream.destroy(),
     );
   });
-  const { store, gateway, site } = await opening.catch((error) => {
+  const { store, gateway, app } = await opening.catch((error) => {
     http.close().closeAllConnections();
     throw error;
   });
 
   async function stop(): Promise<void> {
     const closed = new Promise((resolve) => http.close(resolve));
-    site.close();
+    app.close();
     gateway.close();
     http.closeAllConnections();
     await Promise.all([store?.close(), closed]);

@@ -6,8 +6,8 @@ import type { ProfileName } from '../core/profiles.ts';
 import { FAULT_HELP, LIMIT_HELP } from '../flags.ts';
 import { startServer } from '../server.ts';
 import { choosePlace, describePlace, type StoreFlags } from '../stores/choose-place.ts';
+import { appFactory } from './app.ts';
 import { createLog } from './log.ts';
-import { siteMaker } from './site.ts';
 
 export interface ServeFlags extends StoreFlags, Faults, Partial<Record<keyof typeof LIMIT_HELP, number>> {
   profile: ProfileName;
@@ -41,16 +41,16 @@ function chooseToken(): string {
 }
 
 /** Where players can open the game: one line for each network that the server listens on. */
-function gameLines(site: string, host: string): string[] {
-  const { port, hostname } = new URL(site);
+function gameLines(origin: string, host: string): string[] {
+  const { port, hostname } = new URL(origin);
   if (host !== '0.0.0.0' && host !== '::') {
     const isLocal = hostname.startsWith('127.') || hostname === '[::1]';
-    return [`${site}/${isLocal ? '  (this machine only: add --host 0.0.0.0 to let a class in)' : ''}`];
+    return [`${origin}/${isLocal ? '  (this machine only: add --host 0.0.0.0 to let a class in)' : ''}`];
   }
   const outward = Object.values(networkInterfaces())
     .flat()
     .filter((entry) => entry?.family === 'IPv4' && !entry.internal);
-  if (outward.length === 0) return [`${site}/  (this machine is on no network)`];
+  if (outward.length === 0) return [`${origin}/  (this machine is on no network)`];
   return outward.map((entry) => `http://${entry?.address}:${port}/  (give this address to the players)`);
 }
 
@@ -84,16 +84,16 @@ export async function serve(flags: ServeFlags): Promise<void> {
       allowedOrigins: flags.allowOrigin,
       trustProxy: flags.trustProxy ?? process.env.TRUST_PROXY === 'true',
     },
-    siteMaker(log, token, game),
+    appFactory(log, token, game),
   );
 
-  const site = typeof port === 'string' ? '' : server.url.replace(/^ws/, 'http');
+  const origin = typeof port === 'string' ? '' : server.url.replace(/^ws/, 'http');
   const lines = [
     `Cloud      ${server.url}`,
     `Profile    ${profile}`,
     `Variables  ${describePlace(place)}`,
-    `Console    ${site}/console#token=${token}`,
-    ...(game && site ? gameLines(site, host) : []).map((line) => `Game       ${line}`),
+    `Console    ${origin}/console#token=${token}`,
+    ...(game && origin ? gameLines(origin, host) : []).map((line) => `Game       ${line}`),
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
 

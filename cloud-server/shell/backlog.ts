@@ -3,7 +3,7 @@ import type { Room } from '../core/room.ts';
 import type { ClientSocket } from './client-socket.ts';
 
 /** How long heavy writers wait for a reader to catch up, before they go on and it is dropped. */
-const PATIENCE_MS = 1000;
+const CATCH_UP_MS = 1000;
 /** Far more than a game writes in that time, so ordinary players never wait for anyone. */
 const HEAVY_BYTES = 64 * 1024;
 
@@ -14,7 +14,7 @@ interface Lag {
   hasBeenAwaited: boolean;
 }
 
-interface Jam {
+interface Congestion {
   awaited: Set<ClientSocket>;
   bytesByWriter: Map<ClientSocket, number>;
   timer: NodeJS.Timeout;
@@ -27,7 +27,7 @@ interface Jam {
 export class Backlog {
   totalBytes = 0;
   #lags = new Map<ClientSocket, Lag>();
-  #jams = new Map<Room, Jam>();
+  #congestion = new Map<Room, Congestion>();
   #settings: Settings;
   #drop: (reader: ClientSocket) => void;
 
@@ -55,10 +55,10 @@ export class Backlog {
 
   noteWritten(writer: ClientSocket, frameBytes: number): void {
     const { room } = writer.connection;
-    const jam = this.#jams.size > 0 && room && this.#jams.get(room);
-    if (!jam) return;
-    const bytes = (jam.bytesByWriter.get(writer) ?? 0) + frameBytes;
-    jam.bytesByWriter.set(writer, bytes);
+    const congestion = this.#congestion.size > 0 && room && this.#congestion.get(room);
+    if (!congestion) return;
+    const bytes = (congestion.bytesByWriter.get(writer) ?? 0) + frameBytes;
+    congestion.bytesByWriter.set(writer, bytes);
     if (bytes > HEAVY_BYTES) writer.webSocket.pause();
   }
 
@@ -68,8 +68,8 @@ export class Backlog {
     if (!lag) return false;
     this.#lags.delete(reader);
     this.totalBytes -= lag.bytes;
-    for (const [room, { awaited }] of this.#jams) {
-      if (awaited.delete(reader) && awaited.size === 0) this.#endJam(room);
+    for (const [room, { awaited }] of this.#congestion) {
+      if (awaited.delete(reader) && awaited.size === 0) this.#endCongestion(room);
     }
     return true;
   }
@@ -87,22 +87,22 @@ export class Backlog {
     const { room } = reader.connection;
     if (!room) return;
     lag.hasBeenAwaited = true;
-    const jam = this.#jams.get(room) ?? {
+    const congestion = this.#congestion.get(room) ?? {
       awaited: new Set(),
       bytesByWriter: new Map(),
-      timer: setTimeout(() => this.#endJam(room), PATIENCE_MS).unref(),
+      timer: setTimeout(() => this.#endCongestion(room), CATCH_UP_MS).unref(),
     };
-    jam.awaited.add(reader);
+    congestion.awaited.add(reader);
     // Each reader gets its full time, even if it falls behind late in another's.
-    jam.timer.refresh();
-    this.#jams.set(room, jam);
+    congestion.timer.refresh();
+    this.#congestion.set(room, congestion);
   }
 
-  #endJam(room: Room): void {
-    const jam = this.#jams.get(room) as Jam;
-    this.#jams.delete(room);
-    clearTimeout(jam.timer);
-    for (const writer of jam.bytesByWriter.keys()) {
+  #endCongestion(room: Room): void {
+    const congestion = this.#congestion.get(room) as Congestion;
+    this.#congestion.delete(room);
+    clearTimeout(congestion.timer);
+    for (const writer of congestion.bytesByWriter.keys()) {
       if (writer.connection.state !== 'stalled') writer.webSocket.resume();
     }
   }

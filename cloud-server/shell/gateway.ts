@@ -10,7 +10,7 @@ import { ClientSocket } from './client-socket.ts';
 import { readPlainSet } from './frames.ts';
 
 const SWEEP_MS = 1000;
-const GOODBYE_TIMEOUT_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 
 /** Points back to its owner, so that ten thousand sockets can share one set of listeners. */
 class OwnedWebSocket extends WebSocket {
@@ -38,7 +38,7 @@ export class Gateway {
       noServer: true,
       clientTracking: false,
       maxPayload: settings.maxFrameBytes,
-      closeTimeout: GOODBYE_TIMEOUT_MS,
+      closeTimeout: CLOSE_TIMEOUT_MS,
       WebSocket: OwnedWebSocket,
     } as ServerOptions<typeof OwnedWebSocket>);
     const sweepMs = Math.min(

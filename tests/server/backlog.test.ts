@@ -4,7 +4,7 @@ import { PROFILES } from '../../cloud-server/core/profiles.ts';
 import { Backlog } from '../../cloud-server/shell/backlog.ts';
 
 /** A room with one reader who is 2 MiB behind, one writer who floods it, and one who plays. */
-function jammedRoom() {
+function congestedRoom() {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const room = {};
@@ -22,7 +22,7 @@ function jammedRoom() {
 }
 
 test('a flood waits for a reader who catches up, and a player never waits', () => {
-  const { backlog, reader, flooder, player } = jammedRoom();
+  const { backlog, reader, flooder, player } = congestedRoom();
   expect(flooder.pause).toHaveBeenCalled();
   expect(flooder.resume).not.toHaveBeenCalled();
   expect(player.pause).not.toHaveBeenCalled();
@@ -32,7 +32,7 @@ test('a flood waits for a reader who catches up, and a player never waits', () =
 });
 
 test('a reader who does not catch up holds the flood for one second, and is then dropped', () => {
-  const { backlog, drop, reader, flooder } = jammedRoom();
+  const { backlog, drop, reader, flooder } = congestedRoom();
   vi.advanceTimersByTime(1000);
   expect(flooder.resume).toHaveBeenCalled();
   expect(drop).not.toHaveBeenCalled();

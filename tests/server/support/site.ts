@@ -1,8 +1,8 @@
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import type { CloudServerOptions } from '../../../cloud-server/index.ts';
+import { appFactory } from '../../../cloud-server/serve/app.ts';
 import type { Handler } from '../../../cloud-server/serve/reply.ts';
-import { siteMaker } from '../../../cloud-server/serve/site.ts';
 import { startServer } from '../../../cloud-server/server.ts';
 
 export const TOKEN = '0123456789abcdef';
@@ -13,7 +13,7 @@ export async function startSite(options: CloudServerOptions = {}, game?: Handler
   const log = pino({}, { write: (line) => void logged.push(line) });
   const { url, close } = await startServer(
     { port: 0, profile: 'host', ...options },
-    siteMaker(log, TOKEN, game),
+    appFactory(log, TOKEN, game),
   );
   onTestFinished(close);
   return { url, site: url.replace('ws:', 'http:'), logged };

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import { WebConsole } from '../console/web-console.ts';
-import type { SiteMaker } from '../server.ts';
+import type { AppFactory } from '../server.ts';
 import { logCloud } from './log.ts';
 import { type Handler, pathOf, reply } from './reply.ts';
 
@@ -11,7 +11,7 @@ const noGame: Handler = async (request, response) =>
   reply(response, 200, 'This is a cloud variable server. Connect with a WebSocket.\n');
 
 /** The pages and the log of `cloudpost serve`. */
-export function siteMaker(log: Logger, token: string, game = noGame): SiteMaker {
+export function appFactory(log: Logger, token: string, game = noGame): AppFactory {
   return (gateway, store) => {
     gateway.cloud.observers.add(logCloud(log));
     const webConsole = new WebConsole(gateway, store, token);
