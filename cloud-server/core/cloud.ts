@@ -166,6 +166,7 @@ export class Cloud {
   #seat(connection: Connection, room: Room, nowMs: number): void {
     this.#relay.addReader(room, connection, nowMs);
     for (const observer of this.observers) observer.joined?.(connection, room);
+    if (connection.client.hears?.() === false) return;
     if (room.variables.size === 0 || this.#dice.strikes(this.faults.missingSnapshot)) return;
     const lines = [...room.variables].map(([name, value]) => setLine(name, value));
     this.#link.sendIntact(connection, lines.join('\n'), nowMs);

@@ -6,6 +6,8 @@ export interface Client {
   close(code: number, reason: string): void;
   /** Stop reading, and answer nothing more, without closing. */
   stall?(): void;
+  /** Whether it can hear this writer or, with none, the stored values. A simulation splits a room with it. */
+  hears?(writerId?: number): boolean;
   /** For logs and the console only: a whole class may share one. */
   readonly address?: string;
 }

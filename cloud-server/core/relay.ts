@@ -1,5 +1,5 @@
+import { DeadlineQueue } from '../../common/deadline-queue.ts';
 import type { Connection } from './connection.ts';
-import { DeadlineQueue } from './deadline-queue.ts';
 import type { Line, Link } from './link.ts';
 import type { Settings } from './profiles.ts';
 import type { Audience, Room, Update } from './room.ts';
@@ -120,7 +120,9 @@ export class Relay {
     }
     const lines = updates.map((update) => ({ update, text: setLine(update.name, update.value) }));
     for (const reader of readers) {
-      const others = lines.filter(({ update }) => update.writerId !== reader.id);
+      const others = lines.filter(
+        ({ update }) => update.writerId !== reader.id && (reader.client.hears?.(update.writerId) ?? true),
+      );
       this.#link.sendLines(
         reader,
         this.#settings.batching === 'newest' ? newestOfEach(others) : others,

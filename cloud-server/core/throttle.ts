@@ -1,5 +1,5 @@
+import { DeadlineQueue } from '../../common/deadline-queue.ts';
 import type { Connection } from './connection.ts';
-import { DeadlineQueue } from './deadline-queue.ts';
 import type { Settings } from './profiles.ts';
 import type { Update } from './room.ts';
 
