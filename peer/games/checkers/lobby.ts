@@ -28,28 +28,28 @@ const message = v.strictTuple([
   v.pipe(v.string(), v.regex(/^ck-\w{1,7}-\w{1,8}$/)),
 ]);
 type Verb = v.InferOutput<typeof message>[0];
+type Reject = (error: unknown) => void;
 
-/** An invitation that is not settled yet, in either direction. */
-interface Open {
-  /** `undefined` while the library is still looking a name up. */
-  other: User | undefined;
-  /** The recipient as the application gave it, on one that we sent. */
-  readonly to?: User | string;
-  /** Set on one that we received and have not answered. */
-  invitation?: Invitation;
-  /** Set on one that we sent. */
-  begin?: (guest: User) => void;
-  /** Set on one that somebody here waits on. */
-  fail?: (error: unknown) => void;
-  readonly cancelTimer: () => void;
-}
+/** An open invitation. The host's is `sent`, with no `other` until a name is looked up. The guest's has two phases. */
+type State =
+  | { phase: 'sent'; to: User | string; other?: User; resolve(guest: User): void; reject: Reject }
+  | { phase: 'received'; other: User; invitation: Invitation }
+  | { phase: 'accepted'; other: User; reject: Reject };
+
+/** The events that end an invitation, and what each phase then tells the other side. */
+type Ending = 'begun' | 'failed' | 'cancelled' | 'expired';
+const VERB_ON_ENDING: Record<State['phase'], Partial<Record<Ending, Verb>>> = {
+  sent: { cancelled: 'withdraw', expired: 'withdraw' },
+  received: { cancelled: 'decline' },
+  accepted: { cancelled: 'decline', expired: 'decline' },
+};
 
 /** Each game's name holds its host's tag, so that nobody can invite to, or call off, another's game. */
 const namePrefixOf = (hostId: string) => `${TABLE_PREFIX}${tagOf(hostId).toString(36)}-`;
 
 class Lobby implements CheckersLobby {
   readonly #peer: Peer;
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, State & { cancelTimer(): void }>();
   readonly #view = new View(() => this.#snapshot());
   readonly getSnapshot = this.#view.getSnapshot;
   readonly subscribe = this.#view.subscribe;
@@ -63,7 +63,7 @@ class Lobby implements CheckersLobby {
     listTables(peer).subscribe(this.#view.changed);
     peer.on('leave', ({ user }) => {
       const error = new GameError('withdrawn', `${user.name} has left the room.`);
-      for (const [id, { other }] of this.#open) if (other?.id === user.id) this.#end(id, error);
+      for (const [id, { other }] of this.#open) if (other?.id === user.id) this.#end(id, 'failed', error);
     });
     whenClosed(peer, () => this.close());
   }
@@ -88,25 +88,14 @@ class Lobby implements CheckersLobby {
     const id = namePrefixOf(peer.id) + (this.#sent++).toString(36);
     const withdrawn = new GameError('withdrawn', 'You withdrew the invitation.');
     if (signal?.aborted) throw withdrawn;
-    const withdraw = () => this.#callOff(id, withdrawn);
+    const withdraw = () => this.#end(id, 'cancelled', withdrawn);
     signal?.addEventListener('abort', withdraw);
     try {
-      const guest = await new Promise<User>((resolve, fail) => {
-        // It stays open while we wait for the clock, so that either side can still call it off.
-        const begin = (other: User) => void sharedClock(peer).ready.then(() => resolve(other), fail);
-        const open = this.#add(id, { other: typeof to === 'string' ? undefined : to, to, begin, fail });
-        const onProgress = ({ to: other }: { to: User }) => {
-          open.other = other;
-          this.#view.changed();
-        };
-        // A request, so that somebody who has no lobby is found out at once.
-        peer.request(to, LOBBY_TOPIC, ['invite', id], { onProgress }).then(
-          (taken) =>
-            taken || this.#end(id, new GameError('declined', 'They have too many invitations from you.')),
-          (error) => this.#end(id, error.code === 'no-handler' ? notPlaying(open.other) : error),
-        );
+      const guest = await new Promise<User>((resolve, reject) => {
+        const other = typeof to === 'string' ? undefined : to;
+        this.#ask(id, to, this.#enter(id, { phase: 'sent', to, other, resolve, reject }));
       });
-      this.#end(id);
+      this.#end(id, 'begun');
       const players = [ownUser(peer), guest];
       const state = newMatch(players, turnMs, Math.ceil(sharedClock(peer).now()));
       return new Match(hostTable(peer, id, checkersRules, { players, state }));
@@ -123,95 +112,97 @@ class Lobby implements CheckersLobby {
   close(): void {
     this.#stopHandling?.();
     this.#stopHandling = undefined;
-    for (const id of this.#open.keys()) this.#callOff(id, new GameError('closed', 'The lobby is closed.'));
+    const error = new GameError('closed', 'The lobby is closed.');
+    for (const id of this.#open.keys()) this.#end(id, 'cancelled', error);
+  }
+
+  /** A request, so that somebody who has no lobby is found out at once. */
+  #ask(id: string, to: User | string, state: State): void {
+    const onProgress = (progress: { to: User }) => {
+      state.other = progress.to;
+      this.#view.changed();
+    };
+    const declined = (why: string) => new GameError('declined', why);
+    const notPlaying = () => declined(`${state.other?.name ?? 'That user'} is not playing checkers.`);
+    this.#peer.request(to, LOBBY_TOPIC, ['invite', id], { onProgress }).then(
+      (isTaken) => isTaken || this.#end(id, 'failed', declined('They have too many invitations from you.')),
+      (error) => this.#end(id, 'failed', error.code === 'no-handler' ? notPlaying() : error),
+    );
   }
 
   #receive(from: User, data: Data): boolean {
     if (!v.is(message, data)) return false;
     const [verb, id] = data;
-    const open = this.#open.get(id);
-    if (verb === 'invite') return !open && this.#hold(from, id);
-    if (open?.other?.id !== from.id) {
-      // The acceptance crossed with our withdrawal, which is on its way and will end their wait.
-      return false;
-    }
-    if (verb === 'accept') open.begin?.(from);
-    else if (verb === 'decline') this.#end(id, new GameError('declined', `${from.name} declined.`));
-    else if (verb === 'withdraw')
-      this.#end(id, new GameError('withdrawn', `${from.name} withdrew the invitation.`));
+    const state = this.#open.get(id);
+    if (verb === 'invite') return !state && this.#hold(from, id);
+    // An acceptance may cross with our withdrawal, which is on its way and will end their wait.
+    if (state?.other?.id !== from.id) return false;
+    const fail = (error: unknown) => this.#end(id, 'failed', error);
+    if (verb === 'decline') fail(new GameError('declined', `${from.name} declined.`));
+    else if (verb === 'withdraw') fail(new GameError('withdrawn', `${from.name} withdrew the invitation.`));
+    // It stays open while we wait for the clock, so that either side can still call it off.
+    else if (state.phase === 'sent') sharedClock(this.#peer).ready.then(() => state.resolve(from), fail);
     return true;
   }
 
   #hold(from: User, id: string): boolean {
     const held = [...this.#open.keys()].filter((other) => other.startsWith(namePrefixOf(from.id)));
     if (!id.startsWith(namePrefixOf(from.id)) || held.length >= MAX_INVITATIONS_FROM_ONE) return false;
-    const decline = () => void (this.#open.get(id)?.invitation && this.#callOff(id));
-    this.#add(id, { other: from, invitation: { id, from, accept: () => this.#accept(from, id), decline } });
+    const decline = () => void (this.#open.get(id)?.phase === 'received' && this.#end(id, 'cancelled'));
+    const invitation = { id, from, accept: () => this.#accept(from, id), decline };
+    this.#enter(id, { phase: 'received', other: from, invitation });
     return true;
   }
 
   async #accept(host: User, id: string): Promise<CheckersMatch> {
-    if (!this.#open.get(id)?.invitation)
+    if (this.#open.get(id)?.phase !== 'received')
       throw new GameError('withdrawn', 'That invitation is no longer open.');
     const table = awaitTable(this.#peer, id, checkersRules, host);
-    try {
-      await new Promise((resolve, fail) => {
-        this.#end(id);
-        this.#add(id, { other: host, fail });
-        this.#peer.notify(host, LOBBY_TOPIC, ['accept', id]).catch(fail);
-        table.ready.then(resolve, fail);
-      });
-      return new Match(table);
-    } catch (error) {
+    await new Promise((resolve, reject) => {
+      this.#enter(id, { phase: 'accepted', other: host, reject });
+      this.#peer.notify(host, LOBBY_TOPIC, ['accept', id]).catch(reject);
+      table.ready.then(resolve, reject);
+    }).catch((error) => {
+      this.#end(id, 'failed', error);
       void table.leave();
       throw error;
-    } finally {
-      this.#end(id);
-    }
+    });
+    this.#end(id, 'begun');
+    return new Match(table);
   }
 
-  #add(id: string, parts: Omit<Open, 'cancelTimer'>): Open {
+  #enter(id: string, state: State): State {
+    this.#open.get(id)?.cancelTimer();
     const expired = new GameError('timeout', 'The invitation got no answer within a minute.');
-    const expire = () => (parts.invitation ? this.#end(id) : this.#callOff(id, expired));
-    const open = { ...parts, cancelTimer: this.#peer.clock.after(INVITATION_MS, expire) };
-    this.#open.set(id, open);
+    const cancelTimer = this.#peer.clock.after(INVITATION_MS, () => this.#end(id, 'expired', expired));
+    this.#open.set(id, Object.assign(state, { cancelTimer }));
     this.#view.changed();
-    return open;
+    return state;
   }
 
-  /** Ends an invitation, and tells the other side. */
-  #callOff(id: string, error?: GameError): void {
-    const open = this.#open.get(id);
-    const verb: Verb = open?.begin ? 'withdraw' : 'decline';
-    const to = open?.other ?? open?.to;
-    // If this is lost, their own timer ends it.
-    if (to) this.#peer.notify(to, LOBBY_TOPIC, [verb, id]).catch(() => {});
-    this.#end(id, error);
-  }
-
-  #end(id: string, error?: unknown): void {
-    const open = this.#open.get(id);
-    if (!open) return;
+  #end(id: string, ending: Ending, error?: unknown): void {
+    const state = this.#open.get(id);
+    if (!state) return;
     this.#open.delete(id);
-    open.cancelTimer();
-    if (error) open.fail?.(error);
+    state.cancelTimer();
+    const verb = VERB_ON_ENDING[state.phase][ending];
+    const to = state.phase === 'sent' ? (state.other ?? state.to) : state.other;
+    // If this is lost, their own timer ends it.
+    if (verb) this.#peer.notify(to, LOBBY_TOPIC, [verb, id]).catch(() => {});
+    if (ending !== 'begun' && state.phase !== 'received') state.reject(error);
     this.#view.changed();
   }
 
   #snapshot(): LobbySnapshot {
     const open = [...this.#open.values()];
     return {
-      invitations: open.flatMap(({ invitation }) => invitation ?? []),
-      invited: open.flatMap(({ begin, other }) => (begin && other) ?? []),
+      invitations: open.flatMap((state) => (state.phase === 'received' ? state.invitation : [])),
+      invited: open.flatMap(({ phase, other }) => (phase === 'sent' && other) || []),
       games: listTables(this.#peer)
         .getSnapshot()
         .flatMap(({ name, players }) => (name.startsWith(TABLE_PREFIX) ? { id: name, players } : [])),
     };
   }
-}
-
-function notPlaying(user: User | undefined): GameError {
-  return new GameError('declined', `${user?.name ?? 'That user'} is not playing checkers.`);
 }
 
 const lobbyOf = oncePerPeer((peer) => new Lobby(peer));
