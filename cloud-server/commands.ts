@@ -68,9 +68,11 @@ function addRoom(program: Command): void {
     );
   add('export', "write a room's variables as JSON")
     .argument('[file]', 'where to write (default: standard output)')
+    .option('--force', 'replace the file, whatever it holds')
     .action(async (id, file, flags) => (await load()).exportRoom(id, file, flags));
   add('import', "replace a room's variables with those in a JSON file")
     .argument('<file>', 'an exported room, or - for standard input')
+    .option('--force', 'take a file that was exported from another room')
     .action(async (id, file, flags) => (await load()).importRoom(id, file, flags));
   add('clear', "delete all of a room's variables").action(async (id, flags) =>
     (await load()).clearRoom(id, flags),

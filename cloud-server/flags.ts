@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { parseRoomId } from '../common/room-id.ts';
 import { FAULT_MAXIMUMS, type Faults } from './core/faults.ts';
 import type { Settings } from './core/profiles.ts';
 
@@ -88,14 +89,8 @@ export function listParser(parseItem: (text: string) => string) {
   ];
 }
 
-/** A room is a project's id, and people often paste the project's address. */
 export function parseRoom(text: string): string {
-  const room =
-    /^(?:https?:\/\/)?(?:www\.)?(?:scratch\.mit\.edu\/projects|turbowarp\.org)\/(\d+)/i.exec(
-      text.trim(),
-    )?.[1] ?? text.trim();
-  if (room === '') throw new InvalidArgumentError("Give a project's id, such as 42.");
-  return room;
+  return parseRoomId(text, (message) => new InvalidArgumentError(message));
 }
 
 /** Writes an origin as a browser would send it. */

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { fileError, holdsData, readUpTo, replaceFile } from '../../common/files.ts';
 import { PROFILES } from '../core/profiles.ts';
 import { judgeName, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
@@ -11,16 +11,7 @@ import { formatRoomFile, parseRoomFile } from './room-file.ts';
 /** Above the fullest room, even in UTF-16. */
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-const FILE_TROUBLES: Record<string, string> = {
-  ENOENT: 'there is no such file or folder.',
-  EISDIR: 'it is a folder. Name a file.',
-};
-
-function explain(what: string) {
-  return ({ code = '', message }: NodeJS.ErrnoException): never => {
-    throw new Error(`${what}: ${FILE_TROUBLES[code] ?? message}`);
-  };
-}
+type ReplaceFlags = StoreFlags & { force?: boolean };
 
 async function edit<Result>(
   flags: StoreFlags,
@@ -42,30 +33,48 @@ function whereIs(room: string, flags: StoreFlags): string {
   return `room ${quote(room)} in ${describePlace(choosePlace(flags))}`;
 }
 
-async function readBounded(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-    length += chunk.length;
-    if (length > MAX_FILE_BYTES)
-      throw new Error(`it is over ${MAX_FILE_BYTES / 2 ** 20} MiB, which no room is.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+async function readRoomFile(file: string): Promise<ReturnType<typeof parseRoomFile>> {
+  const bytes = await readUpTo(file === '-' ? process.stdin : createReadStream(file), MAX_FILE_BYTES);
+  if (!bytes) throw new Error(`it is over ${MAX_FILE_BYTES / 2 ** 20} MiB, which no room is.`);
+  return parseRoomFile(bytes);
 }
 
-export async function exportRoom(room: string, file: string | undefined, flags: StoreFlags): Promise<void> {
+/** An export may refresh a backup of the same room. Anything else that it would destroy suggests a slip. */
+async function checkReplaceable(file: string, room: string, variables: Variables): Promise<void> {
+  if (!holdsData(file)) return;
+  const old = await readRoomFile(file).catch(() => undefined);
+  const refusal = (why: string) => new Error(`${why}. Name another file, or add --force to replace it.`);
+  if (old?.room === undefined) throw refusal(`it is not an export of room ${quote(room)}`);
+  if (old.room !== room) throw refusal(`it holds room ${quote(old.room)}, not ${quote(room)}`);
+  if (variables.size === 0 && old.variables.size > 0) {
+    throw refusal(`it holds ${count(old.variables)}, and the room is empty`);
+  }
+}
+
+export async function exportRoom(room: string, file: string | undefined, flags: ReplaceFlags): Promise<void> {
   const variables = await edit(flags, (editor) => editor.read(room));
   const json = formatRoomFile(room, variables);
   if (file === undefined || file === '-') process.stdout.write(json);
-  else await writeFile(file, json).catch(explain(`Cannot export to ${file}`));
+  else {
+    try {
+      if (!flags.force) await checkReplaceable(file, room, variables);
+      replaceFile(file, json);
+    } catch (error) {
+      throw fileError('export to', file, error);
+    }
+  }
   process.stderr.write(`Exported ${count(variables)} from ${whereIs(room, flags)}.\n`);
 }
 
-export async function importRoom(room: string, file: string, flags: StoreFlags): Promise<void> {
-  const variables = await readBounded(file)
-    .then(parseRoomFile)
-    .catch(explain(`Cannot import ${file}`));
+export async function importRoom(room: string, file: string, flags: ReplaceFlags): Promise<void> {
+  const { room: source = room, variables } = await readRoomFile(file).catch((error) => {
+    throw fileError('import', file, error);
+  });
+  if (source !== room && !flags.force) {
+    throw new Error(
+      `Cannot import ${file}: it holds room ${quote(source)}, not ${quote(room)}. To replace room ${quote(room)} with its ${count(variables)}, add --force.`,
+    );
+  }
   await edit(flags, (editor) => editor.replace(room, variables));
   process.stdout.write(`Imported ${count(variables)} into ${whereIs(room, flags)}.\n`);
   // Bots may use any name on `host`, so an exported room can hold these, but in a typed file they are a slip.

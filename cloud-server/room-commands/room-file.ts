@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { parseJson } from '../../common/json.ts';
 import { printableJson } from '../../common/printable.ts';
 import { PROFILES } from '../core/profiles.ts';
-import { judgeName, judgeValue, quote } from '../core/refusals.ts';
+import { judgeName, judgeValue } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
 
@@ -11,6 +12,7 @@ const WIDEST = { ...PROFILES.host, acceptsExponents: true };
 
 const RoomFile = v.object({
   version: v.optional(v.unknown(), FORMAT_VERSION),
+  room: v.nullish(v.union([v.string(), v.number()])),
   // Not v.record, which silently leaves out names such as "constructor".
   variables: v.custom<object>(
     (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
@@ -26,42 +28,9 @@ export function formatRoomFile(room: string, variables: Variables): string {
   return `${printableJson(json)}\n`;
 }
 
-/** Editors add a byte-order mark, and PowerShell's `>` writes UTF-16. */
-function decode(bytes: Uint8Array): string {
-  const mark = `${bytes[0]} ${bytes[1]}`;
-  const encoding = mark === '255 254' ? 'utf-16le' : mark === '254 255' ? 'utf-16be' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('it is not UTF-8 text. Save it as UTF-8.');
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Error(`it is not JSON (${(error as Error).message.replace(/[\p{C}\s]+/gu, ' ')}).`);
-  }
-}
-
-function significantDigits(number: string): string {
-  return number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');
-}
-
-/** JSON.parse silently rounds a number with too many digits, so the text itself must be searched. */
-function findRoundedNumber(json: string): string | undefined {
-  return json
-    .replace(/\\./g, '')
-    .replace(/"[^"]*"/g, '')
-    .match(/\d[\d.e+-]*/gi)
-    ?.find((number) => significantDigits(number) !== significantDigits(`${Number(number)}`));
-}
-
 /** Throws a sentence that follows "Cannot import FILE: ". */
-export function parseRoomFile(bytes: Uint8Array): Variables {
-  const text = decode(bytes);
-  const file = v.safeParse(RoomFile, parseJson(text));
+export function parseRoomFile(bytes: Uint8Array): { room: string | undefined; variables: Variables } {
+  const file = v.safeParse(RoomFile, parseJson(bytes));
   if (!file.success) throw new Error('it should look like {"variables": {"☁ score": "10"}}.');
   if (file.output.version !== FORMAT_VERSION && file.output.version !== `${FORMAT_VERSION}`)
     throw new Error(`this cloudpost reads only version ${FORMAT_VERSION} files.`);
@@ -73,7 +42,5 @@ export function parseRoomFile(bytes: Uint8Array): Variables {
     const refusal = judgeName(name, WIDEST) ?? judgeValue(name, value, WIDEST);
     if (refusal) throw new Error(refusal.reason);
   }
-  const rounded = findRoundedNumber(text);
-  if (rounded) throw new Error(`the number ${quote(rounded)} would lose digits. Put it in quotes.`);
-  return new Map<string, Value>(entries);
+  return { room: file.output.room?.toString().trim(), variables: new Map<string, Value>(entries) };
 }

@@ -1,10 +1,8 @@
 import { quoted } from '../../common/printable.ts';
+import { isProjectAddress } from '../../common/room-id.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
 
 export const DEFAULT_URL = 'ws://127.0.0.1:9080';
-
-const PROJECT_ADDRESS = /^(?:https?:\/\/)?(?:www\.)?(?:scratch\.mit\.edu\/projects|turbowarp\.org)\/#?(\d+)/i;
-const MAX_ROOM_LENGTH = 999;
 
 /** Which real service an address belongs to, if any. */
 export function serviceAt(url: string): 'scratch' | 'turbowarp' | undefined {
@@ -20,7 +18,7 @@ export function badOption(message: string): CloudpostError {
 /** Accepts `http://` for `ws://`, and no scheme at all. */
 export function normalizeUrl(typed: string): string {
   const text = String(typed).trim();
-  if (PROJECT_ADDRESS.test(text)) {
+  if (isProjectAddress(text)) {
     throw badOption(`${quoted(text)} is a project's address, not a cloud server's. Give it as the room.`);
   }
   // A bare domain name is a public server. Anything with a port, a number or one word is close at hand.
@@ -32,19 +30,4 @@ export function normalizeUrl(typed: string): string {
   }
   if (url.username || url.password) throw badOption('The address must not hold a user name or a password.');
   return `${url.origin}${url.pathname === '/' ? '' : url.pathname}${url.search}`;
-}
-
-/** Accepts a project's address for its id. */
-export function normalizeRoom(typed: string | number): string {
-  const text = String(typed).trim();
-  const room = PROJECT_ADDRESS.exec(text)?.[1] ?? text;
-  if (/^https?:\/\//i.test(room)) {
-    throw badOption(
-      `${quoted(room)} holds no project id. Give the room as a number, or a project's address.`,
-    );
-  }
-  if (room === '' || room.length > MAX_ROOM_LENGTH || /\p{C}/u.test(room)) {
-    throw badOption(`${quoted(room)} cannot be a room. Give a project id, such as 42.`);
-  }
-  return room;
 }

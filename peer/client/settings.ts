@@ -1,7 +1,8 @@
 import { quoted } from '../../common/printable.ts';
+import { parseRoomId } from '../../common/room-id.ts';
 import { type LinkName, NAME_PATTERN, PROFILES, type ProfileName } from '../../protocol/limits.ts';
 import { drawNumber } from '../../protocol/wire/digits.ts';
-import { badOption, DEFAULT_URL, normalizeRoom, normalizeUrl, serviceAt } from './address.ts';
+import { badOption, DEFAULT_URL, normalizeUrl, serviceAt } from './address.ts';
 import type { PeerOptions } from './types.ts';
 
 /** The two links cannot share a room. */
@@ -38,7 +39,13 @@ export function resolveSettings(options: PeerOptions, random: () => number): Set
     'account',
     options.account ?? (isAnonymous ? `player${drawNumber(6, random)}` : name),
   );
-  const room = normalizeRoom(options.room ?? DEFAULT_ROOMS[link]);
+  const typedRoom = options.room ?? (service ? undefined : DEFAULT_ROOMS[link]);
+  if (typedRoom === undefined) {
+    throw badOption(
+      `Strangers share ${url}, so you need a room of your own there. Give your project's id as the room.`,
+    );
+  }
+  const room = parseRoomId(typedRoom, badOption);
   return { name, url, room, link, profile, secret, account, contact: options.contact?.trim() || undefined };
 }
 

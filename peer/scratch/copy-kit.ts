@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { fileError, holdsExactly, replaceFile } from '../../common/files.ts';
 import { KIT_FILES, KIT_FOLDER } from './kit-files.ts';
 
 const kitFolder = join(dirname(createRequire(import.meta.url).resolve('cloudpost/package.json')), KIT_FOLDER);
@@ -12,12 +13,12 @@ export function copyKit({ out, force = false }: { out: string; force?: boolean }
     mkdirSync(out, { recursive: true });
     for (const file of KIT_FILES) {
       const [bytes, path] = [readFileSync(join(kitFolder, file)), join(out, file)];
-      if (force || !existsSync(path)) writeFileSync(path, bytes);
-      if (bytes.equals(readFileSync(path))) console.log(path);
+      if (force || !existsSync(path)) replaceFile(path, bytes);
+      if (holdsExactly(path, bytes)) console.log(path);
       else kept.push(file);
     }
   } catch (error) {
-    throw new Error(`Cannot write the kit to "${out}": ${(error as Error).message}`, { cause: error });
+    throw fileError('write the kit to', `"${out}"`, error);
   }
   if (kept.length > 0) {
     throw new Error(

@@ -9,7 +9,10 @@ const ANIMALS = ['otter', 'heron', 'lynx', 'gecko', 'panda', 'robin', 'tapir', '
 export function withRoomFlags(command: Command): Command {
   return command
     .option('--url <url>', 'the cloud server (default: ws://127.0.0.1:9080)')
-    .option('--room <id>', "a project's id or address (default: 1 on lanes, 2 on classic)")
+    .option(
+      '--room <id>',
+      "a project's id or address (default: 1 on lanes, 2 on classic; Scratch and TurboWarp need one)",
+    )
     .option('--link <link>', 'lanes or classic (default: lanes)')
     .option(
       '--profile <profile>',

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parseRoom } from '../../cloud-server/flags.ts';
 import { resolveSettings } from '../../peer/client/settings.ts';
 import { headersFor } from '../../peer/runtimes/node/headers.ts';
 
@@ -21,7 +22,7 @@ test.each([
   [{ url: '[::1]:9080' }, { url: 'ws://[::1]:9080' }],
   [{ url: 'HTTPS://Cloud.Example/a#b' }, { url: 'wss://cloud.example/a' }],
   [
-    { url: 'clouddata.turbowarp.org' },
+    { url: 'clouddata.turbowarp.org', room: 42 },
     { url: 'wss://clouddata.turbowarp.org', profile: 'turbowarp', account: 'player550000' },
   ],
   [{ room: 'https://scratch.mit.edu/projects/10175296/editor/' }, { room: '10175296' }],
@@ -38,16 +39,26 @@ test.each([
   [{ url: '9080' }, /not a cloud server's address/],
   [{ url: 'https://scratch.mit.edu/projects/42' }, /Give it as the room/],
   [{ url: 'ws://me:hunter2@example.org' }, /^The address must not hold a user name or a password\.$/],
+  [{ url: 'clouddata.turbowarp.org' }, /room of your own/],
+  [{ url: 'wss://clouddata.turbowarp.xyz', link: 'classic' }, /room of your own/],
+  [{ url: 'wss://clouddata.scratch.mit.edu', room: null }, /room of your own/],
   [{ room: '' }, /cannot be a room/],
   [{ room: 'https://scratch.mit.edu/users/bob' }, /no project id/],
   [{ name: undefined }, /name is missing/],
   [{ name: 'Bob Smith' }, /3 to 20 letters/],
-  [{ name: '\u009b2J' }, /^"\?2J" cannot be the name/],
+  [{ name: '\u009b2J' }, /^"\\u009b2J" cannot be the name/],
   [{ link: 'constructor' }, /lanes or classic/],
   [{ profile: 'host' }, /scratch or turbowarp/],
 ])('%j is refused with its cause', (typed, cause) => {
   expect(() => settings(typed)).toThrow(cause);
 });
+
+test.each(['turbowarp.org/#123', 'https://turbowarp.org/123/editor', ' scratch.mit.edu/projects/123/ '])(
+  'peers and the server take %j for the same room',
+  (room) => {
+    expect([settings({ room }).room, parseRoom(room)]).toEqual(['123', '123']);
+  },
+);
 
 describe('headers', () => {
   const scratch = 'wss://clouddata.scratch.mit.edu';

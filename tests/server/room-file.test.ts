@@ -10,7 +10,7 @@ test('a room file means the same however an editor saved it', () => {
     Buffer.from(marked, 'utf16le'),
     Buffer.from(marked, 'utf16le').swap16(),
   ]) {
-    expect(Object.fromEntries(parseRoomFile(bytes))).toEqual({ '☁ a': '1', constructor: 2 });
+    expect(Object.fromEntries(parseRoomFile(bytes).variables)).toEqual({ '☁ a': '1', constructor: 2 });
   }
 });
 
@@ -33,11 +33,11 @@ test('an exported room is plain text, and comes back with every digit', () => {
   );
   const text = formatRoomFile('1', variables);
   expect(text).not.toMatch(/[\u009b\u202e]/);
-  expect(parseRoomFile(Buffer.from(text))).toEqual(variables);
+  expect(parseRoomFile(Buffer.from(text))).toEqual({ room: '1', variables });
 });
 
 test('a number may be spelled in any way that loses nothing', () => {
   const text =
     '{"version": "1", "variables": {"☁ a": 1E21, "☁ b": 1000000000000000000000, "☁ c": 0.000000100}}';
-  expect([...parseRoomFile(Buffer.from(text)).values()]).toEqual([1e21, 1e21, 1e-7]);
+  expect([...parseRoomFile(Buffer.from(text)).variables.values()]).toEqual([1e21, 1e21, 1e-7]);
 });

@@ -28,7 +28,8 @@ test.each([
   [['listen', '--count', '1.5'], /whole number/],
   [['listen', '--output', '/no/such/folder/file'], /Cannot write .*no such file/],
   [['send', 'bob', '--file', '/no/such/file'], /Cannot read .*no such file/],
-  [['send', 'bob', '--json', '{oops'], /valid JSON/],
+  [['send', 'bob', '--json', '{oops'], /not JSON/],
+  [['send', 'bob', '--json', '{"id": 9007199254740993}'], /"9007199254740993" would lose digits/],
   [['wazzup'], /needs a terminal/],
 ])('%j is refused with the cause', async (args, pattern) => {
   await expect(runInProcess(args)).rejects.toThrow(pattern);

@@ -9,7 +9,7 @@ function open(world, name, options = {}) {
     get: (index) => (index < 2 ? world.add(`bot${index}`).peer : undefined),
     release: sayGoodbye,
   };
-  return openTab(world, name, (desk) => new BuzzerTab(desk, { botPeers, ...options }));
+  return openTab(world, name, (context) => new BuzzerTab(context, { botPeers, ...options }));
 }
 
 test('a clue is picked, an early press is locked out, and a spectator sees the other answer', async () => {

@@ -5,7 +5,7 @@ import { MoveChooser } from '../../peer/terminal/checkers/move-chooser.ts';
 import { World } from '../sim/world.ts';
 import { ENTER, ESCAPE, openTab, UP } from './terminal.tsx';
 
-const open = (world, name, options?) => openTab(world, name, (desk) => new CheckersTab(desk, options));
+const open = (world, name, options?) => openTab(world, name, (context) => new CheckersTab(context, options));
 
 async function invited() {
   const world = new World({ seed: 2 });

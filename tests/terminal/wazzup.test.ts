@@ -14,7 +14,7 @@ async function room(link, others = ['bob'], options = {}) {
     peer.on('message', ({ data }) => inbox.push(data));
     return inbox;
   });
-  const alice = await openTab(world, 'alice', (desk) => new WazzupTab(desk), options);
+  const alice = await openTab(world, 'alice', (context) => new WazzupTab(context), options);
   await alice.shows(`Here (${others.length})`);
   return { world, nodes, inboxes, alice };
 }

@@ -1,5 +1,4 @@
 import type { User } from '../../browser.ts';
-import { DEFAULT_URL } from '../../client/address.ts';
 import { DEFAULT_ROOMS } from '../../client/settings.ts';
 import { sharedClock } from '../../games/clock/shared-clock.ts';
 import { WAZZUP } from '../../games/phrases.ts';
@@ -16,7 +15,7 @@ export const MENUS = {
 export const DEFAULTS = {
   ROOM: DEFAULT_ROOMS.lanes,
   NAME: '',
-  VALUE: DEFAULT_URL,
+  VALUE: '',
   MESSAGE: WAZZUP,
   USER: 'bob',
   STATE: '0,0',
@@ -45,9 +44,9 @@ const partOf = (user: User | undefined, { PART }: Inputs): string => user?.[PART
 export function blockGroups(player: Player): Record<string, Block>[] {
   const { hats } = player;
   const send = (message: string, to: string, thread: Thread) =>
-    player.sends.send(player.visit, message, to, thread);
+    player.sends.send(player.session, message, to, thread);
   // Started by the first block that asks, since it costs writes.
-  const clock = () => player.visit && sharedClock(player.visit.peer);
+  const clock = () => player.session && sharedClock(player.session.peer);
   return [
     {
       setOption: command('use [OPTION] [VALUE]', ({ OPTION, VALUE }) => {
@@ -60,7 +59,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
       isOnline: question('online?', () => player.status === 'online'),
       status: reporter('connection', () => player.status),
       problem: reporter('connection problem', () => player.problem),
-      me: reporter('my [PART]', (inputs) => partOf(player.visit?.peer, inputs)),
+      me: reporter('my [PART]', (inputs) => partOf(player.session?.peer, inputs)),
     },
     {
       send: command('send [MESSAGE] to [USER]', ({ MESSAGE, USER }, thread) => {
@@ -70,7 +69,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
         send(MESSAGE, USER, thread),
       ),
       sendToAll: command('send [MESSAGE] to everyone', ({ MESSAGE }, thread) => {
-        for (const { id } of player.users) void send(MESSAGE, id, thread);
+        void player.sends.sendToAll(player.session, MESSAGE, thread);
       }),
       lastSend: reporter(
         '[DETAIL] of last send',
@@ -105,7 +104,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
       setState: command('set my state to [STATE]', ({ STATE }) => player.setState(STATE)),
       stateOf: reporter(
         'state of [USER]',
-        ({ USER }) => player.visit?.statesById.get(player.findUser(USER)?.id ?? '') ?? '',
+        ({ USER }) => player.session?.statesById.get(player.findUser(USER)?.id ?? '') ?? '',
       ),
     },
     {

@@ -9,25 +9,25 @@ export class Hat<Event> {
   /** What the reporters tell of: it changes only when the next event is taken. */
   current: Event | undefined;
   readonly opcode: string;
-  readonly #nextTicket: () => number;
-  #waiting: { ticket: number; event: Event }[] = [];
+  readonly #nextSequence: () => number;
+  #waiting: { sequence: number; event: Event }[] = [];
 
-  constructor(opcode: string, nextTicket: () => number) {
+  constructor(opcode: string, nextSequence: () => number) {
     this.opcode = opcode;
-    this.#nextTicket = nextTicket;
+    this.#nextSequence = nextSequence;
   }
 
   get waitingCount(): number {
     return this.#waiting.length;
   }
 
-  get oldestTicket(): number {
-    return this.#waiting[0]?.ticket ?? Infinity;
+  get oldestSequence(): number {
+    return this.#waiting[0]?.sequence ?? Infinity;
   }
 
   add(event: Event): void {
     if (this.#waiting.length === MAX_WAITING_EVENTS) this.#waiting.shift();
-    this.#waiting.push({ ticket: this.#nextTicket(), event });
+    this.#waiting.push({ sequence: this.#nextSequence(), event });
   }
 
   take(): void {
@@ -47,14 +47,14 @@ export class Hat<Event> {
 export class Hats {
   readonly #runtime: Runtime;
   readonly #threadsByHat = new Map<Hat<unknown>, Thread[]>();
-  #tickets = 0;
+  #eventCount = 0;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
   }
 
   create<Event>(opcode: string): Hat<Event> {
-    const hat = new Hat<Event>(opcode, () => this.#tickets++);
+    const hat = new Hat<Event>(opcode, () => this.#eventCount++);
     this.#threadsByHat.set(hat, []);
     return hat;
   }
@@ -68,16 +68,16 @@ export class Hats {
     const ready = [...this.#threadsByHat]
       .filter(([hat, threads]) => hat.waitingCount > 0 && !threads.some((t) => runtime.isActiveThread(t)))
       .map(([hat]) => hat)
-      .sort((a, b) => a.oldestTicket - b.oldestTicket);
-    let nextFrameTicket = Infinity;
+      .sort((a, b) => a.oldestSequence - b.oldestSequence);
+    let nextFrameSequence = Infinity;
     for (const hat of ready) {
-      if (hat.oldestTicket > nextFrameTicket) return;
+      if (hat.oldestSequence > nextFrameSequence) return;
       const threads = runtime.startHats(hat.opcode) ?? [];
       this.#threadsByHat.set(hat, threads);
       // With no script to take it, the event waits.
       if (threads.length === 0) continue;
       hat.take();
-      nextFrameTicket = Math.min(nextFrameTicket, hat.oldestTicket);
+      nextFrameSequence = Math.min(nextFrameSequence, hat.oldestSequence);
     }
   }
 }

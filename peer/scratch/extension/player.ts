@@ -1,27 +1,34 @@
 import { drawNumber } from '../../../protocol/wire/digits.ts';
 import type { PeerOptions, User } from '../../browser.ts';
-import { bareName } from '../../client/settings.ts';
+import { DEFAULT_URL, normalizeUrl, serviceAt } from '../../client/address.ts';
+import { bareName, DEFAULT_ROOMS } from '../../client/settings.ts';
 import { type Hat, Hats } from './hats.ts';
 import { type Send, Sends } from './sends.ts';
+import { type RoomHats, Session } from './session.ts';
 import type { TurboWarp } from './turbowarp.ts';
-import { type RoomHats, Visit } from './visit.ts';
 
 export const EXTENSION_ID = 'cloudpost';
 
 /** Lets a message sent just before `stop all` arrive, and does not keep the goodbye waiting for long. */
 const STOP_DRAIN_MS = 1000;
 
+/** The block comes with a room filled in. On a real service that is no choice, since every project has it. */
+function chosenRoom(typed: string, url = DEFAULT_URL): string | undefined {
+  const room = typed.trim();
+  return room === '' || (room === DEFAULT_ROOMS.lanes && serviceAt(normalizeUrl(url))) ? undefined : room;
+}
+
 /** What the blocks share: the room that the project is in, from its join to the stop sign. */
 export class Player {
   readonly hats: RoomHats & { failure: Hat<Send> };
   sends: Sends;
-  visit: Visit | undefined;
+  session: Session | undefined;
   /** For the next join. */
   options: Partial<PeerOptions> = {};
   readonly #turboWarp: TurboWarp;
   readonly #allHats: Hats;
-  readonly #leaving = new Map<Visit, Promise<void>>();
-  #visitKey = '';
+  readonly #leaving = new Map<Session, Promise<void>>();
+  #sessionKey = '';
   #state: string | undefined;
   #problem = '';
   #stateProblem = '';
@@ -40,22 +47,22 @@ export class Player {
     this.sends = new Sends(this.hats.failure);
     runtime.on('BEFORE_EXECUTE', () => {
       all.handleFrame();
-      this.visit?.listen();
+      this.session?.listen();
     });
     runtime.on('PROJECT_STOP_ALL', () => this.#stop());
   }
 
   get users(): readonly User[] {
-    return this.visit?.peer.users ?? [];
+    return this.session?.peer.users ?? [];
   }
 
   get status(): 'offline' | 'connecting' | 'online' | 'reconnecting' {
-    const state = this.visit?.peer.status.state ?? 'closed';
+    const state = this.session?.peer.status.state ?? 'closed';
     return state === 'closed' ? 'offline' : state === 'idle' ? 'connecting' : state;
   }
 
   get problem(): string {
-    const status = this.visit?.peer.status;
+    const status = this.session?.peer.status;
     return status?.error?.message ?? status?.notice ?? (this.#problem || this.#stateProblem);
   }
 
@@ -65,33 +72,33 @@ export class Player {
     return this.users.find(({ id, name }) => id === key || name.toLowerCase() === key);
   }
 
-  /** Never rejects: a failure goes to `problem`. Several sprites may join alike, and share the one visit. */
+  /** Never rejects: a failure goes to `problem`. Several sprites may join alike, and share the one session. */
   async join(room: string, name: string): Promise<void> {
     const key = JSON.stringify([room, name, this.options]);
-    let visit = key === this.#visitKey && this.status !== 'offline' ? this.visit : undefined;
+    let session = key === this.#sessionKey && this.status !== 'offline' ? this.session : undefined;
     try {
-      visit ??= this.#startVisit(room, name);
-      this.#visitKey = key;
-      await visit.joined;
+      session ??= this.#startSession(room, name);
+      this.#sessionKey = key;
+      await session.joined;
     } catch (error) {
-      if (visit !== this.visit) return;
+      if (session !== this.session) return;
       this.#problem = (error as Error).message;
       await this.leave();
     }
   }
 
   async leave(drainMs?: number): Promise<void> {
-    const { visit } = this;
-    this.visit = undefined;
-    if (!visit) return;
-    this.#leaving.set(visit, visit.leave(drainMs));
-    await this.#leaving.get(visit);
-    this.#leaving.delete(visit);
+    const { session } = this;
+    this.session = undefined;
+    if (!session) return;
+    this.#leaving.set(session, session.leave(drainMs));
+    await this.#leaving.get(session);
+    this.#leaving.delete(session);
   }
 
   setState(state: string): void {
     try {
-      this.visit?.peer.setState(state);
+      this.session?.peer.setState(state);
       this.#state = state;
       this.#stateProblem = '';
     } catch (error) {
@@ -99,7 +106,7 @@ export class Player {
     }
   }
 
-  #startVisit(room: string, typedName: string): Visit {
+  #startSession(room: string, typedName: string): Session {
     void this.leave();
     this.#problem = '';
     const username = this.#turboWarp.vm.runtime.ioDevices.userData.getUsername();
@@ -107,16 +114,16 @@ export class Player {
     // The goodbye goes first, or for a moment there would be two users of our name.
     const goodbyes = Promise.all(this.#leaving.values());
     const mayConnect = (url: string) => goodbyes.then(() => this.#turboWarp.canFetch(url));
-    const options = { ...this.options, name, room: room.trim() || undefined };
-    this.visit = new Visit(options, this.hats, mayConnect);
+    const options = { ...this.options, name, room: chosenRoom(room, this.options.url) };
+    this.session = new Session(options, this.hats, mayConnect);
     if (this.#state !== undefined) this.setState(this.#state);
-    return this.visit;
+    return this.session;
   }
 
   /** The green flag stops the project first, so every run starts from the same defaults. */
   #stop(): void {
     void this.leave(STOP_DRAIN_MS);
-    for (const visit of this.#leaving.keys()) visit.mute();
+    for (const session of this.#leaving.keys()) session.mute();
     this.sends.failures = undefined;
     this.sends = new Sends(this.hats.failure);
     this.#allHats.clear();

@@ -9,11 +9,11 @@ import {
 import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';
 import { Notice } from '../ui/notice.ts';
 import { Column, GAP, Lines, Panel, Row } from '../ui/panel.tsx';
-import type { Desk } from '../ui/peer-screen.tsx';
+import type { TabContext } from '../ui/peer-screen.tsx';
 import type { Hint, Size, Tab } from '../ui/screen.ts';
 import { chosen, faint, type Spans, wrapped } from '../ui/spans.ts';
 import { until } from '../until.ts';
-import { BotBench, type BotPeers } from './bot-bench.ts';
+import { type BotPeers, BotPlayers } from './bot-players.ts';
 import { clueBoardLines, clueLines, playerLines, promptLine, rankingLines } from './buzzer-lines.ts';
 import { nextClue, type OpenClue, openClues } from './clue-cursor.ts';
 
@@ -34,18 +34,18 @@ export interface BuzzerTabOptions extends BuzzerOptions {
 
 export class BuzzerTab implements Tab {
   readonly title = 'Buzzer';
-  readonly #desk: Desk;
+  readonly #context: TabContext;
   readonly #options: BuzzerTabOptions;
-  readonly #bench: BotBench;
+  readonly #botPlayers: BotPlayers;
   readonly #notice: Notice;
   #game: BuzzerGame | undefined;
   #cursorId: number | undefined;
 
-  constructor(desk: Desk, options: BuzzerTabOptions) {
-    this.#desk = desk;
+  constructor(context: TabContext, options: BuzzerTabOptions) {
+    this.#context = context;
     this.#options = options;
-    this.#bench = new BotBench(options.botPeers, options.table);
-    this.#notice = new Notice(desk.peer.clock, desk.redraws.soon);
+    this.#botPlayers = new BotPlayers(options.botPeers, options.table);
+    this.#notice = new Notice(context.peer.clock, context.redraws.soon);
     if (!options.waits) this.#sitDown();
   }
 
@@ -57,7 +57,7 @@ export class BuzzerTab implements Tab {
   close(): Promise<unknown> {
     const game = this.#game;
     this.#game = undefined;
-    return Promise.all([this.#bench.dismiss(), game?.leave()]);
+    return Promise.all([this.#botPlayers.dismiss(), game?.leave()]);
   }
 
   press(key: string): void {
@@ -83,7 +83,7 @@ export class BuzzerTab implements Tab {
   }
 
   draw({ width, height }: Size): ReactNode {
-    const { peer, activity } = this.#desk;
+    const { peer, activity } = this.#context;
     const spareRows = height - rowsForVariables(peer.link, height, 11) - 2;
     const topRows = spareRows < GAME_ROWS + 3 ? spareRows : GAME_ROWS;
     const prompt = this.#game ? promptLine(this.#game, width) : [' ', chosen(' Press Enter to sit down. ')];
@@ -129,17 +129,17 @@ export class BuzzerTab implements Tab {
     const { me, players = [], phase = 'joining' } = this.#game?.getSnapshot() ?? {};
     if (phase === 'joining') return [];
     if (!me) return [faint('  You are watching.')];
-    if (players.length <= this.#bench.count && players.length < BUZZER_SEATS)
+    if (players.length <= this.#botPlayers.count && players.length < BUZZER_SEATS)
       return [faint('  Bots are sitting down…')];
     return players.length === 1 ? [faint('  You are the only player so far. Press b to add a bot.')] : [];
   }
 
   #sitDown(): void {
     const { table, spectate, bots = 0 } = this.#options;
-    const game = joinBuzzer(this.#desk.peer, { table, spectate });
+    const game = joinBuzzer(this.#context.peer, { table, spectate });
     this.#game = game;
     // Any delay in showing that the buzzer is open would be added to this player's reaction time.
-    game.subscribe(this.#desk.redraws.now);
+    game.subscribe(this.#context.redraws.now);
     // Bots sit down after us, so that the first pick is ours.
     const seated = until(
       game,
@@ -147,7 +147,8 @@ export class BuzzerTab implements Tab {
     );
     this.#notice.ifRefused(
       seated.then(async () => {
-        if (this.#game === game) await Promise.all(Array.from({ length: bots }, () => this.#bench.add()));
+        if (this.#game === game)
+          await Promise.all(Array.from({ length: bots }, () => this.#botPlayers.add()));
       }),
     );
   }
@@ -156,7 +157,7 @@ export class BuzzerTab implements Tab {
     const snapshot = game.getSnapshot();
     const { phase, me, pressed } = snapshot;
     if (key === 'b' && snapshot.players.length >= BUZZER_SEATS) throw new Error('All the seats are taken.');
-    if (key === 'b') return this.#bench.add();
+    if (key === 'b') return this.#botPlayers.add();
     if (!me) return;
     if (key === ' ' && (phase === 'reading' || phase === 'open') && !pressed && !me.lockedOut)
       return game.press();

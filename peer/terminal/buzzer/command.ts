@@ -2,7 +2,7 @@ import type { BuzzerOptions } from '../../games/index.ts';
 import { BOT_NAMES } from '../bot-names.ts';
 import { peerFromFlags, sayGoodbye } from '../session.ts';
 import { runTab, type ScreenFlags } from '../ui/run-tab.ts';
-import type { BotPeers } from './bot-bench.ts';
+import type { BotPeers } from './bot-players.ts';
 import { BuzzerTab } from './buzzer-tab.tsx';
 
 export function buzzer(flags: ScreenFlags & BuzzerOptions & { bots?: number }): Promise<void> {
@@ -12,5 +12,5 @@ export function buzzer(flags: ScreenFlags & BuzzerOptions & { bots?: number }): 
       index < BOT_NAMES.length ? peerFromFlags({ ...flags, name: BOT_NAMES[index] }) : undefined,
     release: sayGoodbye,
   };
-  return runTab(flags, (desk) => new BuzzerTab(desk, { table, spectate, bots, botPeers }));
+  return runTab(flags, (context) => new BuzzerTab(context, { table, spectate, bots, botPeers }));
 }

@@ -11,7 +11,7 @@ import { messageOf } from '../plain-text.ts';
 import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';
 import { Notice } from '../ui/notice.ts';
 import { Column, Lines, Panel } from '../ui/panel.tsx';
-import type { Desk } from '../ui/peer-screen.tsx';
+import type { TabContext } from '../ui/peer-screen.tsx';
 import { Picker } from '../ui/picker.ts';
 import type { Hint, Size, Tab } from '../ui/screen.ts';
 import { busy, faint, type Spans, urgent, wrapped } from '../ui/spans.ts';
@@ -29,7 +29,7 @@ export interface CheckersTabOptions {
 /** The lobby, or the one match that we play or watch. */
 export class CheckersTab implements Tab {
   readonly title = 'Checkers';
-  readonly #desk: Desk;
+  readonly #context: TabContext;
   readonly #lobby: CheckersLobby;
   readonly #turnMs: number | undefined;
   readonly #notice: Notice;
@@ -38,15 +38,15 @@ export class CheckersTab implements Tab {
   #pending: { text: string; withdrawal?: AbortController } | undefined;
   #screen: MatchScreen | undefined;
 
-  constructor(desk: Desk, { invite, turnMs }: CheckersTabOptions = {}) {
-    this.#desk = desk;
+  constructor(context: TabContext, { invite, turnMs }: CheckersTabOptions = {}) {
+    this.#context = context;
     this.#turnMs = turnMs;
-    this.#notice = new Notice(desk.peer.clock, desk.redraws.soon);
-    this.#lobby = checkersLobby(desk.peer);
+    this.#notice = new Notice(context.peer.clock, context.redraws.soon);
+    this.#lobby = checkersLobby(context.peer);
     this.#lobby.subscribe(() => {
       // Somebody who is playing cannot answer, and the inviter should not have to wait to learn that.
       if (this.#isPlaying()) this.#invitation()?.decline();
-      desk.redraws.soon();
+      context.redraws.soon();
     });
     if (invite !== undefined) this.#invite(invite);
   }
@@ -89,7 +89,7 @@ export class CheckersTab implements Tab {
   }
 
   draw({ width, height }: Size): ReactNode {
-    const { peer, activity } = this.#desk;
+    const { peer, activity } = this.#context;
     const status = this.#statusLines(width).slice(0, 2);
     if (this.#screen) {
       return (
@@ -125,14 +125,14 @@ export class CheckersTab implements Tab {
 
   #choices(): Choice[] {
     return [
-      ...byName(this.#desk.peer.users).map((user) => ({ id: `user ${user.id}`, user })),
+      ...byName(this.#context.peer.users).map((user) => ({ id: `user ${user.id}`, user })),
       ...this.#othersGames().map((game) => ({ id: `game ${game.id}`, game })),
     ];
   }
 
   /** A game that we have just left stays listed for a moment. */
   #othersGames(): ListedGame[] {
-    const isOurs = ({ players }: ListedGame) => players.some(({ id }) => id === this.#desk.peer.id);
+    const isOurs = ({ players }: ListedGame) => players.some(({ id }) => id === this.#context.peer.id);
     return this.#lobby.getSnapshot().games.filter((game) => !isOurs(game));
   }
 
@@ -143,7 +143,7 @@ export class CheckersTab implements Tab {
     const playing = new Set(
       this.#lobby.getSnapshot().games.flatMap(({ players }) => players.map(({ id }) => id)),
     );
-    const label = (user: User) => labelOf(user, this.#desk.peer.users);
+    const label = (user: User) => labelOf(user, this.#context.peer.users);
     return this.#picker.lines(height, (choice) =>
       'user' in choice
         ? [`Play ${label(choice.user)}`, faint(playing.has(choice.user.id) ? ' in a game' : '')]
@@ -188,13 +188,13 @@ export class CheckersTab implements Tab {
       )
       .finally(() => {
         if (this.#pending === pending) this.#pending = undefined;
-        this.#desk.redraws.soon();
+        this.#context.redraws.soon();
       });
   }
 
   #show(match: CheckersMatch | undefined): void {
     void this.#screen?.match.leave();
-    this.#screen = match && new MatchScreen(this.#desk, match, () => this.#show(undefined));
+    this.#screen = match && new MatchScreen(this.#context, match, () => this.#show(undefined));
     if (this.#isPlaying()) this.#invitation()?.decline();
   }
 }

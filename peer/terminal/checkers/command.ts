@@ -4,5 +4,5 @@ import { CheckersTab } from './checkers-tab.tsx';
 
 export function checkers(flags: ScreenFlags & CheckersFlags): Promise<void> {
   const options = { invite: flags.invite, turnMs: flags.turn && flags.turn * 1000 };
-  return runTab(flags, (desk) => new CheckersTab(desk, options));
+  return runTab(flags, (context) => new CheckersTab(context, options));
 }

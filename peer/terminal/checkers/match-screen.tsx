@@ -3,7 +3,7 @@ import { type CheckersMatch, type MatchSnapshot, notation, otherSide } from '../
 import { counted, minutesAndSeconds } from '../plain-text.ts';
 import { Notice } from '../ui/notice.ts';
 import { Column, Lines } from '../ui/panel.tsx';
-import type { Desk } from '../ui/peer-screen.tsx';
+import type { TabContext } from '../ui/peer-screen.tsx';
 import type { Hint, Screen, Size } from '../ui/screen.ts';
 import { busy, faint, good, own, type Spans, strong, urgent } from '../ui/spans.ts';
 import type { Mark } from './board-lines.ts';
@@ -16,18 +16,18 @@ const STATUS_ROWS = 2;
 /** One match, played or watched. */
 export class MatchScreen implements Screen {
   readonly match: CheckersMatch;
-  readonly #desk: Desk;
+  readonly #context: TabContext;
   readonly #backToLobby: () => void;
   readonly #notice: Notice;
   #chooser: { turn: string; chooser: MoveChooser } | undefined;
   #confirming: 'resign' | 'leave' | undefined;
 
-  constructor(desk: Desk, match: CheckersMatch, backToLobby: () => void) {
+  constructor(context: TabContext, match: CheckersMatch, backToLobby: () => void) {
     this.match = match;
-    this.#desk = desk;
+    this.#context = context;
     this.#backToLobby = backToLobby;
-    this.#notice = new Notice(desk.peer.clock, desk.redraws.soon);
-    match.subscribe(desk.redraws.soon);
+    this.#notice = new Notice(context.peer.clock, context.redraws.soon);
+    match.subscribe(context.redraws.soon);
   }
 
   press(typed: string): void {
@@ -93,7 +93,7 @@ export class MatchScreen implements Screen {
         <MatchPanels
           match={this.match}
           marks={marks}
-          activity={this.#desk.activity}
+          activity={this.#context.activity}
           width={width}
           height={height - STATUS_ROWS}
         />

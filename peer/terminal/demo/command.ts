@@ -6,20 +6,20 @@ import { randomName } from '../peer-flags.ts';
 import { Redraws } from '../ui/screen.ts';
 import { show } from '../ui/show.tsx';
 import { type StartCloud, startOnAnyPort } from './cloud.ts';
+import { DemoRoom } from './demo-room.ts';
 import { DemoScreen } from './demo-screen.tsx';
-import { Stage } from './stage.ts';
 
 export function demo(startCloud: StartCloud, { name = randomName() }: { name?: string }): Promise<void> {
   return untilInterrupted(async (stop) => {
     const cloud = await startOnAnyPort(startCloud);
     const redraws = new Redraws();
-    const stageFor = (link: LinkName) =>
-      new Stage((each) => createPeer({ url: cloud.url, link, name: each }), name, redraws);
-    const stages = { classic: stageFor('classic'), lanes: stageFor('lanes') };
-    const both = Object.values(stages);
+    const roomOn = (link: LinkName) =>
+      new DemoRoom((each) => createPeer({ url: cloud.url, link, name: each }), name, redraws);
+    const rooms = { classic: roomOn('classic'), lanes: roomOn('lanes') };
+    const both = Object.values(rooms);
     try {
-      const props = { screen: new DemoScreen(stages, program()), redraws, clock: stages.classic.you.clock };
-      await show(props, stop, Promise.all(both.map((stage) => stage.join())));
+      const props = { screen: new DemoScreen(rooms, program()), redraws, clock: rooms.classic.you.clock };
+      await show(props, stop, Promise.all(both.map((room) => room.join())));
     } finally {
       // The cloud goes first, so that nobody queues for the lock to say goodbye to a room that is ending.
       await cloud.close();

@@ -4,33 +4,33 @@ import { DEFAULT_URL } from '../../client/address.ts';
 import { Column, Lines } from '../ui/panel.tsx';
 import type { Hint, Screen, Size } from '../ui/screen.ts';
 import { faint, good, wrapped } from '../ui/spans.ts';
-import type { Stage } from './stage.ts';
+import type { DemoRoom } from './demo-room.ts';
 
 const SWITCH_KEY = '/';
 
 /** Both links' rooms run all the time, so a switch is instant and ends no game. */
 export class DemoScreen implements Screen {
-  readonly #stages: Record<LinkName, Stage>;
+  readonly #rooms: Record<LinkName, DemoRoom>;
   readonly #program: string;
   #link: LinkName = 'classic';
 
   /** `program` is how this user starts cloudpost. */
-  constructor(stages: Record<LinkName, Stage>, program: string) {
-    this.#stages = stages;
+  constructor(rooms: Record<LinkName, DemoRoom>, program: string) {
+    this.#rooms = rooms;
     this.#program = program;
   }
 
   press(key: string): void {
     if (key === SWITCH_KEY) this.#link = this.#otherLink();
-    else this.#stages[this.#link].screen.press(key);
+    else this.#rooms[this.#link].screen.press(key);
   }
 
   hints(): Hint[] {
-    return [[SWITCH_KEY, `try ${this.#otherLink()}`], ...this.#stages[this.#link].screen.hints()];
+    return [[SWITCH_KEY, `try ${this.#otherLink()}`], ...this.#rooms[this.#link].screen.hints()];
   }
 
   draw({ width, height }: Size): ReactNode {
-    const { screen, you } = this.#stages[this.#link];
+    const { screen, you } = this.#rooms[this.#link];
     const command = [
       `${this.#program} ${screen.command}`,
       ...(this.#link === 'classic' ? ['--link classic'] : []),

@@ -10,7 +10,7 @@ import { aborted, untilInterrupted } from '../interruption.ts';
 import { duration, messageOf } from '../plain-text.ts';
 import { until } from '../until.ts';
 import type { StartCloud } from './cloud.ts';
-import { FaultyWire } from './faulty-wire.ts';
+import { FaultySocket } from './faulty-socket.ts';
 
 const CHECKERS_MOVES = 6;
 
@@ -40,12 +40,12 @@ class Tour {
   }
 
   async play(name: string): Promise<void> {
-    const [aliceWire, carolWire] = [new FaultyWire(), new FaultyWire()];
-    const [alice, bob] = [this.#peer(name, 'classic', aliceWire), this.#peer('bob', 'classic')];
+    const [aliceSocket, carolSocket] = [new FaultySocket(), new FaultySocket()];
+    const [alice, bob] = [this.#peer(name, 'classic', aliceSocket), this.#peer('bob', 'classic')];
     const onLanes = [
       this.#peer(name, 'lanes'),
       this.#peer('bob', 'lanes'),
-      this.#peer('carol', 'lanes', carolWire),
+      this.#peer('carol', 'lanes', carolSocket),
     ] as const;
     this.#print(`cloudpost demo: real peers on a local cloud at ${this.#url}.`);
     this.#print('Run it in a terminal to take part yourself.');
@@ -55,7 +55,7 @@ class Tour {
     await this.#wazzup(alice, bob);
 
     this.#heading('A write is lost, so the sender retries');
-    aliceWire.loseNextWrite(CLASSIC.recipient, () =>
+    aliceSocket.loseNextWrite(CLASSIC.recipient, () =>
       this.#say('cloud', `loses ${alice.name}'s write to ${CLASSIC.recipient}`),
     );
     await this.#wazzup(alice, bob);
@@ -67,7 +67,7 @@ class Tour {
     await this.#checkers(onLanes[0], onLanes[1]);
 
     this.#heading('A peer dies without a goodbye');
-    await this.#death(onLanes[0], onLanes[2], carolWire);
+    await this.#death(onLanes[0], onLanes[2], carolSocket);
   }
 
   mute(): void {
@@ -104,13 +104,13 @@ class Tour {
     await match.leave();
   }
 
-  async #death(sender: Peer, victim: Peer, wire: FaultyWire): Promise<void> {
+  async #death(sender: Peer, victim: Peer, socket: FaultySocket): Promise<void> {
     const listed = () => `lists ${sender.users.map(({ name }) => name).join(', ')}`;
     const removed = new Promise((resolve) =>
       sender.on('leave', ({ user, reason }) => user.id === victim.id && resolve(reason)),
     );
     this.#say(sender.name, listed());
-    wire.cut();
+    socket.cut();
     this.#say(victim.name, 'dies');
     this.#say(sender.name, `sends "${WAZZUP}" to ${victim.name}`);
     await sender
@@ -119,8 +119,8 @@ class Tour {
     this.#say(sender.name, `removed ${victim.name} (${await removed}), and now ${listed()}`);
   }
 
-  #peer(name: string, link: LinkName, wire?: FaultyWire): Peer {
-    const peer = createPeer({ url: this.#url, name, link, runtime: wire && { connect: wire.connect } });
+  #peer(name: string, link: LinkName, socket?: FaultySocket): Peer {
+    const peer = createPeer({ url: this.#url, name, link, runtime: socket && { connect: socket.connect } });
     this.peers.push(peer);
     return peer;
   }

@@ -1,7 +1,6 @@
-import { writeFileSync } from 'node:fs';
 import type { ReactNode } from 'react';
+import { fileError, replaceFile, replaceFileWithBackup } from '../../../common/files.ts';
 import type { Peer, Status } from '../../client/types.ts';
-import { fileError } from '../file-error.ts';
 import { cycled } from './keys.ts';
 import { LinkActivity } from './link-activity.ts';
 import { LinkPanels } from './link-panels.tsx';
@@ -33,13 +32,13 @@ const STATES: Record<Status['state'], Span> = {
 };
 
 /** What every tab is made from. */
-export interface Desk {
+export interface TabContext {
   readonly peer: Peer;
   readonly activity: LinkActivity;
   readonly redraws: Redraws;
 }
 
-export type TabMaker = (desk: Desk) => Tab;
+export type TabMaker = (context: TabContext) => Tab;
 
 interface PeerScreenOptions {
   logPath?: string;
@@ -49,14 +48,15 @@ interface PeerScreenOptions {
 
 /** One peer's screen: who and where it is, its tabs, its troubles, and the key that saves its log. */
 export class PeerScreen implements Screen {
-  readonly #desk: Desk;
+  readonly #context: TabContext;
   readonly #options: PeerScreenOptions;
   readonly #notice: Notice;
   #tabs: Tab[] = [];
   #shown = 0;
+  #savedLogPath: string | undefined;
 
   constructor(peer: Peer, redraws: Redraws, options: PeerScreenOptions = {}) {
-    this.#desk = { peer, redraws, activity: new LinkActivity(peer, redraws.soon) };
+    this.#context = { peer, redraws, activity: new LinkActivity(peer, redraws.soon) };
     this.#options = options;
     this.#notice = new Notice(peer.clock, redraws.soon);
     for (const event of ['status', 'join', 'leave'] as const) peer.on(event, redraws.soon);
@@ -69,9 +69,9 @@ export class PeerScreen implements Screen {
 
   /** Until this is done, the screen shows the steps of joining. */
   async join(...makers: TabMaker[]): Promise<void> {
-    await this.#desk.peer.join();
-    this.#tabs = makers.map((make) => make(this.#desk));
-    this.#desk.redraws.soon();
+    await this.#context.peer.join();
+    this.#tabs = makers.map((make) => make(this.#context));
+    this.#context.redraws.soon();
   }
 
   close(): Promise<unknown> {
@@ -97,13 +97,13 @@ export class PeerScreen implements Screen {
     return (
       <Column>
         <Lines lines={top} width={width} />
-        {this.#tabs[this.#shown]?.draw(size) ?? <Joining activity={this.#desk.activity} {...size} />}
+        {this.#tabs[this.#shown]?.draw(size) ?? <Joining activity={this.#context.activity} {...size} />}
       </Column>
     );
   }
 
   #header(width: number): Spans {
-    const { name, room, link, status } = this.#desk.peer;
+    const { name, room, link, status } = this.#context.peer;
     const tabs = this.#tabs.map((tab, index) => {
       if (index === this.#shown) return chosen(` ${tab.title} `);
       return tab.wantsAttention() ? urgent(` ${tab.title}•`) : faint(` ${tab.title} `);
@@ -123,18 +123,24 @@ export class PeerScreen implements Screen {
   }
 
   #banner(width: number): Spans[] {
-    const { error, notice = '' } = this.#desk.peer.status;
+    const { error, notice = '' } = this.#context.peer.status;
     const trouble = wrapped(error?.message ?? notice, width - 2).map((line) => [' ', busy(line)]);
     return [...this.#notice.lines(width), ...trouble].slice(0, 2);
   }
 
   #saveLog(): void {
-    const { peer, activity } = this.#desk;
+    const { peer, activity } = this.#context;
     const stamp = new Date().toISOString().slice(0, 19).replaceAll(':', '');
     const path = this.#options.logPath ?? `cloudpost-${peer.name}-${stamp}.log`;
     try {
-      writeFileSync(path, activity.logText());
-      this.#notice.show(`Saved the debug log as ${path}`, good);
+      let backup: string | undefined;
+      if (path === this.#savedLogPath) replaceFile(path, activity.logText());
+      else backup = replaceFileWithBackup(path, activity.logText());
+      this.#savedLogPath = path;
+      this.#notice.show(
+        `Saved the debug log as ${path}${backup ? `, and the old file as ${backup}` : ''}`,
+        good,
+      );
     } catch (error) {
       this.#notice.show(fileError('write', path, error).message);
     }

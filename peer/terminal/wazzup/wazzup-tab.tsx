@@ -5,7 +5,7 @@ import { newest } from '../ui/history.ts';
 import { cycled } from '../ui/keys.ts';
 import { LinkPanels, rowsForVariables } from '../ui/link-panels.tsx';
 import { Column, GAP, Lines, Panel, Row } from '../ui/panel.tsx';
-import type { Desk } from '../ui/peer-screen.tsx';
+import type { TabContext } from '../ui/peer-screen.tsx';
 import { Picker } from '../ui/picker.ts';
 import type { Hint, Size, Tab } from '../ui/screen.ts';
 import { chosen, faint, own, type Spans, strong, wrapped } from '../ui/spans.ts';
@@ -18,15 +18,15 @@ const MAX_NAME_LENGTH = 20;
 /** Pick or type a name, pick a phrase, and watch it cross the variables. */
 export class WazzupTab implements Tab {
   readonly title = 'Wazzup';
-  readonly #desk: Desk;
+  readonly #context: TabContext;
   readonly #conversation: Conversation;
   readonly #picker = new Picker(() => this.#matches());
   #typed = '';
   #phrase: Phrase = WAZZUP;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
-    this.#conversation = new Conversation(desk.peer, desk.redraws.soon);
+  constructor(context: TabContext) {
+    this.#context = context;
+    this.#conversation = new Conversation(context.peer, context.redraws.soon);
   }
 
   wantsAttention(): boolean {
@@ -51,7 +51,7 @@ export class WazzupTab implements Tab {
   }
 
   draw({ width, height }: Size): ReactNode {
-    const { peer, activity } = this.#desk;
+    const { peer, activity } = this.#context;
     this.#conversation.unreadCount = 0;
     const spareRows = height - rowsForVariables(peer.link, height, 7) - 1;
     // The reason for a failure takes several lines, which come from the steps.
@@ -84,7 +84,7 @@ export class WazzupTab implements Tab {
   /** In name order, so a name typed in full comes before the longer ones that start with it. */
   #matches(): User[] {
     const start = this.#typed.toLowerCase();
-    return byName(this.#desk.peer.users).filter(({ name }) => name.toLowerCase().startsWith(start));
+    return byName(this.#context.peer.users).filter(({ name }) => name.toLowerCase().startsWith(start));
   }
 
   #type(text: string): void {
@@ -99,13 +99,13 @@ export class WazzupTab implements Tab {
   }
 
   #userLines(height: number): Spans[] {
-    const { users } = this.#desk.peer;
+    const { users } = this.#context.peer;
     if (!this.#picker.current) return [[faint(users.length === 0 ? 'Nobody yet' : 'No such name')]];
     return this.#picker.lines(height, (user) => [labelOf(user, users)]);
   }
 
   #messageLines(width: number, height: number): Spans[] {
-    const { link, users } = this.#desk.peer;
+    const { link, users } = this.#context.peer;
     const { entries } = this.#conversation;
     const advice =
       users.length === 0
@@ -124,7 +124,7 @@ export class WazzupTab implements Tab {
     return [
       ...start,
       ...(user
-        ? [strong(labelOf(user, this.#desk.peer.users)), faint('  or type a name')]
+        ? [strong(labelOf(user, this.#context.peer.users)), faint('  or type a name')]
         : [faint('type a name')]),
     ];
   }

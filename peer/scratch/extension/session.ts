@@ -22,8 +22,8 @@ function asText(received: Data): string {
   }
 }
 
-/** One stay in a room: a peer, whose events go to the hats. */
-export class Visit {
+/** One connection to a room, from join to leave: a peer, whose events go to the hats. */
+export class Session {
   readonly peer: Peer;
   readonly joined: Promise<void>;
   readonly statesById = new Map<string, string>();

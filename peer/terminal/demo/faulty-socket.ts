@@ -2,7 +2,7 @@ import { nodeRuntime } from '../../runtimes/node/runtime.ts';
 import type { Runtime, Socket } from '../../runtimes/runtime.ts';
 
 /** A real socket with two faults on demand. Pass it as a peer's `runtime`. */
-export class FaultyWire {
+export class FaultySocket {
   #socket: Socket | undefined;
   #isCut = false;
   #loss: { variable: string; onLost: () => void } | undefined;

@@ -12,7 +12,7 @@ import { answerPhrases } from './demo-bot.ts';
 const BOT_COUNT = 3;
 
 /** One room of the demo: you, your screen, and the bots. */
-export class Stage {
+export class DemoRoom {
   readonly you: Peer;
   readonly bots: Peer[];
   readonly screen: PeerScreen;
@@ -35,9 +35,9 @@ export class Stage {
     };
     await Promise.all([
       this.screen.join(
-        (desk) => new WazzupTab(desk),
-        (desk) => new CheckersTab(desk),
-        (desk) => new BuzzerTab(desk, { botPeers, bots: 2, waits: true }),
+        (context) => new WazzupTab(context),
+        (context) => new CheckersTab(context),
+        (context) => new BuzzerTab(context, { botPeers, bots: 2, waits: true }),
       ),
       ...this.bots.map((bot) => bot.join()),
     ]);

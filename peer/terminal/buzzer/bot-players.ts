@@ -8,7 +8,7 @@ export interface BotPeers {
 }
 
 /** The bots that one player has brought to a table. They leave when that player does. */
-export class BotBench {
+export class BotPlayers {
   readonly #peers: BotPeers;
   readonly #table: string | undefined;
   readonly #bots: { peer: Peer; game?: BuzzerGame }[] = [];

@@ -1,0 +1,62 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { addServerCommands } from '../../dist/cloud-server/commands.js';
+import { tempFolder } from '../terminal/temp-folder.ts';
+
+/** A store in which room 7 has a score, and a backup of that room. */
+async function backedUp() {
+  for (const stream of [process.stdout, process.stderr]) {
+    const write = vi.spyOn(stream, 'write').mockReturnValue(true);
+    onTestFinished(() => write.mockRestore());
+  }
+  const folder = tempFolder();
+  const [data, backup, other] = ['data', 'backup.json', 'other.json'].map((name) => join(folder, name));
+  const room = (...words) => {
+    const program = new Command().exitOverride();
+    addServerCommands(program);
+    return program.parseAsync(['room', ...words, '--data', data], { from: 'user' });
+  };
+  const saved = (file = backup) => JSON.parse(readFileSync(file, 'utf8'));
+  const setScore = (id, score) => {
+    writeFileSync(other, JSON.stringify({ variables: { '☁ score': score } }));
+    return room('import', id, other);
+  };
+  const stored = async (id) => {
+    writeFileSync(other, '');
+    await room('export', id, other);
+    return saved(other).variables;
+  };
+  await setScore('7', '10');
+  await room('export', '7', backup);
+  return { room, backup, saved, setScore, stored };
+}
+
+test('an export refreshes a backup of its own room, and destroys nothing else unless forced', async () => {
+  const { room, backup, saved, setScore } = await backedUp();
+  await setScore('7', '11');
+  await room('export', '7', backup);
+  await expect(room('export', '77', backup)).rejects.toThrow(/holds room "7", not "77".*--force/);
+  await room('clear', '7');
+  await expect(room('export', '7', backup)).rejects.toThrow('holds 1 variable, and the room is empty');
+  expect(saved()).toMatchObject({ room: '7', variables: { '☁ score': '11' } });
+
+  writeFileSync(backup, '"my game"');
+  await expect(room('export', '7', backup)).rejects.toThrow('not an export of room "7"');
+  expect(saved()).toBe('my game');
+  await room('export', '77', backup, '--force');
+  expect(saved().room).toBe('77');
+});
+
+test("another room's file is imported only when forced", async () => {
+  const { room, backup, setScore, stored } = await backedUp();
+  await setScore('77', '5');
+  await expect(room('import', '77', backup)).rejects.toThrow(/holds room "7", not "77".*--force/);
+  expect(await stored('77')).toEqual({ '☁ score': '5' });
+  await room('import', '77', backup, '--force');
+  expect(await stored('77')).toEqual({ '☁ score': '10' });
+  await room('clear', '7');
+  await room('import', 'turbowarp.org/#7', backup);
+  expect(await stored('7')).toEqual({ '☁ score': '10' });
+});
