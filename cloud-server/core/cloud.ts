@@ -211,17 +211,11 @@ export class Cloud {
   }
 
   #renameOrDelete(room: Room, message: ClientMessage, writerId: number, nowMs: number): Refusal | undefined {
-    const name = message.name as string;
-    const value = room.variables.get(name);
-    if (!this.settings.appliesRenameAndDelete || value === undefined) return undefined;
-    const changes: Change[] = [{ name, value: undefined, writerId }];
-    if (message.method === 'rename') {
-      const refusal = judgeName(message.new_name, this.settings);
-      if (refusal) return refusal;
-      changes.push({ name: message.new_name as string, value, writerId });
-    }
-    this.rooms.rewrite(room, changes, nowMs);
-    return undefined;
+    const { method, name, new_name } = message;
+    if (!this.settings.appliesRenameAndDelete || typeof name !== 'string') return undefined;
+    const newName = method === 'rename' ? (new_name as string) : undefined;
+    const refusal = method === 'rename' ? judgeName(newName, this.settings) : undefined;
+    return refusal ?? this.rooms.write(room, { name, value: undefined, newName, writerId }, nowMs);
   }
 
   #announce(room: Room, change: Change, nowMs: number): void {

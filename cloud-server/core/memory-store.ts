@@ -1,4 +1,4 @@
-import { type Change, type Store, storedBytes, type Variables } from './store.ts';
+import { type Change, type LocalStore, storedBytes, type Variables } from './store.ts';
 
 /** A room that will be forgotten for good waits as long as it does on TurboWarp's server. */
 const KEEP_MS = 60 * 60 * 1000;
@@ -18,7 +18,8 @@ function roomBytes(roomId: string, variables: Variables): number {
 }
 
 /** Keeps the variables of empty rooms for an hour, so that those rooms need not count against `maxRooms`. */
-export class MemoryStore implements Store {
+export class MemoryStore implements LocalStore {
+  readonly isShared = false;
   usedBytes = 0;
   /** Longest empty first. A loaded room holds its own variables, and is not here. */
   #rooms = new Map<string, { variables: Variables; emptySinceMs: number }>();
@@ -35,9 +36,8 @@ export class MemoryStore implements Store {
     return variables;
   }
 
-  write(_roomId: string, _change: Change, growth: number): 'done' {
+  write(_roomId: string, _change: Change, growth: number): void {
     this.usedBytes += growth;
-    return 'done';
   }
 
   release(roomId: string, variables: Variables, emptySinceMs: number): void {

@@ -9,7 +9,7 @@ import {
   storeUnavailable,
 } from './refusals.ts';
 import { Room } from './room.ts';
-import { type Change, growthBytes, type Store, type Variables } from './store.ts';
+import { type Change, growthBytes, type Store, type Variables, type Write } from './store.ts';
 
 export interface RoomEvents {
   /** The connection is in the room, and the room's variables are known. */
@@ -24,7 +24,6 @@ export class Rooms {
   /** When each empty room was left, oldest first. */
   #emptySinceMs = new Map<Room, number>();
   #settings: Settings;
-
   #events: RoomEvents;
 
   constructor(settings: Settings, store: Store, events: RoomEvents) {
@@ -51,24 +50,35 @@ export class Rooms {
     else this.#emptySinceMs.set(room, nowMs);
   }
 
-  write(room: Room, change: Change, nowMs: number): Refusal | undefined {
+  write(room: Room, write: Write, nowMs: number): Refusal | undefined {
+    const { store } = this;
+    if (store.isShared) return store.submit(room.id, write) ? undefined : storeUnavailable;
+    if (write.value === undefined) return void this.#renameOrDelete(room, write, nowMs);
     const { maxVariables, maxStoredBytes } = this.#settings;
     const { variables } = room;
-    if (variables.size >= maxVariables && !variables.has(change.name))
-      return extraVariable(change.name, this.#settings);
-    const growth = growthBytes(room.id, variables, change);
-    if (growth > 0 && this.store.usedBytes + growth > maxStoredBytes)
-      return storageFull(change.name, this.#settings);
-    return this.#submit(room, change, growth, nowMs);
+    if (variables.size >= maxVariables && !variables.has(write.name))
+      return extraVariable(write.name, this.#settings);
+    const growth = growthBytes(room.id, variables, write);
+    if (growth > 0 && store.usedBytes + growth > maxStoredBytes)
+      return storageFull(write.name, this.#settings);
+    store.write(room.id, write, growth);
+    this.#apply(room, write, nowMs);
+    return undefined;
   }
 
   /** Makes changes that belong together, such as a rename or an import, so that no limit stops them half way. */
   rewrite(room: Room, changes: Change[], nowMs: number): void {
-    for (const change of changes)
-      this.#submit(room, change, growthBytes(room.id, room.variables, change), nowMs);
+    const { store } = this;
+    for (const change of changes) {
+      if (store.isShared) store.submit(room.id, change);
+      else {
+        store.write(room.id, change, growthBytes(room.id, room.variables, change));
+        this.#apply(room, change, nowMs);
+      }
+    }
   }
 
-  /** A shared store's answer to `load`. */
+  /** A shared store's answer to `subscribe`. */
   handleLoaded(roomId: string, variables: Variables, nowMs: number): void {
     const room = this.byId.get(roomId);
     if (!room || room.isLoaded) return;
@@ -108,9 +118,9 @@ export class Rooms {
     }
     const room = new Room(roomId);
     try {
-      const variables = this.store.load(roomId);
-      room.isLoaded = variables !== 'later';
-      if (variables !== 'later') room.variables = variables;
+      if (this.store.isShared) this.store.subscribe(roomId);
+      else room.variables = this.store.load(roomId);
+      room.isLoaded = !this.store.isShared;
     } catch {
       // The store reports its own trouble to the operator. An empty room in its place would be a lie.
       return storeUnavailable;
@@ -119,10 +129,12 @@ export class Rooms {
     return room;
   }
 
-  #submit(room: Room, change: Change, growth: number, nowMs: number): Refusal | undefined {
-    const outcome = this.store.write(room.id, change, growth);
-    if (outcome === 'done') this.#apply(room, change, nowMs);
-    return outcome === 'unavailable' ? storeUnavailable : undefined;
+  #renameOrDelete(room: Room, { name, newName, writerId }: Write, nowMs: number): void {
+    const value = room.variables.get(name);
+    if (value === undefined) return;
+    const changes: Change[] = [{ name, value: undefined, writerId }];
+    if (newName !== undefined) changes.push({ name: newName, value, writerId });
+    this.rewrite(room, changes, nowMs);
   }
 
   #apply(room: Room, change: Change, nowMs: number): void {

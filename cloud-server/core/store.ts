@@ -10,16 +10,14 @@ export interface Change {
   writerId: number;
 }
 
-/**
- * Where rooms live when they are not in memory. A store that one server owns answers at once. A shared
- * store answers 'later', through the cloud's `rooms`, because it alone can put everyone's writes in order.
- */
-export interface Store {
+/** What a client asks for: a `set`, a `delete` if it has no value, or a `rename` if it has a new name too. */
+export interface Write extends Change {
+  newName?: string;
+}
+
+interface BaseStore {
   /** The sum of `storedBytes` over every variable. */
   readonly usedBytes: number;
-  /** Throws if the room cannot be read. */
-  load(roomId: string): Variables | 'later';
-  write(roomId: string, change: Change, growthBytes: number): 'done' | 'later' | 'unavailable';
   /** The room is leaving memory. */
   release(roomId: string, variables: Variables, emptySinceMs: number): void;
   /** Forgets rooms that have been empty for too long, if this store ever does. */
@@ -28,9 +26,32 @@ export interface Store {
   roomIds(): AsyncIterable<string[]> | Iterable<string[]>;
   /** Reads a room that is not loaded, and leaves it so. */
   read(roomId: string): Variables | Promise<Variables>;
-  /** Deletes the variables of a room that is not loaded. */
+  /** Deletes a room's variables. In a local store, the room must not be loaded. */
   clear(roomId: string): void | Promise<void>;
 }
+
+/** A store that one server owns. It answers at once, and the loaded room is always up to date. */
+export interface LocalStore extends BaseStore {
+  readonly isShared: false;
+  /** Throws if the room cannot be read. */
+  load(roomId: string): Variables;
+  write(roomId: string, change: Change, growthBytes: number): void;
+}
+
+/**
+ * A store that puts several servers' writes in one order, and answers later through the cloud's `rooms`.
+ * The loaded room lags behind it, so the store itself checks the limits and looks up what is renamed.
+ */
+export interface SharedStore extends BaseStore {
+  readonly isShared: true;
+  /** Throws if the store cannot be reached. */
+  subscribe(roomId: string): void;
+  /** Says whether the write is on its way. */
+  submit(roomId: string, write: Write): boolean;
+}
+
+/** Where rooms live when they are not in memory. */
+export type Store = LocalStore | SharedStore;
 
 /** What a variable counts for against `maxStoredBytes`. */
 export function storedBytes(roomId: string, name: string, value: Value | undefined): number {

@@ -44,6 +44,6 @@ export async function readRoom(rooms: Rooms, roomId: string): Promise<Variables>
 /** Deletes a room's variables, wherever it is. */
 export async function clearRoom(rooms: Rooms, roomId: string, nowMs: number): Promise<void> {
   const room = rooms.byId.get(roomId);
-  if (room?.isLoaded) rooms.rewrite(room, changesBetween(room.variables, new Map()), nowMs);
+  if (room && !rooms.store.isShared) rooms.rewrite(room, changesBetween(room.variables, new Map()), nowMs);
   else await rooms.store.clear(roomId);
 }

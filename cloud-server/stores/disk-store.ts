@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Change, changesBetween, growthBytes, type Variables } from '../core/store.ts';
+import { type Change, changesBetween, growthBytes, type LocalStore, type Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
 import { makeFolder, prepareStore } from './disk-folder.ts';
 import { DiskLock } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
-import type { LastingStore, StoreOwner } from './lasting-store.ts';
+import type { Persistence, StoreOwner } from './lasting-store.ts';
 
 /** With the time that a save takes, this must stay under the one second that a kill may lose. */
 const SAVE_EVERY_MS = 500;
@@ -29,7 +29,8 @@ export function openLock(folder: string): DiskLock {
 }
 
 /** Keeps rooms in a folder. Writes are gathered in memory and saved together, off the event loop. */
-export class DiskStore implements LastingStore {
+export class DiskStore implements LocalStore, Persistence {
+  readonly isShared = false;
   usedBytes: number;
   #folder: string;
   #lock: DiskLock;
@@ -93,12 +94,11 @@ export class DiskStore implements LastingStore {
     return variables;
   }
 
-  write(roomId: string, { name, value }: Change, growth: number): 'done' {
+  write(roomId: string, { name, value }: Change, growth: number): void {
     const changes = this.#unsaved.get(roomId);
     if (changes) changes.set(name, value);
     else this.#unsaved.set(roomId, new Map([[name, value]]));
     this.usedBytes += growth;
-    return 'done';
   }
 
   /** There is nothing to let go of: unsaved changes are kept apart from their room. */

@@ -9,7 +9,9 @@ export interface StoreOwner {
 }
 
 /** A store outside the process. */
-export interface LastingStore extends Store {
+export type LastingStore = Store & Persistence;
+
+export interface Persistence {
   /** Why variables are not safe just now, if they are not. */
   readonly trouble: string | undefined;
   serve(owner: StoreOwner): void;

@@ -1,15 +1,17 @@
 import { changesBetween, type Variables } from '../core/store.ts';
 import type { RoomEditor } from './lasting-store.ts';
+import { connectRedis, explainRedisError } from './redis-client.ts';
 import {
-  connectRedis,
+  PROBE_ROOM,
   parseFields,
   type Redis,
   ROOM_PREFIX,
+  roomChannel,
   roomKey,
-  writeArguments,
+  sendWrite,
 } from './redis-schema.ts';
 
-const NO_LIMITS = { maxVariables: Infinity, maxStoredBytes: Infinity };
+const NO_LIMITS = { maxVariables: Infinity, maxStoredBytes: Infinity, closesOnExtraVariable: false };
 const KEYS_PER_SCAN = 1000;
 
 /** Edits by the same script as the servers do, so their players see each change. */
@@ -35,10 +37,12 @@ export class RedisEditor implements RoomEditor {
 
   async replace(roomId: string, variables: Variables): Promise<void> {
     const redis = this.#redis;
+    // A script that may not publish fails only after it has written.
+    await redis.publish(roomChannel(redis, PROBE_ROOM), '').catch((error) => {
+      throw new Error(`Cannot change the room: ${explainRedisError(error)}`);
+    });
     const changes = changesBetween(await this.read(roomId), variables);
-    await Promise.all(
-      changes.map((change) => redis.writeVariable(...writeArguments(redis, '', roomId, change, NO_LIMITS))),
-    );
+    await Promise.all(changes.map((change) => sendWrite(redis, '', roomId, change, NO_LIMITS)));
   }
 
   async close(): Promise<void> {

@@ -1,46 +1,69 @@
-import { Valkey } from 'iovalkey';
-import type { Change, Variables } from '../core/store.ts';
-import { describePlace } from './choose-place.ts';
+import type { Valkey } from 'iovalkey';
+import type { Settings } from '../core/profiles.ts';
+import type { Change, Variables, Write } from '../core/store.ts';
 
-const FORMAT_VERSION = '1';
-const FORMAT_KEY = 'cloudpost:format';
+export const FORMAT_VERSION = '1';
+export const FORMAT_KEY = 'cloudpost:format';
 export const ROOM_PREFIX = 'cloudpost:room:';
 export const BYTES_KEY = 'cloudpost:bytes';
-const ANSWER_TIMEOUT_MS = 5000;
+/** No client can join this room, so its channel serves to test what the Redis user may do. */
+export const PROBE_ROOM = '';
 
-/** Redis runs one script at a time, so storing and publishing together gives each room one order of writes. */
+/**
+ * The rules of `Rooms.write`, for a room that only Redis knows for sure. Redis runs one script at a time, so storing
+ * and publishing together gives each room one order of writes. A refusal that closes the writer leaves a mark,
+ * which stops the writes that were already on their way behind it.
+ */
 const WRITE = `
-local room, bytes = KEYS[1], KEYS[2]
-local channel, message, name, value = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local labelBytes, maxVariables, maxBytes = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7])
-local function size(json)
+local room, bytes, closedMark = unpack(KEYS)
+local channel, messageStart, name, labelBytes, value, newName, newLabelBytes, maxVariables, maxBytes, closesOnExtra = unpack(ARGV)
+local function size(label, json)
   if not json or json == '' then return 0 end
-  return labelBytes + #json - (json:sub(1, 1) == '"' and 2 or 0)
+  return label + #json - (json:sub(1, 1) == '"' and 2 or 0)
 end
+local function put(field, label, old, new)
+  if new == '' then redis.call('HDEL', room, field) else redis.call('HSET', room, field, new) end
+  local growth = size(label, new) - size(label, old)
+  if growth ~= 0 then redis.call('INCRBY', bytes, growth) end
+  redis.call('PUBLISH', channel, messageStart .. field .. (new == '' and '' or ',' .. new) .. ']')
+end
+local function refuse(limit, closes)
+  if closes then redis.call('SET', closedMark, 1, 'EX', 60) end
+  return limit
+end
+if redis.call('EXISTS', closedMark) == 1 then return end
 local old = redis.call('HGET', room, name)
-if not old and value ~= '' and redis.call('HLEN', room) >= maxVariables then return 'variables' end
-local growth = size(value) - size(old)
-if growth > 0 and tonumber(redis.call('GET', bytes) or 0) + growth > maxBytes then return 'bytes' end
-if value == '' then redis.call('HDEL', room, name) else redis.call('HSET', room, name, value) end
-if growth ~= 0 then redis.call('INCRBY', bytes, growth) end
-redis.call('PUBLISH', channel, message)
-return 'done'`;
+if value == '' then
+  if not old then return end
+  put(name, labelBytes, old, '')
+  if newName ~= '' then put(newName, newLabelBytes, redis.call('HGET', room, newName), old) end
+  return
+end
+if not old and redis.call('HLEN', room) >= tonumber(maxVariables) then return refuse('variables', closesOnExtra == 'true') end
+local growth = size(labelBytes, value) - size(labelBytes, old)
+if growth > 0 and (redis.call('GET', bytes) or 0) + growth > tonumber(maxBytes) then return refuse('bytes', true) end
+put(name, labelBytes, old, value)`;
 
 /** The snapshot is published too, so that it takes its true place among the writes that the asker hears. */
 const SNAPSHOT = `
 local fields = redis.call('HGETALL', KEYS[1])
 redis.call('PUBLISH', ARGV[1], ARGV[2] .. '\\n' .. table.concat(fields, '\\n'))`;
 
-export type Verdict = 'done' | 'variables' | 'bytes';
-type Argument = string | number;
+export const SCRIPTS = {
+  writeVariable: { lua: WRITE, numberOfKeys: 3 },
+  publishSnapshot: { lua: SNAPSHOT, numberOfKeys: 1 },
+};
+
+type ExceededLimit = 'variables' | 'bytes';
+type Limits = Pick<Settings, 'maxVariables' | 'maxStoredBytes' | 'closesOnExtraVariable'>;
 
 export interface Redis extends Valkey {
-  writeVariable(...values: Argument[]): Promise<Verdict>;
-  publishSnapshot(roomKey: string, channel: string, ticket: string): Promise<null>;
+  writeVariable(...values: (string | number)[]): Promise<ExceededLimit | null>;
+  publishSnapshot(roomKey: string, channel: string, requestId: string): Promise<null>;
 }
 
 /** A change as it is published, with the server and the connection that made it. */
-export type Published = [serverId: string, writerId: number, name: string, value?: Change['value']];
+export type ChangeMessage = [serverId: string, writerId: number, name: string, value?: Change['value']];
 
 export function roomKey(roomId: string): string {
   return `${ROOM_PREFIX}${JSON.stringify(roomId).slice(1, -1)}`;
@@ -51,21 +74,28 @@ export function roomChannel(redis: Redis, roomId: string): string {
   return `${redis.options.db}:${roomKey(roomId)}`;
 }
 
-export function writeArguments(
+export function sendWrite(
   redis: Redis,
   serverId: string,
   roomId: string,
-  { name, value, writerId }: Change,
-  limits: { maxVariables: number; maxStoredBytes: number },
-): Argument[] {
-  const message: Published =
-    value === undefined ? [serverId, writerId, name] : [serverId, writerId, name, value];
-  const keys = [roomKey(roomId), BYTES_KEY];
-  const variable = [JSON.stringify(name), JSON.stringify(value) ?? '', roomId.length + name.length];
-  const bounds = [limits.maxVariables, limits.maxStoredBytes].map((limit) =>
-    Math.min(limit, Number.MAX_SAFE_INTEGER),
+  { name, value, newName, writerId }: Write,
+  limits: Limits,
+): Promise<ExceededLimit | null> {
+  return redis.writeVariable(
+    roomKey(roomId),
+    BYTES_KEY,
+    `cloudpost:closed:${serverId}:${writerId}`,
+    roomChannel(redis, roomId),
+    `["${serverId}",${writerId},`,
+    JSON.stringify(name),
+    roomId.length + name.length,
+    JSON.stringify(value) ?? '',
+    JSON.stringify(newName) ?? '',
+    roomId.length + (newName?.length ?? 0),
+    Math.min(limits.maxVariables, Number.MAX_SAFE_INTEGER),
+    Math.min(limits.maxStoredBytes, Number.MAX_SAFE_INTEGER),
+    `${limits.closesOnExtraVariable}`,
   );
-  return [...keys, roomChannel(redis, roomId), JSON.stringify(message), ...variable, ...bounds];
 }
 
 /** Reads a room's hash, given as names and values in turn. Both are JSON. */
@@ -75,52 +105,4 @@ export function parseFields(fields: string[]): Variables {
     variables.set(JSON.parse(fields[index] as string), JSON.parse(fields[index + 1] as string));
   }
   return variables;
-}
-
-function checkUrl(typed: string): string {
-  const url = typed.trim().replace(/^valkey/i, 'redis');
-  const isUrl = /^rediss?:\/\/./.test(url) && URL.canParse(url) && /^\/?\d*$/.test(new URL(url).pathname);
-  if (isUrl && !/%(?![\da-f]{2})/i.test(url)) return url;
-  throw new Error(
-    url.includes('@')
-      ? 'The store should be a URL such as redis://:password@127.0.0.1:6379. In a password, write % # / ? as %25 %23 %2F %3F.'
-      : 'The store should be a URL such as redis://127.0.0.1:6379. For a folder, use --data.',
-  );
-}
-
-export async function connectRedis(typedUrl: string): Promise<Redis> {
-  const url = checkUrl(typedUrl);
-  // Nothing is kept or repeated across a reconnection: a late write would break its room's order.
-  const redis = new Valkey(url, {
-    lazyConnect: true,
-    enableOfflineQueue: false,
-    autoResubscribe: false,
-    autoResendUnfulfilledCommands: false,
-    maxRetriesPerRequest: 0,
-    connectTimeout: ANSWER_TIMEOUT_MS,
-    commandTimeout: ANSWER_TIMEOUT_MS,
-    scripts: {
-      writeVariable: { lua: WRITE, numberOfKeys: 2 },
-      publishSnapshot: { lua: SNAPSHOT, numberOfKeys: 1 },
-    },
-  }) as Redis;
-  let cause: Error | undefined;
-  redis.on('error', (error) => {
-    cause = error;
-  });
-  try {
-    await redis.connect();
-    // A database that does not exist is only an event, after which the library would carry on in database 0.
-    if (cause) throw cause;
-    await redis.setnx(FORMAT_KEY, FORMAT_VERSION);
-    const version = await redis.get(FORMAT_KEY);
-    if (version !== FORMAT_VERSION)
-      throw new Error(`it has format ${version}, and this cloudpost reads format ${FORMAT_VERSION}`);
-    return redis;
-  } catch (error) {
-    redis.disconnect();
-    throw new Error(
-      `Cannot use the store at ${describePlace({ store: url })}: ${(cause ?? (error as Error)).message}. Check that it is running, and check the URL.`,
-    );
-  }
 }

@@ -3,19 +3,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../core/profiles.ts';
 import { extraVariable, quote, type Refusal, storageFull, storeUnavailable } from '../core/refusals.ts';
 import type { Rooms } from '../core/rooms.ts';
-import { type Change, storedBytes, type Variables } from '../core/store.ts';
-import type { LastingStore, StoreOwner } from './lasting-store.ts';
+import type { SharedStore, Variables, Write } from '../core/store.ts';
+import type { Persistence, StoreOwner } from './lasting-store.ts';
+import { RedisConnections } from './redis-connections.ts';
 import { RedisEditor } from './redis-editor.ts';
-import {
-  BYTES_KEY,
-  connectRedis,
-  type Published,
-  parseFields,
-  type Redis,
-  roomChannel,
-  roomKey,
-  writeArguments,
-} from './redis-schema.ts';
+import { type ChangeMessage, parseFields, roomChannel, roomKey, sendWrite } from './redis-schema.ts';
 import { WriteWindow } from './redis-window.ts';
 
 const CHECK_EVERY_MS = 500;
@@ -25,23 +17,22 @@ const WRITE_OVERHEAD_BYTES = 500;
 interface Subscription {
   roomId: string;
   /** Tells this subscription's snapshot from one asked for before the room last left memory. */
-  ticket: string;
+  requestId: string;
   /** Settles once the snapshot has been asked for. Writes wait for that, to come after it. */
   started: Promise<void>;
 }
 
 /** Shares rooms between servers. A write counts only when Redis publishes it back, so all see one order. */
-export class RedisStore implements LastingStore {
+export class RedisStore implements SharedStore, Persistence {
+  readonly isShared = true;
   usedBytes = 0;
   trouble: string | undefined;
-  #id = randomUUID();
-  #inbox = `cloudpost:server:${this.#id}`;
-  #commands: Redis;
-  #listener: Redis;
+  #redis: RedisConnections;
+  #editor: RedisEditor;
   #settings: Settings;
   #owner!: StoreOwner;
   #subscriptions = new Map<string, Subscription>();
-  #unanswered = new Set<Promise<void>>();
+  #pendingWrites = new Set<Promise<void>>();
   #window = new WriteWindow();
   #nextPing: Promise<unknown> | undefined;
   #isConnected = true;
@@ -49,98 +40,102 @@ export class RedisStore implements LastingStore {
   #timer: NodeJS.Timeout | undefined;
 
   static async open(url: string, settings: Settings): Promise<RedisStore> {
-    const commands = await connectRedis(url);
-    const listener = await connectRedis(url).catch((error) => {
-      commands.disconnect();
-      throw error;
-    });
-    return new RedisStore(commands, listener, settings);
+    return new RedisStore(await RedisConnections.open(url), settings);
   }
 
-  private constructor(commands: Redis, listener: Redis, settings: Settings) {
-    this.#commands = commands;
-    this.#listener = listener;
+  private constructor(redis: RedisConnections, settings: Settings) {
+    this.#redis = redis;
+    this.#editor = new RedisEditor(redis.commands);
     this.#settings = settings;
   }
 
   serve(owner: StoreOwner): void {
     this.#owner = owner;
-    this.#listener.on('message', (channel: string, message: string) => {
-      if (channel === this.#inbox) this.#handleSnapshot(message);
+    this.#redis.subscriber.on('message', (channel: string, message: string) => {
+      if (channel === this.#redis.replyChannel) this.#handleSnapshot(message);
       else this.#handleChange(channel, message);
     });
-    for (const redis of [this.#commands, this.#listener]) redis.on('close', () => this.#handleLoss());
+    for (const redis of [this.#redis.commands, this.#redis.subscriber])
+      redis.on('close', () => this.#handleLoss());
     this.#timer = setTimeout(() => void this.#check(), CHECK_EVERY_MS).unref();
   }
 
-  load(roomId: string): 'later' {
+  subscribe(roomId: string): void {
     if (!this.#isConnected) throw new Error(this.trouble);
-    const channel = roomChannel(this.#listener, roomId);
-    const ticket = JSON.stringify([channel, randomUUID()]);
+    const channel = roomChannel(this.#redis.subscriber, roomId);
+    const requestId = JSON.stringify([channel, randomUUID()]);
     const fail = (error: Error) => {
       this.#setTrouble(`Redis could not load a room (${error.message}).`);
-      if (this.#subscriptions.get(channel)?.ticket === ticket) this.#dropRoom(roomId);
+      if (this.#subscriptions.get(channel)?.requestId === requestId) this.#dropRoom(roomId);
     };
-    const started = this.#listener
-      .subscribe(this.#inbox, channel)
+    const started = this.#redis.subscriber
+      .subscribe(this.#redis.replyChannel, channel)
       .then(
-        () => void this.#commands.publishSnapshot(roomKey(roomId), this.#inbox, ticket).catch(fail),
+        () =>
+          void this.#redis.commands
+            .publishSnapshot(roomKey(roomId), this.#redis.replyChannel, requestId)
+            .catch(fail),
         fail,
       );
-    this.#subscriptions.set(channel, { roomId, ticket, started });
-    return 'later';
+    this.#subscriptions.set(channel, { roomId, requestId, started });
   }
 
-  write(roomId: string, change: Change): 'later' | 'unavailable' {
-    const subscription = this.#subscriptions.get(roomChannel(this.#listener, roomId));
-    const bytes = WRITE_OVERHEAD_BYTES + storedBytes(roomId, change.name, change.value);
-    if (!subscription || !this.#window.admit(change.writerId, bytes)) return 'unavailable';
+  submit(roomId: string, write: Write): boolean {
+    const { name, value = '', newName, writerId } = write;
+    const subscription = this.#subscriptions.get(roomChannel(this.#redis.subscriber, roomId));
+    // A rename brings back a value of any length.
+    const valueBytes =
+      newName === undefined ? `${value}`.length : newName.length + this.#settings.maxValueLength;
+    const bytes = WRITE_OVERHEAD_BYTES + roomId.length + name.length + valueBytes;
+    if (!subscription || !this.#window.admit(writerId, bytes)) return false;
     const answered: Promise<void> = subscription.started.then(async () => {
-      const refusal = await this.#submit(roomId, change);
-      if (refusal) this.#refuseWriter(change.writerId, refusal);
-      await this.#hearAllPublished();
-      this.#window.release(change.writerId, bytes);
-      this.#unanswered.delete(answered);
+      const refusal = await this.#send(roomId, write);
+      if (refusal) this.#refuseWriter(writerId, refusal);
+      await this.#catchUp();
+      this.#window.release(writerId, bytes);
+      this.#pendingWrites.delete(answered);
     });
-    this.#unanswered.add(answered);
-    return 'later';
+    this.#pendingWrites.add(answered);
+    return true;
+  }
+
+  /** Resolves once every write so far has been refused, or has come back. */
+  async drain(): Promise<void> {
+    await Promise.all(this.#pendingWrites);
   }
 
   release(roomId: string): void {
-    const channel = roomChannel(this.#listener, roomId);
+    const channel = roomChannel(this.#redis.subscriber, roomId);
     this.#subscriptions.delete(channel);
     // This fails only when the connection is lost, and the subscription with it.
-    this.#listener.unsubscribe(channel).catch(() => {});
+    this.#redis.subscriber.unsubscribe(channel).catch(() => {});
   }
 
   roomIds(): AsyncIterable<string[]> {
-    return new RedisEditor(this.#commands).roomIds();
+    return this.#editor.roomIds();
   }
 
   read(roomId: string): Promise<Variables> {
-    return new RedisEditor(this.#commands).read(roomId);
+    return this.#editor.read(roomId);
   }
 
   clear(roomId: string): Promise<void> {
-    return new RedisEditor(this.#commands).replace(roomId, new Map());
+    return this.#editor.replace(roomId, new Map());
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    await Promise.all(this.#unanswered);
-    this.#commands.disconnect();
-    this.#listener.disconnect();
+    await this.drain();
+    this.#redis.close();
   }
 
-  async #submit(roomId: string, change: Change): Promise<Refusal | undefined> {
-    const settings = this.#settings;
+  async #send(roomId: string, write: Write): Promise<Refusal | undefined> {
+    const { commands, serverId } = this.#redis;
     try {
-      const verdict = await this.#commands.writeVariable(
-        ...writeArguments(this.#commands, this.#id, roomId, change, settings),
-      );
-      if (verdict === 'done') return undefined;
-      return (verdict === 'variables' ? extraVariable : storageFull)(change.name, settings);
+      const limit = await sendWrite(commands, serverId, roomId, write, this.#settings);
+      if (limit === null) return undefined;
+      return (limit === 'variables' ? extraVariable : storageFull)(write.name, this.#settings);
     } catch (error) {
       this.#setTrouble(`Redis did not take a write (${(error as Error).message}).`);
       return storeUnavailable;
@@ -148,10 +143,10 @@ export class RedisStore implements LastingStore {
   }
 
   /** The answer to a ping queues behind all that Redis has published. Writes answered together share one. */
-  #hearAllPublished(): Promise<unknown> {
+  #catchUp(): Promise<unknown> {
     this.#nextPing ??= nextTurn().then(() => {
       this.#nextPing = undefined;
-      return Promise.allSettled([this.#listener.ping()]);
+      return Promise.allSettled([this.#redis.subscriber.ping()]);
     });
     return this.#nextPing;
   }
@@ -164,10 +159,10 @@ export class RedisStore implements LastingStore {
   }
 
   #handleSnapshot(message: string): void {
-    const [ticket = '', ...fields] = message.split('\n');
-    const subscription = this.#subscriptions.get(JSON.parse(ticket)[0]);
-    if (subscription?.ticket !== ticket) return;
-    this.#tell(subscription, (rooms, nowMs) =>
+    const [requestId = '', ...fields] = message.split('\n');
+    const subscription = this.#subscriptions.get(JSON.parse(requestId)[0]);
+    if (subscription?.requestId !== requestId) return;
+    this.#updateRoom(subscription, (rooms, nowMs) =>
       rooms.handleLoaded(subscription.roomId, parseFields(fields), nowMs),
     );
   }
@@ -175,19 +170,19 @@ export class RedisStore implements LastingStore {
   #handleChange(channel: string, message: string): void {
     const subscription = this.#subscriptions.get(channel);
     if (!subscription) return;
-    this.#tell(subscription, (rooms, nowMs) => {
-      const [serverId, writerId, name, value]: Published = JSON.parse(message);
+    this.#updateRoom(subscription, (rooms, nowMs) => {
+      const [serverId, writerId, name, value]: ChangeMessage = JSON.parse(message);
       rooms.handleChange(
         subscription.roomId,
-        { name, value, writerId: serverId === this.#id ? writerId : 0 },
+        { name, value, writerId: serverId === this.#redis.serverId ? writerId : 0 },
         nowMs,
       );
     });
   }
 
-  #tell({ roomId }: Subscription, news: (rooms: Rooms, nowMs: number) => void): void {
+  #updateRoom({ roomId }: Subscription, update: (rooms: Rooms, nowMs: number) => void): void {
     try {
-      this.#owner.act((cloud, nowMs) => news(cloud.rooms, nowMs));
+      this.#owner.act((cloud, nowMs) => update(cloud.rooms, nowMs));
     } catch {
       this.#setTrouble(`Room ${quote(roomId)} in Redis is damaged. Restore it, or delete its key.`);
       this.#dropRoom(roomId);
@@ -195,11 +190,14 @@ export class RedisStore implements LastingStore {
   }
 
   /** Changes may have been missed, so every client must come back for a fresh snapshot. */
-  #handleLoss(): void {
+  #handleLoss(cause?: string): void {
     if (this.#isClosed) return;
-    if (this.#isConnected) this.trouble = undefined;
+    const what = cause === undefined ? 'The connection to Redis is lost' : `Redis cannot be used (${cause})`;
+    const trouble = `${what}. Clients are turned away until it is back.`;
+    // A cause says more than the loss that came first, so it is reported too.
+    if (this.#isConnected || (cause !== undefined && trouble !== this.trouble)) this.trouble = undefined;
     this.#isConnected = false;
-    this.#setTrouble('The connection to Redis is lost. Clients are turned away until it is back.');
+    this.#setTrouble(trouble);
     for (const { roomId } of this.#subscriptions.values()) this.#dropRoom(roomId);
   }
 
@@ -212,24 +210,19 @@ export class RedisStore implements LastingStore {
     });
   }
 
-  /** A write, so that a Redis that is full or read-only shows as failing. It also notices a silent link. */
   async #check(): Promise<void> {
-    const pings = await Promise.allSettled([this.#commands.ping(), this.#listener.ping()]);
+    const health = await this.#redis.checkHealth();
     if (this.#isClosed) return;
-    if (pings.every(({ status }) => status === 'fulfilled')) {
+    if (health.state === 'healthy') {
       this.#isConnected = true;
-      await this.#commands.incrby(BYTES_KEY, 0).then(
-        (usedBytes) => {
-          this.usedBytes = usedBytes;
-          this.#setTrouble(undefined);
-        },
-        (error: Error) => this.#setTrouble(`Redis takes no writes (${error.message}).`),
-      );
-    } else {
-      this.#handleLoss();
-      for (const [index, redis] of [this.#commands, this.#listener].entries()) {
-        if (pings[index]?.status === 'rejected' && redis.status === 'ready') redis.disconnect(true);
-      }
+      this.usedBytes = health.usedBytes;
+      this.#setTrouble(undefined);
+    } else if (health.state === 'full') {
+      this.#isConnected = true;
+      this.#setTrouble(`Redis takes no writes (${health.cause}).`);
+    } else if (health.state === 'unusable') {
+      this.#handleLoss(health.cause);
+      this.#redis.reconnect();
     }
     this.#timer?.refresh();
   }

@@ -51,7 +51,7 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
       for (const name of 'ab') writer.set(`☁ ${name}${seat}`, '007');
     expect((await Promise.race(writers.map(({ closed }) => closed))).reason).toContain('3 variables');
     const editor = await openEditor({ store });
-    onTestFinished(editor.close);
+    onTestFinished(() => editor.close());
     expect([...(await editor.read('1')).values()]).toEqual(['007', '007', '007']);
 
     const player = await joinRoom(servers[0]?.url as string);
@@ -64,12 +64,12 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
   test('a flood is refused before Redis would cut off the whole server, and others still write', async () => {
     const store = await RedisStore.open((await startRedis()).store, PROFILES.host);
     store.serve({ act() {}, report() {} });
-    store.load('1');
+    store.subscribe('1');
     const value = '1'.repeat(100_000);
-    const write = (writerId: number) => store.write('1', { name: '☁ x', value, writerId });
-    const taken = range(400).filter(() => write(1) === 'later').length;
-    expect([taken > 128, taken < 200, write(2)]).toEqual([true, true, 'later']);
-    await eventually(() => write(1)).toBe('later');
+    const write = (writerId: number) => store.submit('1', { name: '☁ x', value, writerId });
+    const taken = range(400).filter(() => write(1)).length;
+    expect([taken > 128, taken < 200, write(2)]).toEqual([true, true, true]);
+    await eventually(() => write(1)).toBe(true);
     await store.close();
   });
 
