@@ -1,34 +1,37 @@
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
 import type { Cloud } from '../core/cloud.ts';
+import { noFaults } from '../core/faults.ts';
 import type { Observer } from '../core/observer.ts';
 import { droppedOnPurpose } from '../core/refusals.ts';
 import type { Room } from '../core/room.ts';
-import { type Change, changesBetween } from '../core/store.ts';
-import type { Value } from '../core/wire.ts';
+import type { Change } from '../core/store.ts';
+import { clearRoom } from '../core/stored-rooms.ts';
 import type { Gateway } from '../shell/gateway.ts';
 import type { LastingStore } from '../stores/lasting-store.ts';
 import type { RefusalHistory } from './refusal-history.ts';
-import type { Command, Preview, Report, RoomReport, Write } from './report.ts';
+import type { Command, FaultName, Report } from './report.ts';
+import { RoomSearch } from './room-search.ts';
+import { RoomWatch } from './room-watch.ts';
 
 const REPORT_EVERY_MS = 200;
-const MAX_ROOMS_LISTED = 100;
-const MAX_WRITES_A_REPORT = 500;
-/** Scratch's longest value is shown whole. */
-const PREVIEW_LENGTH = 256;
+/** A game that repeats a mistake in a loop would otherwise have the whole list sent in every report. */
+const REFUSALS_EVERY_MS = 1000;
+/** A phone that has lost its network must not keep one of the few places for consoles. */
+const MAX_SILENCE_MS = 15_000;
 
 const CommandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
   v.object({ type: v.literal('watch'), room: v.string() }),
-  v.object({ type: v.literal('search'), text: v.string() }),
+  v.object({
+    type: v.literal('search'),
+    text: v.string(),
+    page: v.pipe(v.number(), v.integer(), v.minValue(0)),
+  }),
   v.object({ type: v.literal('faults'), faults: v.record(v.string(), v.number()) }),
+  v.object({ type: v.literal('clear-faults') }),
   v.object({ type: v.literal('drop'), clientId: v.number() }),
   v.object({ type: v.literal('clear'), room: v.string() }),
 ]);
-
-function preview(value: Value): Preview {
-  const text = `${value}`;
-  return { text: text.slice(0, PREVIEW_LENGTH), length: text.length };
-}
 
 export interface Watched {
   gateway: Gateway;
@@ -36,21 +39,28 @@ export interface Watched {
   refusals: RefusalHistory;
 }
 
+function faultsOn({ faults, settings }: Cloud): FaultName[] {
+  const off = noFaults(settings);
+  return (Object.keys(off) as FaultName[]).filter((name) => faults[name] !== off[name]);
+}
+
 /** One open console page. All its work starts when the page connects, and ends when it leaves. */
 export class Watcher implements Observer {
   #socket: WebSocket;
   #watched: Watched;
-  #roomId: string | undefined;
-  #search = '';
-  #writes: Write[] = [];
-  #skippedWrites = 0;
-  #refusalsSent = -1;
+  #search: RoomSearch;
+  #room: RoomWatch | undefined;
+  #refusalsSent = { total: -1, atMs: -Infinity };
+  #commandsRead = 0;
   #complaint: string | undefined;
+  /** When the last report left, until the page's pong shows that it has arrived. */
+  #unansweredSinceMs: number | undefined;
 
   constructor(socket: WebSocket, watched: Watched) {
     this.#socket = socket;
     this.#watched = watched;
-    const { observers } = watched.gateway.cloud;
+    const { observers, rooms } = watched.gateway.cloud;
+    this.#search = new RoomSearch(rooms);
     const timer = setInterval(() => this.#report(), REPORT_EVERY_MS);
     observers.add(this);
     socket.on('error', () => socket.terminate());
@@ -58,86 +68,89 @@ export class Watcher implements Observer {
       clearInterval(timer);
       observers.delete(this);
     });
-    socket.on('message', (frame) => {
-      try {
-        const command = v.parse(CommandSchema, JSON.parse(`${frame}`));
-        watched.gateway.act((cloud, nowMs) => this.#carryOut(command, cloud, nowMs));
-        this.#complaint = undefined;
-      } catch (error) {
-        this.#complaint = (error as Error).message;
-      }
-      this.#report();
+    socket.on('pong', () => {
+      this.#unansweredSinceMs = undefined;
     });
+    socket.on('message', (frame) => this.#handleCommand(`${frame}`));
     this.#report();
   }
 
-  changed(room: Room, { name, value, writerId }: Change): void {
-    if (room.id !== this.#roomId) return;
-    if (this.#writes.length >= MAX_WRITES_A_REPORT) this.#skippedWrites++;
-    else
-      this.#writes.push({
-        atMs: Date.now(),
-        clientId: writerId,
-        name,
-        value: value === undefined ? value : preview(value),
-      });
+  changed(room: Room, change: Change): void {
+    if (room.id === this.#room?.id) this.#room.note(change);
+  }
+
+  #handleCommand(json: string): void {
+    this.#commandsRead++;
+    this.#complaint = undefined;
+    try {
+      const command = v.parse(CommandSchema, JSON.parse(json));
+      this.#watched.gateway.act((cloud, nowMs) => this.#carryOut(command, cloud, nowMs));
+    } catch (error) {
+      this.#complaint = (error as Error).message;
+    }
+    this.#report();
   }
 
   #carryOut(command: Command, cloud: Cloud, nowMs: number): void {
     if (command.type === 'watch') {
-      this.#roomId = command.room;
-      this.#writes = [];
+      this.#room = new RoomWatch(cloud, command.room);
     } else if (command.type === 'search') {
-      this.#search = command.text.trim().toLowerCase();
+      this.#search.turnTo(command.text, command.page);
     } else if (command.type === 'faults') {
       cloud.setFaults(command.faults, nowMs);
+    } else if (command.type === 'clear-faults') {
+      cloud.clearFaults(nowMs);
     } else if (command.type === 'drop') {
       const connection = cloud.connections.get(command.clientId);
-      if (connection) cloud.refuse(connection, droppedOnPurpose, nowMs);
+      if (!connection) throw new Error('Nobody was dropped: that player had already left.');
+      cloud.refuse(connection, droppedOnPurpose, nowMs);
     } else {
-      const room = cloud.rooms.byId.get(command.room);
-      if (!room) throw new Error('That room is not in memory. If it is stored, use: cloudpost room clear');
-      cloud.rooms.rewrite(room, changesBetween(room.variables, new Map()), nowMs);
+      clearRoom(cloud.rooms, command.room, nowMs).then(
+        () => {
+          this.#room?.refresh();
+          this.#search.refresh();
+        },
+        (error: Error) => {
+          this.#complaint = `The room was not cleared. ${error.message}`;
+        },
+      );
     }
   }
 
+  /** Only one report is on its way at a time, so a slow link gets fewer of them, and never a queue of old ones. */
   #report(): void {
-    // A page that has stopped reading is sent nothing more, so nothing piles up for it.
-    if (this.#socket.bufferedAmount > 0) return;
-    const { gateway, store, refusals } = this.#watched;
+    const nowMs = performance.now();
+    if (this.#unansweredSinceMs !== undefined) {
+      if (nowMs - this.#unansweredSinceMs > MAX_SILENCE_MS) this.#socket.terminate();
+      return;
+    }
+    const { gateway, store } = this.#watched;
     const { cloud } = gateway;
-    const matching = [...cloud.rooms.byId.values()].filter(({ id }) =>
-      id.toLowerCase().includes(this.#search),
-    );
-    const fullest = matching
-      .sort((a, b) => b.connections.size - a.connections.size)
-      .slice(0, MAX_ROOMS_LISTED);
     const report: Report = {
       nowMs: Date.now(),
+      startedAtMs: performance.timeOrigin,
+      commandsRead: this.#commandsRead,
       profile: cloud.profile,
       maxVariables: cloud.settings.maxVariables,
       storeTrouble: store?.trouble,
-      totals: { clients: cloud.connections.size, rooms: cloud.rooms.byId.size, writes: cloud.counts.writes },
+      totals: { clients: cloud.connections.size, writes: cloud.counts.writes },
       faults: cloud.faults,
-      rooms: fullest.map(({ id, connections }) => ({ id, clients: connections.size })),
-      room: this.#roomId === undefined ? undefined : this.#describeRoom(this.#roomId, cloud),
-      refusals: refusals.total === this.#refusalsSent ? undefined : refusals.newestFirst(),
+      faultsOn: faultsOn(cloud),
+      rooms: this.#search.report(),
+      room: this.#room?.takeReport(),
+      refusals: this.#takeRefusals(nowMs),
       complaint: this.#complaint,
     };
+    this.#unansweredSinceMs = nowMs;
     this.#socket.send(JSON.stringify(report));
-    this.#refusalsSent = refusals.total;
-    this.#writes = [];
-    this.#skippedWrites = 0;
+    this.#socket.ping();
   }
 
-  #describeRoom(id: string, cloud: Cloud): RoomReport {
-    const { connections = [], variables = [] } = cloud.rooms.byId.get(id) ?? {};
-    return {
-      id,
-      clients: [...connections].map(({ id, user, client }) => ({ id, user, address: client.address ?? '' })),
-      variables: [...variables].map(([name, value]) => ({ name, value: preview(value) })),
-      writes: this.#writes,
-      skippedWrites: this.#skippedWrites,
-    };
+  #takeRefusals(nowMs: number): Report['refusals'] {
+    const { total, real, deliberate } = this.#watched.refusals;
+    const sent = this.#refusalsSent;
+    if (total === sent.total || nowMs - sent.atMs < REFUSALS_EVERY_MS) return undefined;
+    this.#refusalsSent = { total, atMs: nowMs };
+    return { real: real.report(), deliberate: deliberate.report() };
   }
 }

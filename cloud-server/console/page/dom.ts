@@ -7,51 +7,27 @@ export function setText(node: Element, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** A row with one cell for each entry: a class name for a cell of text, or a ready element. */
-export function makeRow(cells: (string | HTMLElement)[], tag = 'div'): HTMLElement {
-  const row = document.createElement(tag);
-  row.append(
-    ...cells.map((cell) =>
-      typeof cell === 'string' ? Object.assign(document.createElement('span'), { className: cell }) : cell,
-    ),
-  );
-  return row;
+/** A copy of the one element in a `<template>`. */
+export function fromTemplate(id: string): HTMLElement {
+  return byId<HTMLTemplateElement>(id).content.firstElementChild?.cloneNode(true) as HTMLElement;
 }
 
-export function fillRow(row: HTMLElement, texts: string[]): void {
-  for (const [index, text] of texts.entries()) {
-    const cell = row.children[index] as HTMLElement;
-    setText(cell, text);
-    cell.title = text;
-  }
+export function part<Kind extends HTMLElement = HTMLElement>(row: HTMLElement, className: string): Kind {
+  return row.querySelector(`.${className}`) as Kind;
 }
 
-/** Shows a list, and keeps each item's row from one report to the next, so that clicks and focus are not lost. */
-export function listView<Item>(
-  parent: HTMLElement,
-  keyOf: (item: Item) => unknown,
-  create: (item: Item) => HTMLElement,
-  update: (row: HTMLElement, item: Item) => void,
-): (items: Item[]) => void {
-  let rows = new Map<unknown, HTMLElement>();
-  return (items) => {
-    const wanted = new Map(items.map((item) => [keyOf(item), rows.get(keyOf(item)) ?? create(item)]));
-    for (const [key, row] of rows) if (!wanted.has(key)) row.remove();
-    rows = wanted;
-    let next = parent.firstElementChild;
-    for (const item of items) {
-      const row = wanted.get(keyOf(item)) as HTMLElement;
-      if (row === next) next = row.nextElementSibling;
-      else parent.insertBefore(row, next);
-      update(row, item);
-    }
-  };
+/** Sets the text of each part of a row, by its class. */
+export function fillRow(row: HTMLElement, texts: Record<string, string>): void {
+  for (const [className, text] of Object.entries(texts)) setText(part(row, className), text);
 }
 
-export function clockTime(ms: number): string {
-  return `${new Date(ms).toTimeString().slice(0, 8)}.${`${ms % 1000}`.padStart(3, '0')}`;
+/** Unlike `disabled`, this lets a button keep the focus when an update takes its action away. */
+export function setAction(button: HTMLElement, action: (() => void) | undefined): void {
+  button.ariaDisabled = `${!action}`;
+  button.onclick = action ?? null;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+/** After a tap, a touch screen counts as hovering until the next one, so only a mouse is asked. */
+export function isPointedAt(element: HTMLElement): boolean {
+  return element.matches(':hover') && matchMedia('(hover: hover)').matches;
 }

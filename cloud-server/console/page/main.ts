@@ -1,108 +1,93 @@
-import type { Command, Refused, Report } from '../report.ts';
-import { byId, clockTime, counted, fillRow, listView, makeRow, setText } from './dom.ts';
+import type { Command, Report } from '../report.ts';
+import { readAddress, writeAddress } from './address.ts';
+import { withdrawQuestion } from './confirm.ts';
+import { byId, setText } from './dom.ts';
 import { faultControls } from './fault-controls.ts';
+import { Feed } from './feed.ts';
+import { showRefusals } from './refusal-lists.ts';
+import { roomList } from './room-list.ts';
 import { roomView } from './room-view.ts';
+import { showLive, showLost } from './status.ts';
+import { openTab } from './tabs.ts';
+import { counted } from './words.ts';
 
-const RETRY_MS = 1000;
 const cloudAddress = location.origin.replace(/^http/, 'ws');
-const search = byId<HTMLInputElement>('search');
-let socket: WebSocket | undefined;
-let watchedRoom: string | undefined;
-let refusals: Refused[] = [];
+let watchedRoom = readAddress('room');
+let unshownRefusals: Report['refusals'];
 let isPaused = false;
 
-function send(command: Command): void {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+const send = (command: Command) => feed.send(command);
+const room = roomView(send);
+const faults = faultControls(send);
+const rooms = roomList(send, ({ id, clients }) => {
+  watch(id);
+  openTab(clients ? 'players' : 'variables');
+});
+
+const feed = new Feed(openSocket, {
+  opened() {
+    room.noteGap();
+    rooms.askAgain();
+  },
+  reported: show,
+  lost(loss) {
+    showLost(loss);
+    faults.revert();
+  },
+});
+
+function openSocket(): WebSocket | undefined {
+  // A link pasted from a message may have a full stop or a bracket stuck to its end.
+  const token = readAddress('token')?.match(/^[\w-]+/)?.[0];
+  return token ? new WebSocket(`${cloudAddress}/console/feed`, ['console', token]) : undefined;
 }
 
 function setPaused(paused: boolean): void {
   isPaused = paused;
-  byId('pause').ariaPressed = `${paused}`;
+  setText(byId('pause'), paused ? 'Resume' : 'Pause');
 }
 
-function watch(room: string): void {
-  watchedRoom = room;
+function watch(id: string): void {
+  watchedRoom = id;
+  writeAddress('room', id);
   setPaused(false);
-  send({ type: 'watch', room });
+  send({ type: 'watch', room: id });
 }
 
-function notify(text: string | undefined): void {
-  byId('notice').hidden = text === undefined;
-  setText(byId('notice'), text ?? '');
+function watchFullestRoom({ rooms: { listed } }: Report): void {
+  const [fullest] = listed.toSorted((a, b) => b.clients - a.clients);
+  if (fullest?.clients) watch(fullest.id);
 }
-
-const room = roomView(send);
-const showFaults = faultControls(send);
-
-const showRooms = listView<Report['rooms'][number]>(
-  byId('rooms'),
-  ({ id }) => id,
-  ({ id }) => Object.assign(makeRow(['', ''], 'button'), { onclick: () => watch(id) }),
-  (row, { id, clients }) => {
-    fillRow(row, [id, counted(clients, 'client')]);
-    row.ariaPressed = `${id === watchedRoom}`;
-  },
-);
-
-const showRefusals = listView<Refused>(
-  byId('refusals'),
-  ({ id }) => id,
-  () => makeRow(['dim', '', 'dim', 'reason', 'number']),
-  (row, { atMs, user, clientId, room, reason, closeCode, count }) => {
-    const outcome = closeCode ? `Disconnected. ${reason}` : reason;
-    const where = room === undefined ? '' : `room ${room}`;
-    fillRow(row, [
-      clockTime(atMs),
-      `${user || 'client'} #${clientId}`,
-      where,
-      outcome,
-      count > 1 ? `×${count}` : '',
-    ]);
-  },
-);
 
 function show(report: Report): void {
-  const { totals, rooms } = report;
-  refusals = report.refusals ?? refusals;
+  unshownRefusals = report.refusals ?? unshownRefusals;
   room.record(report);
-  byId('console').hidden = byId('pause').hidden = false;
-  notify(report.storeTrouble ?? report.complaint);
-  showFaults(report.faults);
-  if (watchedRoom === undefined && rooms[0]) watch(rooms[0].id);
-  showRooms(rooms);
+  // An older report would undo on screen what was just asked for.
+  if (!feed.isCurrent(report)) return;
+  if (watchedRoom !== undefined && watchedRoom !== report.room?.id) {
+    watch(watchedRoom);
+    return;
+  }
+  showLive(report, isPaused);
+  faults.show(report);
+  rooms.show(report.rooms, watchedRoom);
+  if (watchedRoom === undefined) watchFullestRoom(report);
   if (isPaused) return;
-  const counts = [
-    counted(totals.rooms, 'room'),
-    counted(totals.clients, 'client'),
-    counted(totals.writes, 'write'),
-  ];
-  setText(byId('totals'), [`profile ${report.profile}`, ...counts].join(' · '));
-  showRefusals(refusals);
+  const { profile, totals } = report;
+  const counts = [counted(totals.clients, 'player'), counted(totals.writes, 'write')];
+  setText(byId('totals'), [`profile ${profile}`, ...counts].join(' · '));
+  if (unshownRefusals) showRefusals(unshownRefusals);
+  unshownRefusals = undefined;
   room.show(report);
 }
 
-function connect(): void {
-  const token = /token=([\w-]+)/.exec(location.hash)?.[1];
-  if (!token) {
-    notify('The console needs its token. Open the whole link that "cloudpost serve" printed.');
-    setTimeout(connect, RETRY_MS);
-    return;
-  }
-  socket = new WebSocket(`${cloudAddress}/console/feed`, ['console', token]);
-  socket.onopen = () => {
-    send({ type: 'search', text: search.value });
-    if (watchedRoom !== undefined) watch(watchedRoom);
-  };
-  socket.onmessage = ({ data }) => show(JSON.parse(data));
-  socket.onclose = () => {
-    notify(
-      'The server has stopped, or this link is not its own. Each start of "cloudpost serve" prints a new link.',
-    );
-    setTimeout(connect, RETRY_MS);
-  };
-}
-
 setText(byId('address'), cloudAddress);
-search.oninput = () => send({ type: 'search', text: search.value });
-byId('pause').onclick = () => setPaused(!isPaused);
-connect();
+byId('pause').onclick = () => {
+  if (byId('pause').ariaDisabled !== 'true') setPaused(!isPaused);
+};
+addEventListener('hashchange', () => {
+  withdrawQuestion();
+  const id = readAddress('room') ?? watchedRoom;
+  if (id !== undefined) watch(id);
+});
+feed.connect();

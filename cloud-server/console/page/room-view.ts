@@ -1,97 +1,104 @@
-import type { Command, Preview, Report, RoomReport } from '../report.ts';
-import { byId, clockTime, counted, fillRow, listView, makeRow, setText } from './dom.ts';
-import { type LabelledWrite, type Lane, RoomHistory } from './room-history.ts';
-import { drawLane } from './timeline.ts';
+import type { Command, Preview, Report, RoomReport, Write } from '../report.ts';
+import { confirmThen } from './confirm.ts';
+import { byId, fillRow, isPointedAt, part, setAction, setText } from './dom.ts';
+import { listView } from './list-view.ts';
+import { playerList } from './player-list.ts';
+import { RoomHistory } from './room-history.ts';
+import { counted, exactTime, playerLabel } from './words.ts';
 
-const RATE_WINDOW_MS = 2000;
+type Variable = NonNullable<RoomReport['variables']>[number];
 
-function showValue(value: Preview | undefined): string {
+function valueText(value: Preview | undefined): string {
   if (!value) return '(deleted)';
   return value.length > value.text.length ? `${value.text}…` : value.text;
 }
 
-/** The watched room: its clients and their timeline, its variables, and its latest writes. */
+function whyNoVariables({ variables, trouble }: RoomReport): string {
+  if (trouble !== undefined) return `The room could not be read. ${trouble}`;
+  return variables ? 'This room holds no variables.' : 'Reading the stored room…';
+}
+
+/** The watched room: its players, its variables, and its latest writes. */
 export function roomView(send: (command: Command) => void) {
-  let history = new RoomHistory();
-  let roomId: string | undefined;
+  let history: RoomHistory | undefined;
+  let historyOfWrites: RoomHistory | undefined;
   let nowMs = 0;
 
-  const showClients = listView<Lane>(
-    byId('clients'),
-    ({ id }) => id,
-    ({ id }) => {
-      const drop = Object.assign(document.createElement('button'), {
-        textContent: 'Drop',
-        title: 'Cut this socket',
-      });
-      drop.onclick = () => send({ type: 'drop', clientId: id });
-      return makeRow(['', 'dim', 'number', document.createElement('canvas'), drop]);
-    },
-    (row, lane) => {
-      const recent = lane.writes.filter(({ atMs }) => nowMs - atMs < RATE_WINDOW_MS).length;
-      const whereabouts = lane.isConnected || lane.id === 0 ? lane.address : 'left';
-      fillRow(row, [lane.label, whereabouts, `${(recent * 1000) / RATE_WINDOW_MS}/s`]);
-      row.classList.toggle('gone', !lane.isConnected);
-      drawLane(row.children[3] as HTMLCanvasElement, lane, history, nowMs);
-    },
-  );
+  function fillValueRow(row: HTMLElement, name: string, value: Preview | undefined, about: string): void {
+    fillRow(row, { name, value: valueText(value), about });
+    row.title = name;
+    row.style.setProperty('--colour', history?.colourOf(name) ?? '');
+    const button = part(row, 'value');
+    button.onclick = () => button.setAttribute('aria-expanded', `${button.ariaExpanded !== 'true'}`);
+  }
 
-  const showVariables = listView<RoomReport['variables'][number]>(
+  const showPlayers = playerList(send);
+
+  const showVariables = listView<Variable>(
     byId('variables'),
+    'value-row',
     ({ name }) => name,
-    () => makeRow(['name', 'value', 'number', 'dim']),
     (row, { name, value }) => {
-      const last = history.lastWrites.get(name);
-      const by = last ? `${last.writer}, ${Math.max(0, Math.floor((nowMs - last.atMs) / 1000))} s ago` : '';
-      fillRow(row, [name, showValue(value), counted(value.length, 'char'), by]);
-      row.style.setProperty('--colour', history.colourOf(name));
+      const last = history?.lastWrites.get(name);
+      const ageSeconds = last && Math.max(0, Math.floor((nowMs - last.atMs) / 1000));
+      const writer = last ? `${playerLabel(last.clientId, last.user)} · ${ageSeconds} s ago · ` : '';
+      fillValueRow(row, name, value, writer + counted(value.length, 'char'));
     },
   );
 
-  const showWrites = listView<LabelledWrite>(
+  const showWriteRows = listView<Write>(
     byId('writes'),
+    'value-row',
     (write) => write,
-    ({ atMs, writer, name, value }) => {
-      const row = makeRow(['dim', '', 'name', 'value']);
-      fillRow(row, [clockTime(atMs), writer, name, showValue(value)]);
-      row.style.setProperty('--colour', history.colourOf(name));
-      return row;
-    },
-    () => {},
+    (row, { atMs, clientId, user, name, value }) =>
+      fillValueRow(row, name, value, `${playerLabel(clientId, user)} · ${exactTime(atMs)}`),
   );
 
-  document.addEventListener('click', ({ target }) =>
-    (target as Element).closest('.value')?.classList.toggle('open'),
-  );
-  byId('clear').onclick = () => {
-    if (roomId !== undefined && confirm('Delete every variable of this room?'))
-      send({ type: 'clear', room: roomId });
-  };
+  function showWrites(current: RoomHistory): void {
+    const list = byId('writes');
+    const isInUse = isPointedAt(list) || list.querySelector(':focus') !== null;
+    const isHeld = isInUse && current === historyOfWrites && list.childElementCount > 0;
+    const { skippedWrites, latest } = current;
+    const skipped = skippedWrites > 0 ? `${counted(skippedWrites, 'write')} came too fast to show` : '';
+    setText(byId('writes-note'), isHeld ? 'held still while you are in the list' : skipped);
+    historyOfWrites = current;
+    if (!isHeld) showWriteRows(latest);
+  }
+
+  function askToClear({ id, clients }: RoomReport, variables: Variable[]): void {
+    const players = clients.length > 0 ? ' Connected players keep their own copies until they reload.' : '';
+    const effect = `This deletes its ${counted(variables.length, 'variable')}, and cannot be undone.${players}`;
+    confirmThen({ action: 'Clear room', target: id, effect }, () => send({ type: 'clear', room: id }));
+  }
 
   return {
+    /** Writes were missed, so the page no longer knows who wrote each value. */
+    noteGap(): void {
+      history?.lastWrites.clear();
+    },
+
     /** Called for every report, so that nothing is missed while the page is paused. */
-    record({ room, nowMs }: Report): void {
+    record({ room, nowMs, startedAtMs }: Report): void {
       if (!room) return;
-      if (room.id !== roomId) history = new RoomHistory();
-      roomId = room.id;
+      const key = `${startedAtMs} ${room.id}`;
+      if (key !== history?.key) history = new RoomHistory(key);
       history.add(room, nowMs);
     },
 
     show(report: Report): void {
       const { room } = report;
       nowMs = report.nowMs;
-      byId('welcome').hidden = room !== undefined;
-      byId('room').hidden = byId('history').hidden = room === undefined;
-      if (!room) return;
-      setText(byId('room-id'), room.id);
-      setText(byId('variable-count'), `${room.variables.length} of ${report.maxVariables}`);
-      setText(
-        byId('skipped'),
-        history.skippedWrites > 0 ? `${counted(history.skippedWrites, 'write')} came too fast to show` : '',
-      );
-      showVariables(room.variables);
-      showClients([...history.lanes.values()]);
-      showWrites(history.latest);
+      document.body.classList.toggle('has-room', room !== undefined);
+      if (!room || !history) return;
+      const { id, variables } = room;
+      setText(byId('room-id'), id);
+      byId('room-id').title = id;
+      setText(byId('variable-count'), variables ? `${variables.length} of ${report.maxVariables}` : '');
+      byId('variables').dataset.empty = whyNoVariables(room);
+      setAction(byId('clear'), variables?.length ? () => askToClear(room, variables) : undefined);
+      showVariables(variables ?? []);
+      showWrites(history);
+      showPlayers(history, nowMs);
     },
   };
 }
