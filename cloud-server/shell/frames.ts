@@ -8,10 +8,15 @@ import { type ClientMessage, setLine } from '../core/wire.ts';
 const MAX_REMEMBERED_NAMES = 2048;
 const FINAL_TEXT_FRAME = 0x81;
 
-const WHO = String.raw`(?:,"user":"[\w-]{0,20}"|,"project_id":(?:"[ !#-\[\]-~]{0,99}"|[1-9]\d{0,15})){0,2}`;
-/** A `set` exactly as the known clients write it. Anything else goes to the JSON parser. */
+const PLAIN_TEXT = String.raw`[ !#-\[\]-\xff]`;
+const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?`;
+const IDENTITY = `(?:,"(?:user|project_id)":(?:"${PLAIN_TEXT}{0,256}"|${NUMBER})){0,2}`;
+/**
+ * A `set` as the known clients write it. Scratch, TurboWarp and our peers say who they are before the variable,
+ * packaged projects after it, and forkphorus not at all. Anything else goes to the JSON parser.
+ */
 const PLAIN_SET = new RegExp(
-  String.raw`^\{"method":"set"${WHO},"name":"([ !#-\[\]-\xff]{1,256})","value":"(\d*)"\}\n?$`,
+  String.raw`^\{"method":"set"${IDENTITY},"name":"(${PLAIN_TEXT}{1,256})","value":(?:"([-.\d]*)"|(${NUMBER}))${IDENTITY}\}\n?$`,
 );
 
 /** Names repeat endlessly, so each is converted once. Starting afresh when full keeps the table bounded. */
@@ -38,7 +43,8 @@ const lineStart = remembering((name) => toByteString(setLine(name, '').slice(0, 
 
 export function readPlainSet(frame: Buffer): ClientMessage | undefined {
   const match = PLAIN_SET.exec(frame.toString('latin1'));
-  return match ? { method: 'set', name: decodeName(match[1] as string), value: match[2] } : undefined;
+  if (!match) return undefined;
+  return { method: 'set', name: decodeName(match[1] as string), value: match[2] ?? Number(match[3]) };
 }
 
 /** The byte string of `setLine`. */

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SET_FRAMES } from '../server/support/client-frames.ts';
 import { joinRoom, type Player } from '../server/support/player.ts';
 import { cpuUs, memoryKiB, type Target } from './server-process.ts';
 
@@ -8,6 +9,7 @@ const WARM_UP_MS = 2000;
 const MAX_LATENESS_MS = 10;
 const INDEX_DIGITS = 9;
 const FILLER = '7'.repeat(256 - INDEX_DIGITS);
+const FORMATS = Object.values(SET_FRAMES);
 const JOINS_AT_ONCE = 100;
 /** Multiples of this fall evenly over the period, in an order that has nothing to do with rooms. */
 const GOLDEN_RATIO = 0.618033988749895;
@@ -57,6 +59,7 @@ export async function measureRelay(target: Target, rooms: number, seats: number,
   const turns = players
     .map((player, place) => ({
       player,
+      format: FORMATS[place % FORMATS.length] as (typeof FORMATS)[number],
       name: `☁ seat ${place % seats}`,
       offsetMs: ((place * GOLDEN_RATIO) % 1) * PERIOD_MS,
     }))
@@ -65,12 +68,13 @@ export async function measureRelay(target: Target, rooms: number, seats: number,
   const beginMs = performance.now();
   for (let elapsedMs = 0; elapsedMs < WARM_UP_MS + seconds * 1000; elapsedMs += PERIOD_MS) {
     if (elapsedMs === WARM_UP_MS) start = { cpuUs: cpuUs(target), received, firstWrite: sentAtMs.length };
-    for (const { player, name, offsetMs } of turns) {
+    for (const { player, format, name, offsetMs } of turns) {
       const dueMs = beginMs + elapsedMs + offsetMs;
       while (performance.now() < dueMs) await sleep(1);
       const nowMs = performance.now();
       if (start) latenessMs.push(nowMs - dueMs);
-      player.set(name, `${sentAtMs.push(nowMs) - 1}`.padStart(INDEX_DIGITS, '0') + FILLER);
+      const value = `${sentAtMs.push(nowMs) - 1}`.padStart(INDEX_DIGITS, '0') + FILLER;
+      player.socket.send(format({ ...player.identity, name, value }));
     }
   }
   const cpuUsPerUpdate = (cpuUs(target) - (start?.cpuUs ?? 0)) / (received - (start?.received ?? 0));

@@ -12,9 +12,11 @@ export interface Target {
   pid?: number;
 }
 
-export async function startHost(folder: string) {
+export async function startHost(folder: string, cli = CLI) {
   const flags = ['--profile', 'host', '--port', '0', '--data', folder];
-  const child = spawn(process.execPath, [CLI, 'serve', ...flags]);
+  // A development dependency brings in `bufferutil`, which an install lacks.
+  const env = { ...process.env, WS_NO_BUFFER_UTIL: '1' };
+  const child = spawn(process.execPath, [cli, 'serve', ...flags], { env });
   let log = '';
   child.stderr.on('data', (text) => {
     log = `${log}${text}`.slice(-1000);

@@ -4,6 +4,7 @@ import { setLine } from '../../cloud-server/core/wire.ts';
 import { parseRoomFile } from '../../cloud-server/room-commands/room-file.ts';
 import { repointGame } from '../../cloud-server/serve/repoint-game.ts';
 import { encodeUpdate, readPlainSet } from '../../cloud-server/shell/frames.ts';
+import { SET_FRAMES } from './support/client-frames.ts';
 import { simulate } from './support/simulated.ts';
 
 const RUNS = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
@@ -59,26 +60,37 @@ test('a frame of nothing but nesting or digits is refused like any other junk', 
   expect(nested.closeCode).toBe(4000);
 });
 
+test.each(Object.entries(SET_FRAMES))('the fast reader takes what %s writes', (_client, format) => {
+  for (const project_id of [104, '104', 'p4-@Mon jeu préféré.sb3'])
+    for (const value of ['007', '-1.5', '', 0, -12.25, 1234567890123])
+      for (const ending of ['', '\n']) {
+        const text = format({ user: 'player_1-a', project_id, name: '☁ é', value }).trimEnd() + ending;
+        const read = readPlainSet(Buffer.from(text));
+        expect(read, text).toEqual({ method: 'set', name: '☁ é', value: JSON.parse(text).value });
+      }
+});
+
 test('the fast reader agrees with the JSON parser on every frame that it takes', () => {
   let taken = 0;
-  const edit = fc.option(fc.tuple(fc.nat(), fc.constantFrom(...'"\\\n,}0 é\u0000')), { freq: 2 });
-  const property = fc.property(
+  const edit = fc.option(fc.tuple(fc.nat(), fc.constantFrom(...'"\\\n,}0-.e é\u0000')), { freq: 2 });
+  const fields = fc.record({
+    user: fc.constant('a'),
+    project_id: fc.oneof(fc.nat(), anyText),
     name,
-    digits,
-    fc.oneof(fc.nat(), anyText),
-    edit,
-    (name, value, project_id, edit) => {
-      const characters = [...JSON.stringify({ method: 'set', user: 'a', project_id, name, value })];
-      if (edit) characters.splice(edit[0] % characters.length, 0, edit[1]);
-      const bytes = Buffer.from(characters.join(''));
-      const read = readPlainSet(bytes);
-      if (!read) return;
-      taken++;
-      expect(JSON.parse(bytes.toString())).toMatchObject(read);
-    },
-  );
-  fc.assert(property, RUNS);
-  expect(taken).toBeGreaterThan(RUNS.numRuns / 10);
+    value: fc.oneof(digits, fc.integer(), fc.double()),
+  });
+  const formats = fc.constantFrom(...Object.values(SET_FRAMES));
+  const property = fc.property(formats, fields, edit, (format, fields, edit) => {
+    const characters = [...format(fields)];
+    if (edit) characters.splice(edit[0] % characters.length, 0, edit[1]);
+    const bytes = Buffer.from(characters.join(''));
+    const read = readPlainSet(bytes);
+    if (!read) return;
+    taken++;
+    expect(JSON.parse(bytes.toString())).toMatchObject(read);
+  });
+  fc.assert(property, { ...RUNS, numRuns: 10 * RUNS.numRuns });
+  expect(taken).toBeGreaterThan(RUNS.numRuns);
 });
 
 test('the fast writer gives the same bytes as the plain one', () => {

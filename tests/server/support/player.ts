@@ -13,10 +13,10 @@ export class Player {
   readonly closed: Promise<{ code: number; reason: string }>;
   /** Replace this to count updates without keeping them. */
   onUpdate = (update: Heard): void => void this.heard.push(update);
-  #identity: { user: string; project_id: string };
+  readonly identity: { user: string; project_id: string };
 
   constructor(url: string, room: string, user: string, options: ClientOptions = {}) {
-    this.#identity = { user, project_id: room };
+    this.identity = { user, project_id: room };
     this.socket = new WebSocket(url, { headers: { 'User-Agent': 'cloudpost tests' }, ...options });
     this.socket.on('error', () => {});
     this.socket.on('message', (frame) => {
@@ -41,7 +41,7 @@ export class Player {
 
   /** Writes a message as Scratch's own client does. */
   send({ method, ...fields }: { method: string; [field: string]: unknown }): void {
-    this.socket.send(`${JSON.stringify({ method, ...this.#identity, ...fields })}\n`);
+    this.socket.send(`${JSON.stringify({ method, ...this.identity, ...fields })}\n`);
   }
 
   set(name: string, value: unknown): void {
