@@ -5,12 +5,12 @@ import { MemoryStore } from './memory-store.ts';
 import { Counts, type Observer } from './observer.ts';
 import { type ProfileName, resolveSettings, type Settings } from './profiles.ts';
 import {
+  checkHeaders,
+  checkName,
+  checkRoomId,
+  checkUser,
+  checkValue,
   droppedOnPurpose,
-  judgeHeaders,
-  judgeName,
-  judgeRoomId,
-  judgeUser,
-  judgeValue,
   notAMessage,
   overLimit,
   protocolError,
@@ -93,7 +93,7 @@ export class Cloud {
     const refusal =
       this.connections.size > maxClients
         ? overLimit('clients', `The server already has its ${maxClients} clients.`)
-        : headers && judgeHeaders(headers, this.settings);
+        : headers && checkHeaders(headers, this.settings);
     if (refusal) this.refuse(connection, refusal, nowMs);
     return connection;
   }
@@ -157,7 +157,7 @@ export class Cloud {
 
   #handshake(connection: Connection, message: ClientMessage, nowMs: number): Refusal | undefined {
     if (connection.room) return protocolError('Send only one handshake on a connection.');
-    const refusal = judgeRoomId(message.project_id, this.settings) ?? judgeUser(message.user);
+    const refusal = checkRoomId(message.project_id, this.settings) ?? checkUser(message.user);
     if (refusal) return refusal;
     connection.user = message.user as string;
     return this.rooms.join(connection, `${message.project_id}`, nowMs);
@@ -193,7 +193,7 @@ export class Cloud {
     if (method === 'rename' || method === 'delete')
       return isInTime ? this.#renameOrDelete(room, message, writerId, nowMs) : tooFastToMerge(settings);
     if (method !== 'set' && method !== 'create') return protocolError(`There is no method ${quote(method)}.`);
-    const refusal = judgeName(name, settings) ?? judgeValue(name, value, settings);
+    const refusal = checkName(name, settings) ?? checkValue(name, value, settings);
     if (refusal) return refusal;
     const update = { name: name as string, value: value as Value, writerId };
     if (!isInTime) {
@@ -214,7 +214,7 @@ export class Cloud {
     const { method, name, new_name } = message;
     if (!this.settings.appliesRenameAndDelete || typeof name !== 'string') return undefined;
     const newName = method === 'rename' ? (new_name as string) : undefined;
-    const refusal = method === 'rename' ? judgeName(newName, this.settings) : undefined;
+    const refusal = method === 'rename' ? checkName(newName, this.settings) : undefined;
     return refusal ?? this.rooms.write(room, { name, value: undefined, newName, writerId }, nowMs);
   }
 

@@ -12,7 +12,7 @@ export interface Client {
   readonly address?: string;
 }
 
-/** The request headers that a cloud judges, with Node's lower-case names. */
+/** The request headers that a cloud checks, with Node's lower-case names. */
 export interface Headers {
   origin?: string;
   cookie?: string;

@@ -94,7 +94,7 @@ export const droppedOnPurpose: Refusal = {
 
 export const stalledOnPurpose: Refusal = { kind: 'fault', reason: 'The socket was stalled on purpose.' };
 
-export function judgeHeaders(headers: Headers, settings: Settings): Refusal | undefined {
+export function checkHeaders(headers: Headers, settings: Settings): Refusal | undefined {
   if (settings.refusesScratchCookie && SCRATCH_COOKIE.test(headers.cookie ?? '')) {
     const reason =
       'The client sent a Scratch login cookie. Change that password, and send it to Scratch only.';
@@ -112,7 +112,7 @@ export function judgeHeaders(headers: Headers, settings: Settings): Refusal | un
   return undefined;
 }
 
-export function judgeRoomId(id: unknown, settings: Settings): Refusal | undefined {
+export function checkRoomId(id: unknown, settings: Settings): Refusal | undefined {
   if (
     (typeof id !== 'string' && typeof id !== 'number') ||
     id === '' ||
@@ -127,13 +127,13 @@ export function judgeRoomId(id: unknown, settings: Settings): Refusal | undefine
   return undefined;
 }
 
-export function judgeUser(user: unknown): Refusal | undefined {
+export function checkUser(user: unknown): Refusal | undefined {
   if (typeof user === 'string' && USERNAME.test(user)) return undefined;
   const reason = `A username needs 1 to 20 letters, digits, - or _, but got ${quote(user)}.`;
   return { kind: 'username', reason, closeCode: CloseCode.username };
 }
 
-export function judgeName(name: unknown, settings: Settings): Refusal | undefined {
+export function checkName(name: unknown, settings: Settings): Refusal | undefined {
   if (typeof name !== 'string' || name === '' || name.length > settings.maxNameLength) {
     const reason = `A variable's name needs 1 to ${settings.maxNameLength} characters, but got ${quote(name)}.`;
     return { kind: 'name', reason, variable: quote(name) };
@@ -145,7 +145,7 @@ export function judgeName(name: unknown, settings: Settings): Refusal | undefine
   return undefined;
 }
 
-export function judgeValue(name: unknown, value: unknown, settings: Settings): Refusal | undefined {
+export function checkValue(name: unknown, value: unknown, settings: Settings): Refusal | undefined {
   if (typeof value === 'string') {
     if (value.length > settings.maxValueLength) {
       const reason = `${quote(name)} was set to ${value.length} characters, but holds ${settings.maxValueLength} at most. Split the value up.`;

@@ -2,14 +2,14 @@ import { DeadlineQueue } from '../../common/deadline-queue.ts';
 import type { Connection } from './connection.ts';
 import type { Line, Link } from './link.ts';
 import type { Settings } from './profiles.ts';
-import type { Audience, Room, Update } from './room.ts';
+import type { ReaderGroup, Room, Update } from './room.ts';
 import { setLine } from './wire.ts';
 
 /** Sends each reader, as one frame, the updates that others wrote: a shell's faster way to do so. */
 export type Broadcast = (readers: readonly Connection[], updates: readonly Update[]) => void;
 
-/** Smaller audiences spread a crowd's frames over time, but each encodes the batch for itself. */
-const AUDIENCE_SIZE = 64;
+/** Smaller groups spread a crowd's frames over time, but each encodes the batch for itself. */
+const GROUP_SIZE = 64;
 const TURNS_PER_BATCH = 4;
 const MAX_BATCH_BYTES = 32 * 1024;
 /** Below this, sending each update by itself takes a few percent of a core, so nothing is made to wait. */
@@ -23,7 +23,7 @@ function newestOfEach(lines: Line[]): Line[] {
 
 /** Decides when a room's writes leave, and who gets which. */
 export class Relay {
-  #waiting = new DeadlineQueue<Audience>();
+  #waiting = new DeadlineQueue<ReaderGroup>();
   #settings: Settings;
   #link: Link;
   #broadcast: Broadcast | undefined;
@@ -37,35 +37,34 @@ export class Relay {
   }
 
   addReader(room: Room, reader: Connection, nowMs: number): void {
-    let audience = room.audiences.find(({ readers }) => readers.length < AUDIENCE_SIZE);
-    if (!audience) {
-      audience = { readers: [], batch: [], batchBytes: 0, phaseMs: this.#nextPhaseMs(room) };
-      room.audiences.push(audience);
+    let group = room.groups.find(({ readers }) => readers.length < GROUP_SIZE);
+    if (!group) {
+      group = { readers: [], batch: [], batchBytes: 0, phaseMs: this.#nextPhaseMs(room) };
+      room.groups.push(group);
     }
     // The newcomer's snapshot holds what the batch does, and it must not get that twice.
-    this.#flush(audience, nowMs);
-    audience.readers = [...audience.readers, reader];
+    this.#flush(group, nowMs);
+    group.readers = [...group.readers, reader];
   }
 
   removeReader(room: Room, reader: Connection): void {
-    for (const audience of room.audiences)
-      audience.readers = audience.readers.filter((other) => other !== reader);
+    for (const group of room.groups) group.readers = group.readers.filter((other) => other !== reader);
   }
 
   add(room: Room, update: Update, nowMs: number): void {
     const { batching, batchMs } = this.#settings;
     const waits = batching === 'newest' || (batching === 'adaptive' && this.#isWorthBatching(room, nowMs));
-    for (const audience of room.audiences) {
-      if (!waits && audience.batch.length === 0) {
-        this.#send(audience.readers, [update], nowMs);
+    for (const group of room.groups) {
+      if (!waits && group.batch.length === 0) {
+        this.#send(group.readers, [update], nowMs);
         continue;
       }
-      if (audience.batch.push(update) === 1) {
-        const ticks = Math.floor((nowMs - audience.phaseMs) / batchMs) + 1;
-        this.#waiting.add(audience.phaseMs + ticks * batchMs, audience);
+      if (group.batch.push(update) === 1) {
+        const ticks = Math.floor((nowMs - group.phaseMs) / batchMs) + 1;
+        this.#waiting.add(group.phaseMs + ticks * batchMs, group);
       }
-      audience.batchBytes += update.name.length + `${update.value}`.length;
-      if (batching === 'adaptive' && audience.batchBytes > MAX_BATCH_BYTES) this.#flush(audience, nowMs);
+      group.batchBytes += update.name.length + `${update.value}`.length;
+      if (batching === 'adaptive' && group.batchBytes > MAX_BATCH_BYTES) this.#flush(group, nowMs);
     }
   }
 
@@ -82,7 +81,7 @@ export class Relay {
   #nextPhaseMs(room: Room): number {
     const { batching, batchMs } = this.#settings;
     if (batching !== 'adaptive') return 0;
-    const previous = room.audiences.at(-1);
+    const previous = room.groups.at(-1);
     return (
       (previous ? previous.phaseMs + batchMs / 2 : (this.#roomsPhased++ * batchMs) / TURNS_PER_BATCH) %
       batchMs
@@ -105,12 +104,12 @@ export class Relay {
     return nowMs < load.busyUntilMs && quietMs < 2 * this.#settings.batchMs;
   }
 
-  #flush(audience: Audience, nowMs: number): void {
-    const { batch } = audience;
+  #flush(group: ReaderGroup, nowMs: number): void {
+    const { batch } = group;
     if (batch.length === 0) return;
-    audience.batch = [];
-    audience.batchBytes = 0;
-    this.#send(audience.readers, batch, nowMs);
+    group.batch = [];
+    group.batchBytes = 0;
+    this.#send(group.readers, batch, nowMs);
   }
 
   #send(readers: readonly Connection[], updates: readonly Update[], nowMs: number): void {

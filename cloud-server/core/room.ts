@@ -8,7 +8,7 @@ export interface Update extends Change {
 }
 
 /** Readers who get their batches at the same moment. A large room has several, which take turns. */
-export interface Audience {
+export interface ReaderGroup {
   /** Replaced, never changed, so that a reader may be dropped in the middle of a broadcast. */
   readers: readonly Connection[];
   batch: Update[];
@@ -20,7 +20,7 @@ export interface Audience {
 export class Room {
   readonly id: string;
   readonly connections = new Set<Connection>();
-  readonly audiences: Audience[] = [];
+  readonly groups: ReaderGroup[] = [];
   variables: Variables = new Map();
   /** False while a shared store is still fetching the variables. */
   isLoaded = false;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { fileError, holdsData, readUpTo, replaceFile } from '../../common/files.ts';
 import { PROFILES } from '../core/profiles.ts';
-import { judgeName, quote } from '../core/refusals.ts';
+import { checkName, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
 import { choosePlace, describePlace, type StoreFlags } from '../stores/choose-place.ts';
 import type { RoomEditor } from '../stores/lasting-store.ts';
@@ -78,7 +78,7 @@ export async function importRoom(room: string, file: string, flags: ReplaceFlags
   await edit(flags, (editor) => editor.replace(room, variables));
   process.stdout.write(`Imported ${count(variables)} into ${whereIs(room, flags)}.\n`);
   // Bots may use any name on `host`, so an exported room can hold these, but in a typed file they are a slip.
-  const bare = [...variables.keys()].find((name) => judgeName(name, PROFILES.scratch));
+  const bare = [...variables.keys()].find((name) => checkName(name, PROFILES.scratch));
   if (bare) process.stderr.write(`No project will see ${quote(bare)}: its name must start with "☁ ".\n`);
 }
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { parseJson } from '../../common/json.ts';
 import { printableJson } from '../../common/printable.ts';
 import { PROFILES } from '../core/profiles.ts';
-import { judgeName, judgeValue } from '../core/refusals.ts';
+import { checkName, checkValue } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
 
@@ -39,7 +39,7 @@ export function parseRoomFile(bytes: Uint8Array): { room: string | undefined; va
     throw new Error(`it has ${entries.length} variables, and a room holds ${WIDEST.maxVariables} at most.`);
   }
   for (const [name, value] of entries) {
-    const refusal = judgeName(name, WIDEST) ?? judgeValue(name, value, WIDEST);
+    const refusal = checkName(name, WIDEST) ?? checkValue(name, value, WIDEST);
     if (refusal) throw new Error(refusal.reason);
   }
   return { room: file.output.room?.toString().trim(), variables: new Map<string, Value>(entries) };
