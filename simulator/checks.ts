@@ -11,6 +11,12 @@ export function checkDuration(name: string, durationMs: number): void {
     throw misuse(`${name} must be a number of milliseconds, 0 or more`, durationMs);
 }
 
+export function checkTimer(delayMs: number, callback: () => void): void {
+  const isDelay = typeof delayMs === 'number' && !Number.isNaN(delayMs);
+  if (!isDelay || typeof callback !== 'function')
+    throw misuse('clock.after() takes a delay and then a function', isDelay ? callback : delayMs);
+}
+
 /** A misspelt option would otherwise give a test that passes with no faults in it. */
 export function checkOptionNames(what: string, options: object, names: readonly string[]): void {
   if (typeof options !== 'object' || options === null)

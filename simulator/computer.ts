@@ -1,13 +1,12 @@
 import { seededRandom } from '../common/seeded-random.ts';
 import type { Clock, Socket, SocketListener } from '../peer/index.ts';
-import { misuse } from './checks.ts';
+import { checkTimer, misuse } from './checks.ts';
 import { AccessNetwork } from './network.ts';
 import type { SimulatedServer } from './server.ts';
 import type { Timeline } from './timeline.ts';
 import type { ComputerOptions } from './types.ts';
 
-/** More timers than this without time passing mean that a program is spinning. */
-const MAX_TIMERS_AT_ONE_INSTANT = 20_000;
+const MAX_INSTANT_TIMERS = 20_000;
 /** Keeps rounding from firing a timer just before the computer's own clock says that it is due. */
 const TIMER_LAG_MS = 0.001;
 
@@ -22,7 +21,7 @@ export class Computer {
   readonly #timeline: Timeline;
   #pause: { untilMs: number; backlog: (() => void)[] } | undefined;
   #socket: Socket | undefined;
-  #instant = { atMs: 0, timers: 0 };
+  #chain = { atMs: 0, length: 0 };
 
   constructor(timeline: Timeline, server: SimulatedServer, seed: number, options: ComputerOptions) {
     const { driftPpm = 0, clockOffsetMs = 0, network } = options;
@@ -33,7 +32,10 @@ export class Computer {
     this.#timeline = timeline;
     this.clock = {
       now: () => clockOffsetMs + timeline.nowMs * rate,
-      after: (delayMs, callback) => this.#after(Math.max(0, delayMs) / rate, callback),
+      after: (delayMs, callback) => {
+        checkTimer(delayMs, callback);
+        return this.#after(Math.max(0, delayMs) / rate, callback);
+      },
     };
     this.random = seededRandom(seed);
     this.network = new AccessNetwork(timeline, server, seededRandom(seed + 2 ** 32));
@@ -106,14 +108,13 @@ export class Computer {
     };
   }
 
+  /** A chain of timers with no delay moves on by their lag alone. */
   #checkProgress(): void {
     const { nowMs } = this.#timeline;
-    // A chain of timers with no delay moves on by their lag alone.
-    if (nowMs > this.#instant.atMs + 2 * TIMER_LAG_MS) this.#instant.timers = 0;
-    this.#instant.atMs = nowMs;
-    if (++this.#instant.timers > MAX_TIMERS_AT_ONE_INSTANT)
-      throw new Error(
-        `A peer is spinning: ${MAX_TIMERS_AT_ONE_INSTANT} of its timers fired with no time between.`,
-      );
+    const { atMs, length } = this.#chain;
+    if (nowMs === atMs) return;
+    this.#chain = { atMs: nowMs, length: nowMs - atMs < 2 * TIMER_LAG_MS ? length + 1 : 0 };
+    if (length > MAX_INSTANT_TIMERS)
+      throw new Error(`A peer is spinning: ${MAX_INSTANT_TIMERS} of its timers in a row had no delay.`);
   }
 }

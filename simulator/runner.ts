@@ -1,3 +1,4 @@
+import { MessageChannel } from 'node:worker_threads';
 import type { Timeline } from './timeline.ts';
 
 interface Wait {
@@ -6,12 +7,6 @@ interface Wait {
   resolve(wasDone: boolean): void;
   reject(error: unknown): void;
 }
-
-/** Taken now, since fake timers may replace it later. */
-const { nextTick } = process;
-
-/** Ticks run once every promise has had its turn, so awaiting one lets all async code catch up. */
-const catchUp = (): Promise<void> => new Promise((resolve) => nextTick(resolve));
 
 /** Moves a timeline on while anyone waits for it. Any number may wait at once. */
 export class Runner {
@@ -27,24 +22,29 @@ export class Runner {
   wait(isDone: () => unknown, limitMs: number): Promise<boolean> {
     return new Promise((resolve, reject) => {
       this.#waits.add({ untilMs: this.#timeline.nowMs + limitMs, isDone, resolve, reject });
-      if (!this.#isRunning) void this.#run();
+      if (!this.#isRunning) this.#run();
     });
   }
 
-  async #run(): Promise<void> {
+  /**
+   * A message arrives only once every promise has had its turn, so all async code catches up between steps.
+   * A tick or an immediate would do as much, but fake timers can hold those back.
+   */
+  #run(): void {
     this.#isRunning = true;
-    // A tick that is asked for outside a promise's turn would run ahead of the promises.
-    await undefined;
-    while (this.#waits.size > 0) {
-      await catchUp();
+    const { port1, port2 } = new MessageChannel();
+    port1.on('message', () => {
       try {
         this.#step();
       } catch (error) {
         for (const wait of this.#waits) wait.reject(error);
         this.#waits.clear();
       }
-    }
-    this.#isRunning = false;
+      this.#isRunning = this.#waits.size > 0;
+      if (this.#isRunning) port2.postMessage(null);
+      else port1.close();
+    });
+    port2.postMessage(null);
   }
 
   /** Ends one wait or runs one callback, never both: whoever waited must find the time as it was. */

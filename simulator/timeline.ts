@@ -1,5 +1,6 @@
 import { DeadlineQueue } from '../common/deadline-queue.ts';
 import type { Clock } from '../peer/index.ts';
+import { checkTimer } from './checks.ts';
 
 /** Simulated time: callbacks that run in order of time, and then of scheduling. */
 export class Timeline implements Clock {
@@ -8,8 +9,10 @@ export class Timeline implements Clock {
 
   readonly now = (): number => this.nowMs;
 
-  readonly after = (delayMs: number, callback: () => void): (() => void) =>
-    this.at(this.nowMs + delayMs, callback);
+  readonly after = (delayMs: number, callback: () => void): (() => void) => {
+    checkTimer(delayMs, callback);
+    return this.at(this.nowMs + delayMs, callback);
+  };
 
   /** Returns a function that cancels the call. */
   at(atMs: number, callback: () => void): () => void {

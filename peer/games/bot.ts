@@ -1,5 +1,8 @@
+import { seededRandom } from '../../common/seeded-random.ts';
+import type { User } from '../index.ts';
 import type { SharedClock } from './clock/types.ts';
 import type { Observable } from './observable.ts';
+import { tagOf } from './per-peer.ts';
 
 export interface Bot {
   stop(): void;
@@ -48,6 +51,11 @@ export function runBot<Snapshot>(
       current = undefined;
     },
   };
+}
+
+/** A bot's own dice. A peer's id is random already, and in a simulation the seed decides it. */
+export function diceFor({ id }: User, nowMs: number): () => number {
+  return seededRandom(tagOf(`${id} ${nowMs}`));
 }
 
 export function pickOne<Item>(items: readonly Item[], random: () => number): Item | undefined {

@@ -24,7 +24,7 @@ export function whenClosed(peer: Peer, callback: () => void): () => void {
     waiting = false;
     stopListening();
   };
-  queueMicrotask(check);
+  void Promise.resolve().then(check);
   return cancel;
 }
 

@@ -1,6 +1,16 @@
 import type { Figure } from './figure.ts';
 
-const SUITES = ['efficiency', 'rooms', 'presence', 'scaling', 'sockets', 'games', 'blocks', 'browser'];
+const SUITES = [
+  'efficiency',
+  'rooms',
+  'presence',
+  'scaling',
+  'sockets',
+  'games',
+  'blocks',
+  'browser',
+  'simulator',
+];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
 const unknown = chosen.find((suite) => !SUITES.includes(suite));

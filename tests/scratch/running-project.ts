@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { decodeLine, encodeLine } from '../../peer/client/cloud-messages.ts';
 import { DEFAULT_ROOMS } from '../../peer/client/settings.ts';
 import type { KitFile } from '../../peer/scratch/kit-files.ts';
-import { seededRandom } from '../sim/random.ts';
+import type { Computer } from '../../simulator/computer.ts';
 import type { World } from '../sim/world.ts';
 import { kitFile } from './kit-file.ts';
 import { Throttle } from './throttle.ts';
@@ -36,8 +36,9 @@ export class RunningProject {
   isOnline = true;
   /** The processor time that each of the VM's frames took, which other programs do not add to. */
   readonly frameCostsMs: number[] = [];
+  /** Its network takes the same faults as a peer's. */
+  readonly computer: Computer;
   readonly #world: World;
-  readonly #random: () => number;
   readonly #Date: DateConstructor;
   #socket;
   #cancelFrame = () => {};
@@ -56,7 +57,7 @@ export class RunningProject {
 
   constructor(world: World, passes: number) {
     this.#world = world;
-    this.#random = seededRandom(Math.floor(world.random() * 2 ** 32));
+    this.computer = world.addComputer();
     const now = () => Math.floor(SOME_DAY_MS + world.nowMs + this.clockOffsetMs);
     this.#Date = class extends Date {
       static override now = now;
@@ -81,7 +82,7 @@ export class RunningProject {
   connect() {
     this.#socket?.close();
     this.isOnline = true;
-    this.#socket = this.#world.connect({
+    this.#socket = this.computer.connect({
       onOpen: () => this.#socket.send(encodeLine('handshake', 'player', DEFAULT_ROOMS.lanes)),
       onText: (text) => {
         for (const line of this.isOnline ? text.split('\n').filter(Boolean) : []) {
@@ -105,7 +106,7 @@ export class RunningProject {
   /** Like closing the tab. */
   kill() {
     this.#cancelFrame();
-    this.#socket.close();
+    this.computer.kill();
   }
 
   /** No frames for a while, as when a laptop's lid is shut. */
@@ -170,7 +171,7 @@ export class RunningProject {
   #inside(action: () => void) {
     const real = { Date, random: Math.random };
     globalThis.Date = this.#Date;
-    Math.random = this.#random;
+    Math.random = this.computer.random;
     try {
       action();
     } finally {

@@ -1,4 +1,4 @@
-import { type Bot, pickOne, runBot } from '../bot.ts';
+import { type Bot, diceFor, pickOne, runBot } from '../bot.ts';
 import { ANSWERS } from './clues.ts';
 import type { BuzzerBotOptions, BuzzerGame } from './types.ts';
 
@@ -8,12 +8,13 @@ const THINK_MS = 1200;
 /** Plays our seat: picks, presses and answers. It leaves starting another game to people. */
 export function buzzerBot(
   game: BuzzerGame,
-  { reactionMs = 1500, accuracy = 0.7, random = Math.random }: BuzzerBotOptions = {},
+  { reactionMs = 1500, accuracy = 0.7, random: givenRandom }: BuzzerBotOptions = {},
 ): Bot {
   return runBot(game, ({ phase, me, active, board, clue, wrongChoices, pressed, deadlineMs }) => {
     if (!me) return undefined;
     const key = `${phase} ${deadlineMs}`;
     const nowMs = game.clock.now();
+    const random = givenRandom ?? diceFor(me.user, nowMs);
     if (phase === 'open' && !pressed && !me.lockedOut) {
       return { key, atMs: nowMs + reactionMs * (0.5 + random()), act: () => game.press() };
     }

@@ -87,6 +87,6 @@ export interface BuzzerBotOptions {
   reactionMs?: number;
   /** How often it knows the answer, from 0 to 1. Default: 0.7. */
   accuracy?: number;
-  /** Default: `Math.random`. */
+  /** Default: dice that are seeded from the peer's id. */
   random?: () => number;
 }

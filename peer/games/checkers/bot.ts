@@ -1,5 +1,5 @@
 import type { Peer } from '../../index.ts';
-import { type Bot, pickOne, runBot } from '../bot.ts';
+import { type Bot, diceFor, pickOne, runBot } from '../bot.ts';
 import { GameError } from '../errors.ts';
 import { otherSide, type Position, pieceAt, type Side } from './board.ts';
 import { checkersLobby } from './lobby.ts';
@@ -11,7 +11,7 @@ const LINGER_MS = 120_000;
 /** By then the opening is over, and a bot that is not ahead accepts a draw. */
 const DRAWISH_MOVES = 30;
 
-function withDefaults({ thinkMs = 800, depth = 4, random = Math.random }: CheckersBotOptions) {
+function withDefaults({ thinkMs = 800, depth = 4, random }: CheckersBotOptions) {
   if (!(Number.isInteger(depth) && depth >= 0 && depth <= 6 && Number.isFinite(thinkMs))) {
     throw new GameError(
       'bad-option',
@@ -39,7 +39,8 @@ export function autoplayCheckers(match: CheckersMatch, options: CheckersBotOptio
       return { key: 'draw', atMs, act: () => match.offerDraw() };
     }
     if (legalMoves.length === 0) return undefined;
-    const act = () => match.move(pickOne(bestMoves(position, depth), random) ?? '');
+    const dice = random ?? diceFor(players[mySide].user, atMs);
+    const act = () => match.move(pickOne(bestMoves(position, depth), dice) ?? '');
     return { key: `${round} ${moves.length} ${position.board}`, atMs, act };
   });
 }
@@ -67,7 +68,7 @@ export function checkersBot(peer: Peer, options: CheckersBotOptions = {}): Bot {
     const [invitation] = lobby.getSnapshot().invitations;
     invitation?.accept().then(play, () => invitation.decline());
   };
-  const unsubscribe = lobby.subscribe(() => queueMicrotask(acceptNext));
+  const unsubscribe = lobby.subscribe(() => void Promise.resolve().then(acceptNext));
   for (const _ of lobby.getSnapshot().invitations) acceptNext();
   return {
     stop() {

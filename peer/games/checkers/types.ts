@@ -102,7 +102,7 @@ export interface CheckersBotOptions {
   thinkMs?: number;
   /** How many moves it looks ahead, from 0 (it plays at random) to 6. Default: 4. */
   depth?: number;
-  /** Chooses among equally good moves. Default: `Math.random`. */
+  /** Chooses among equally good moves. Default: dice that are seeded from the peer's id. */
   random?: () => number;
   /** Told of each match that `checkersBot` begins. */
   onMatch?: (match: CheckersMatch) => void;
