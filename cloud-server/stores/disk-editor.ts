@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Variables } from '../core/store.ts';
-import { holdsStore } from './disk-folder.ts';
-import type { DiskLock, Request } from './disk-lock.ts';
+import { holdsStore } from './disk-format.ts';
+import { DiskLock } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
-import { DiskStore, openLock } from './disk-store.ts';
+import { openRequestQueue } from './disk-requests.ts';
+import { DiskStore } from './disk-store.ts';
 import type { RoomEditor } from './lasting-store.ts';
 
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -37,14 +39,9 @@ export class DiskEditor implements RoomEditor {
 
   /** Afterwards the store on disk is checked and up to date. */
   async #carryOut(roomId: string, variables: Variables | undefined): Promise<void> {
-    const lock = openLock(this.#folder);
+    const lock = new DiskLock(this.#folder);
     try {
-      const request = {
-        roomId,
-        variables: variables && [...variables],
-        expiresAt: Date.now() + ANSWER_TIMEOUT_MS,
-      };
-      if (await this.#askOwner(lock, request)) return;
+      if (await this.#askOwner(lock, roomId, variables)) return;
       const store = await DiskStore.open(this.#folder, lock);
       if (variables) store.replace(roomId, variables);
       await store.close();
@@ -54,25 +51,29 @@ export class DiskEditor implements RoomEditor {
   }
 
   /** Returns false once the folder has no owner but us. */
-  async #askOwner(lock: DiskLock, request: Request): Promise<boolean> {
-    let owner = lock.claim();
-    if (owner === undefined) return false;
-    const key = lock.ask(request);
+  async #askOwner(lock: DiskLock, roomId: string, variables: Variables | undefined): Promise<boolean> {
+    let ownerPid = lock.tryAcquire();
+    if (ownerPid === undefined) return false;
+    const requests = openRequestQueue(this.#folder);
+    const key = randomUUID();
+    const expiresAt = Date.now() + ANSWER_TIMEOUT_MS;
     try {
-      for (; owner !== undefined; owner = lock.claim()) {
+      requests.putSync(key, { roomId, variables: variables && [...variables], expiresAt });
+      for (; ownerPid !== undefined; ownerPid = lock.tryAcquire()) {
         await sleep(POLL_MS);
-        const isSettled = !lock.isWaiting(key);
-        // The owner settles an expired request without carrying it out, so a late answer proves nothing.
-        if (Date.now() > request.expiresAt) {
+        const isDone = !requests.doesExist(key);
+        // The owner removes an expired request without carrying it out, so a late answer proves nothing.
+        if (Date.now() > expiresAt) {
           throw new Error(
-            `The server that uses ${this.#folder} (process ${owner}) did not confirm in time. Look at its log.`,
+            `The server that uses ${this.#folder} (process ${ownerPid}) did not confirm in time. Look at its log.`,
           );
         }
-        if (isSettled) return true;
+        if (isDone) return true;
       }
       return false;
     } finally {
-      lock.settle(key);
+      requests.removeSync(key);
+      await requests.close();
     }
   }
 }

@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Change, changesBetween, growthBytes, type LocalStore, type Variables } from '../core/store.ts';
 import type { Value } from '../core/wire.ts';
-import { makeFolder, prepareStore } from './disk-folder.ts';
+import { prepareStore } from './disk-format.ts';
 import { DiskLock } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
+import { openRequestQueue, type RequestQueue } from './disk-requests.ts';
 import type { Persistence, StoreOwner } from './lasting-store.ts';
 
 /** With the time that a save takes, this must stay under the one second that a kill may lose. */
@@ -14,26 +15,13 @@ const ROOMS_PER_SCAN = 200;
 
 type Unsaved = Map<string, Map<string, Value | undefined>>;
 
-/** Opens a folder's lock, with a message for each way that the folder can be unfit. */
-export function openLock(folder: string): DiskLock {
-  try {
-    makeFolder(folder);
-    return new DiskLock(folder);
-  } catch (error) {
-    const { message } = error as Error;
-    const advice = message.startsWith('MDB_')
-      ? 'Delete owner.mdb and requests.mdb there, which hold no variables'
-      : 'Choose another folder with --data';
-    throw new Error(`Cannot keep variables in ${folder} (${message}). ${advice}.`);
-  }
-}
-
 /** Keeps rooms in a folder. Writes are gathered in memory and saved together, off the event loop. */
 export class DiskStore implements LocalStore, Persistence {
   readonly isShared = false;
   usedBytes: number;
   #folder: string;
   #lock: DiskLock;
+  #requests: RequestQueue;
   #records: DiskRecords;
   #unsaved: Unsaved = new Map();
   #beingSaved: Unsaved = new Map();
@@ -45,12 +33,12 @@ export class DiskStore implements LocalStore, Persistence {
   #saveTrouble: string | undefined;
   #readTrouble: string | undefined;
 
-  static async open(folder: string, lock = openLock(folder)): Promise<DiskStore> {
+  static async open(folder: string, lock = new DiskLock(folder)): Promise<DiskStore> {
     try {
-      const owner = lock.claim();
-      if (owner === undefined) return new DiskStore(folder, lock, await prepareStore(folder));
+      const ownerPid = lock.tryAcquire();
+      if (ownerPid === undefined) return new DiskStore(folder, lock, await prepareStore(folder));
       throw new Error(
-        `The data folder ${folder} is in use by another cloudpost (process ${owner}). Give this one its own with --data DIR, or use --memory.`,
+        `The data folder ${folder} is in use by another cloudpost (process ${ownerPid}). Give this one its own with --data DIR, or use --memory.`,
       );
     } catch (error) {
       await lock.close();
@@ -61,6 +49,7 @@ export class DiskStore implements LocalStore, Persistence {
   private constructor(folder: string, lock: DiskLock, usedBytes: number) {
     this.#folder = folder;
     this.#lock = lock;
+    this.#requests = openRequestQueue(folder);
     this.#records = new DiskRecords(folder);
     this.usedBytes = usedBytes;
   }
@@ -130,12 +119,10 @@ export class DiskStore implements LocalStore, Persistence {
     clearInterval(this.#timer);
     await this.#saving;
     await this.#save();
-    if (this.#saveTrouble) {
-      await this.#lock.close();
-      throw new Error(`${this.#saveTrouble} The latest changes are lost.`);
-    }
-    await this.#records.close();
+    if (!this.#saveTrouble) await this.#records.close();
+    await this.#requests.close();
     await this.#lock.close();
+    if (this.#saveTrouble) throw new Error(`${this.#saveTrouble} The latest changes are lost.`);
   }
 
   #readSaved(roomId: string): Variables {
@@ -154,7 +141,7 @@ export class DiskStore implements LocalStore, Persistence {
     try {
       this.#takeRequests();
       await this.#saveChanges();
-      for (const key of this.#takenKeys) this.#lock.settle(key);
+      for (const key of this.#takenKeys) this.#requests.removeSync(key);
     } catch (error) {
       this.#retryAtMs = performance.now() + RETRY_AFTER_MS;
       trouble = `Cannot save to ${this.#folder} (${(error as Error).message}). Check that the disk has space.`;
@@ -185,7 +172,7 @@ export class DiskStore implements LocalStore, Persistence {
   #takeRequests(): void {
     const owner = this.#owner;
     if (!owner) return;
-    const requests = this.#lock.waiting();
+    const requests = [...this.#requests.getRange()];
     for (const { key, value: request } of requests) {
       // A request waits until it is saved, and must not undo players' writes at each new try.
       if (!request.variables || request.expiresAt < Date.now() || this.#takenKeys.includes(key)) continue;

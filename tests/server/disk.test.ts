@@ -8,6 +8,7 @@ import { startCloudServer } from '../../dist/cloud-server/index.js';
 import { DiskEditor } from '../../dist/cloud-server/stores/disk-editor.js';
 import { DiskLock } from '../../dist/cloud-server/stores/disk-lock.js';
 import { DiskRecords } from '../../dist/cloud-server/stores/disk-records.js';
+import { openRequestQueue } from '../../dist/cloud-server/stores/disk-requests.js';
 import { runCli } from '../support/cli.ts';
 import { findProgram } from '../support/programs.ts';
 import { joinRoom } from './support/player.ts';
@@ -38,6 +39,9 @@ test('a clean stop keeps every room as it was, whatever its id and names', async
   editor.send({ method: 'delete', name: '☁ gone' });
   await editor.sync();
   await expect(startOn(data)).rejects.toThrow(`in use by another cloudpost (process ${process.pid})`);
+  // The refusal above must not have loosened the lock for other processes.
+  const other = await runCli(['serve', '--port', '0', '--data', data]);
+  expect(other.stderr).toContain(`in use by another cloudpost (process ${process.pid})`);
   await first.close();
 
   // The limit is far below what is stored, so this also shows that stored bytes are counted after a restart.
@@ -82,6 +86,7 @@ test('a server that is killed under load leaves a store that opens, with all tha
   await eventually(() => holds(data, '1234567890')).toBe(true);
   writer.set('☁ later', '9876543210');
   await eventually(() => holds(data, '9876543210')).toBe(true);
+  await expect(startOn(data)).rejects.toThrow(`(process ${server.child.pid})`);
   server.child.kill('SIGKILL');
   await server.exited;
   await using again = await startOn(data);
@@ -118,8 +123,8 @@ test('a damaged store is reported and left alone', async () => {
   await expect(startOn(data)).rejects.toThrow('missing or empty');
   writeFileSync(join(data, 'format.json'), '{"version":2}');
   await expect(startOn(data)).rejects.toThrow('has format 2');
-  writeFileSync(join(data, 'owner.mdb'), 'x'.repeat(20_000));
-  await expect(startOn(data)).rejects.toThrow('Delete owner.mdb');
+  writeFileSync(join(data, 'lock.mdb'), 'x'.repeat(20_000));
+  await expect(startOn(data)).rejects.toThrow('Delete lock.mdb');
 });
 
 const prlimit = findProgram('prlimit');
@@ -170,32 +175,50 @@ test('rooms are imported, exported and cleared, with or without a running server
 });
 
 test('an import that waits for the disk is made once, and does not undo later writes', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
   const data = tempFolder();
   await using server = await startOn(data);
   const player = await joinRoom(server.url);
-  // The same request stays listed, as it does for as long as saving fails.
-  const request = { roomId: '1', variables: [['☁ x', 1]], expiresAt: Infinity };
-  const waiting = vi.spyOn(DiskLock.prototype, 'waiting').mockReturnValue([{ key: 'a', value: request }]);
-  onTestFinished(() => waiting.mockRestore());
+  const save = vi.spyOn(DiskRecords.prototype, 'save').mockRejectedValueOnce(new Error('no space'));
+  const warn = vi.spyOn(process, 'emitWarning').mockReturnValue();
+  onTestFinished(() => void vi.restoreAllMocks());
+  const importing = new DiskEditor(data).replace('1', new Map([['☁ x', 1]]));
+  await eventually(() => vi.advanceTimersByTime(500) && warn.mock.calls.length).toBe(1);
   await player.hears(1);
   player.set('☁ x', 2);
   await player.sync();
-  waiting.mockClear();
-  await eventually(() => waiting.mock.calls.length).toBeGreaterThan(0);
+  await eventually(() => vi.advanceTimersByTime(500) && save.mock.calls.length).toBe(2);
+  await importing;
   expect(await snapshotOf(server.url)).toEqual({ '☁ x': 2 });
 });
+
+/** Holds a folder as a server does, and waits for an import to leave its request. */
+async function importBesideOwner(data: string) {
+  const lock = new DiskLock(data);
+  lock.tryAcquire();
+  onTestFinished(() => lock.close());
+  const requests = openRequestQueue(data);
+  onTestFinished(() => requests.close());
+  const importing = new DiskEditor(data).replace('1', new Map([['☁ x', 1]]));
+  await eventually(() => requests.getCount()).toBe(1);
+  return { lock, requests, importing };
+}
 
 test('an import that its server passes over as too late is not reported as done', async () => {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
-  const data = tempFolder();
-  const owner = new DiskLock(data);
-  owner.claim();
-  onTestFinished(() => owner.close());
-  const importing = new DiskEditor(data).replace('1', new Map());
-  for (const { key, value } of owner.waiting()) {
-    vi.setSystemTime(value.expiresAt + 1);
-    owner.settle(key);
-  }
+  const { requests, importing } = await importBesideOwner(tempFolder());
+  const [{ key, value }] = requests.getRange();
+  vi.setSystemTime(value.expiresAt + 1);
+  requests.removeSync(key);
   await expect(importing).rejects.toThrow('did not confirm');
+});
+
+test('an import whose server goes away is made without it', async () => {
+  const data = tempFolder();
+  const { lock, importing } = await importBesideOwner(data);
+  await lock.close();
+  await importing;
+  expect(await new DiskEditor(data).read('1')).toEqual(new Map([['☁ x', 1]]));
 });
