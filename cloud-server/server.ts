@@ -4,8 +4,8 @@ import type { Duplex } from 'node:stream';
 import { Cloud, type CloudOptions } from './core/cloud.ts';
 import { Gateway } from './shell/gateway.ts';
 import { listen } from './shell/listen.ts';
-import type { LastingStore } from './stores/lasting-store.ts';
 import { openStore } from './stores/open-store.ts';
+import type { PersistentStore } from './stores/persistent-store.ts';
 import type { CloudServer, CloudServerOptions } from './types.ts';
 
 /** What `cloudpost serve` adds around the cloud: its pages and its log. */
@@ -17,7 +17,7 @@ export interface App {
   close(): void;
 }
 
-export type AppFactory = (gateway: Gateway, store: LastingStore | undefined) => App;
+export type AppFactory = (gateway: Gateway, store: PersistentStore | undefined) => App;
 
 /** Sockets beyond `maxClients`, so that those turned away can be told why, and pages still load. */
 const SPARE_SOCKETS = 1000;
@@ -43,7 +43,7 @@ function addressOf(request: IncomingMessage, trustProxy: boolean): string {
 /** A broken socket closes by itself. */
 function ignore(): void {}
 
-function joinParts(store: LastingStore | undefined, options: CloudOptions, createApp: AppFactory) {
+function joinParts(store: PersistentStore | undefined, options: CloudOptions, createApp: AppFactory) {
   const gateway = new Gateway(options, store);
   const app = createApp(gateway, store);
   store?.serve({ act: (action) => gateway.act(action), report: (trouble) => app.reportStore(trouble) });

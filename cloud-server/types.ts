@@ -12,14 +12,14 @@ export interface Place {
 }
 
 /** Where variables are kept. With neither, they stay in memory. */
-export interface StorePlace {
+export interface StoreLocation {
   /** A folder on this machine. */
   data?: string;
   /** The `redis://` URL of a Redis or Valkey server that several clouds share. */
   store?: string;
 }
 
-export interface CloudServerOptions extends CloudOptions, Place, StorePlace {
+export interface CloudServerOptions extends CloudOptions, Place, StoreLocation {
   /** Take each client's address from X-Forwarded-For. Default: false. */
   trustProxy?: boolean;
 }

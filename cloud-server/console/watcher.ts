@@ -8,7 +8,7 @@ import type { Room } from '../core/room.ts';
 import type { Change } from '../core/store.ts';
 import { clearRoom } from '../core/stored-rooms.ts';
 import type { Gateway } from '../shell/gateway.ts';
-import type { LastingStore } from '../stores/lasting-store.ts';
+import type { PersistentStore } from '../stores/persistent-store.ts';
 import type { RefusalHistory } from './refusal-history.ts';
 import type { Command, FaultName, Report } from './report.ts';
 import { RoomSearch } from './room-search.ts';
@@ -35,7 +35,7 @@ const CommandSchema: v.GenericSchema<unknown, Command> = v.variant('type', [
 
 export interface Watched {
   gateway: Gateway;
-  store: LastingStore | undefined;
+  store: PersistentStore | undefined;
   refusals: RefusalHistory;
 }
 

@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { HTML, pathOf, reply } from '../serve/reply.ts';
 import type { Gateway } from '../shell/gateway.ts';
-import type { LastingStore } from '../stores/lasting-store.ts';
+import type { PersistentStore } from '../stores/persistent-store.ts';
 import { MARKUP } from './markup.ts';
 import { RefusalHistory } from './refusal-history.ts';
 import { STYLES } from './styles.ts';
@@ -40,7 +40,7 @@ export class WebConsole {
     handleProtocols: () => 'console',
   });
 
-  constructor(gateway: Gateway, store: LastingStore | undefined, token: string) {
+  constructor(gateway: Gateway, store: PersistentStore | undefined, token: string) {
     this.#watched = { gateway, store, refusals: new RefusalHistory() };
     this.#tokenDigest = digest(token);
     gateway.cloud.observers.add(this.#watched.refusals);

@@ -67,7 +67,7 @@ export class Cloud {
       if (refusal) this.refuse(writer, refusal, nowMs);
     });
     this.rooms = new Rooms(settings, store, {
-      seated: (connection, room, nowMs) => this.#seat(connection, room, nowMs),
+      joined: (connection, room, nowMs) => this.#handleJoined(connection, room, nowMs),
       changed: (room, change, nowMs) => this.#announce(room, change, nowMs),
     });
   }
@@ -163,7 +163,7 @@ export class Cloud {
     return this.rooms.join(connection, `${message.project_id}`, nowMs);
   }
 
-  #seat(connection: Connection, room: Room, nowMs: number): void {
+  #handleJoined(connection: Connection, room: Room, nowMs: number): void {
     this.#relay.addReader(room, connection, nowMs);
     for (const observer of this.observers) observer.joined?.(connection, room);
     if (connection.client.hears?.() === false) return;

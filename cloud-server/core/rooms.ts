@@ -13,7 +13,7 @@ import { type Change, growthBytes, type Store, type Variables, type Write } from
 
 export interface RoomEvents {
   /** The connection is in the room, and the room's variables are known. */
-  seated(connection: Connection, room: Room, nowMs: number): void;
+  joined(connection: Connection, room: Room, nowMs: number): void;
   changed(room: Room, change: Change, nowMs: number): void;
 }
 
@@ -39,7 +39,7 @@ export class Rooms {
     this.#emptySinceMs.delete(room);
     room.connections.add(connection);
     connection.room = room;
-    if (room.isLoaded) this.#events.seated(connection, room, nowMs);
+    if (room.isLoaded) this.#events.joined(connection, room, nowMs);
     return undefined;
   }
 
@@ -84,7 +84,7 @@ export class Rooms {
     if (!room || room.isLoaded) return;
     room.variables = variables;
     room.isLoaded = true;
-    for (const connection of room.connections) this.#events.seated(connection, room, nowMs);
+    for (const connection of room.connections) this.#events.joined(connection, room, nowMs);
   }
 
   /** A shared store's next change to a room, made here or on another server. */

@@ -3,9 +3,9 @@ import { fileError, holdsData, readUpTo, replaceFile } from '../../common/files.
 import { PROFILES } from '../core/profiles.ts';
 import { checkName, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
-import { choosePlace, describePlace, type StoreFlags } from '../stores/choose-place.ts';
-import type { RoomEditor } from '../stores/lasting-store.ts';
+import { chooseLocation, describeLocation, type StoreFlags } from '../stores/location.ts';
 import { openEditor } from '../stores/open-store.ts';
+import type { RoomEditor } from '../stores/persistent-store.ts';
 import { formatRoomFile, parseRoomFile } from './room-file.ts';
 
 /** Above the fullest room, even in UTF-16. */
@@ -17,7 +17,7 @@ async function edit<Result>(
   flags: StoreFlags,
   action: (editor: RoomEditor) => Promise<Result>,
 ): Promise<Result> {
-  const editor = await openEditor(choosePlace(flags));
+  const editor = await openEditor(chooseLocation(flags));
   try {
     return await action(editor);
   } finally {
@@ -30,7 +30,7 @@ function count({ size }: Variables): string {
 }
 
 function whereIs(room: string, flags: StoreFlags): string {
-  return `room ${quote(room)} in ${describePlace(choosePlace(flags))}`;
+  return `room ${quote(room)} in ${describeLocation(chooseLocation(flags))}`;
 }
 
 async function readRoomFile(file: string): Promise<ReturnType<typeof parseRoomFile>> {

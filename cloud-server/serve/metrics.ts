@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Gateway } from '../shell/gateway.ts';
-import type { LastingStore } from '../stores/lasting-store.ts';
+import type { PersistentStore } from '../stores/persistent-store.ts';
 
 /** Every metric reads the server's own counts when it is scraped. None names a room or a user. */
-export function createMetrics({ cloud, backlog }: Gateway, store: LastingStore | undefined): Registry {
+export function createMetrics({ cloud, backlog }: Gateway, store: PersistentStore | undefined): Registry {
   const register = new Registry();
   collectDefaultMetrics({ register });
   const describe = (name: string, help: string) => ({

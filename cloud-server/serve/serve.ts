@@ -5,7 +5,7 @@ import type { Faults } from '../core/faults.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import { FAULT_HELP, LIMIT_HELP } from '../flags.ts';
 import { startServer } from '../server.ts';
-import { choosePlace, describePlace, type StoreFlags } from '../stores/choose-place.ts';
+import { chooseLocation, describeLocation, type StoreFlags } from '../stores/location.ts';
 import { appFactory } from './app.ts';
 import { createLog } from './log.ts';
 
@@ -65,7 +65,7 @@ function stopSignal(): Promise<string> {
 export async function serve(flags: ServeFlags): Promise<void> {
   const { profile, port } = flags;
   const host = flags.host.trim().replace(/^\[(.*)\]$/, '$1');
-  const place = choosePlace(flags);
+  const place = chooseLocation(flags);
   const token = chooseToken();
   const log = createLog(flags.logLevel, flags.logFormat);
   const game =
@@ -91,7 +91,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const lines = [
     `Cloud      ${server.url}`,
     `Profile    ${profile}`,
-    `Variables  ${describePlace(place)}`,
+    `Variables  ${describeLocation(place)}`,
     `Console    ${origin}/console#token=${token}`,
     ...(game && origin ? gameLines(origin, host) : []).map((line) => `Game       ${line}`),
   ];

@@ -6,7 +6,7 @@ import { DiskLock } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
 import { openRequestQueue } from './disk-requests.ts';
 import { DiskStore } from './disk-store.ts';
-import type { RoomEditor } from './lasting-store.ts';
+import type { RoomEditor } from './persistent-store.ts';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const POLL_MS = 20;
@@ -22,7 +22,7 @@ export class DiskEditor implements RoomEditor {
   async read(roomId: string): Promise<Variables> {
     if (!holdsStore(this.#folder))
       throw new Error(`There is no store in ${this.#folder}. Give --data the folder that serve printed.`);
-    await this.#carryOut(roomId, undefined);
+    await this.#execute(roomId, undefined);
     const records = new DiskRecords(this.#folder);
     try {
       return records.read(roomId);
@@ -32,13 +32,13 @@ export class DiskEditor implements RoomEditor {
   }
 
   replace(roomId: string, variables: Variables): Promise<void> {
-    return this.#carryOut(roomId, variables);
+    return this.#execute(roomId, variables);
   }
 
   async close(): Promise<void> {}
 
   /** Afterwards the store on disk is checked and up to date. */
-  async #carryOut(roomId: string, variables: Variables | undefined): Promise<void> {
+  async #execute(roomId: string, variables: Variables | undefined): Promise<void> {
     const lock = new DiskLock(this.#folder);
     try {
       if (await this.#askOwner(lock, roomId, variables)) return;

@@ -5,7 +5,7 @@ import { prepareStore } from './disk-format.ts';
 import { DiskLock } from './disk-lock.ts';
 import { DiskRecords } from './disk-records.ts';
 import { openRequestQueue, type RequestQueue } from './disk-requests.ts';
-import type { Persistence, StoreOwner } from './lasting-store.ts';
+import type { Persistence, StoreHost } from './persistent-store.ts';
 
 /** With the time that a save takes, this must stay under the one second that a kill may lose. */
 const SAVE_EVERY_MS = 500;
@@ -26,9 +26,9 @@ export class DiskStore implements LocalStore, Persistence {
   #unsaved: Unsaved = new Map();
   #beingSaved: Unsaved = new Map();
   #saving: Promise<void> | undefined;
-  #owner: StoreOwner | undefined;
+  #host: StoreHost | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #takenKeys: string[] = [];
+  #appliedKeys: string[] = [];
   #retryAtMs = 0;
   #saveTrouble: string | undefined;
   #readTrouble: string | undefined;
@@ -58,8 +58,8 @@ export class DiskStore implements LocalStore, Persistence {
     return this.#saveTrouble ?? this.#readTrouble;
   }
 
-  serve(owner: StoreOwner): void {
-    this.#owner = owner;
+  serve(host: StoreHost): void {
+    this.#host = host;
     this.#timer = setInterval(() => {
       if (performance.now() < this.#retryAtMs) return;
       this.#saving ??= this.#save().finally(() => {
@@ -130,7 +130,7 @@ export class DiskStore implements LocalStore, Persistence {
       return this.#records.read(roomId);
     } catch (error) {
       const trouble = `The store in ${this.#folder} is damaged (${(error as Error).message}). Restore it from a backup.`;
-      if (trouble !== this.#readTrouble) this.#owner?.report(trouble);
+      if (trouble !== this.#readTrouble) this.#host?.report(trouble);
       this.#readTrouble = trouble;
       throw error;
     }
@@ -139,16 +139,16 @@ export class DiskStore implements LocalStore, Persistence {
   async #save(): Promise<void> {
     let trouble: string | undefined;
     try {
-      this.#takeRequests();
+      this.#applyRequests();
       await this.#saveChanges();
-      for (const key of this.#takenKeys) this.#requests.removeSync(key);
+      for (const key of this.#appliedKeys) this.#requests.removeSync(key);
     } catch (error) {
       this.#retryAtMs = performance.now() + RETRY_AFTER_MS;
       trouble = `Cannot save to ${this.#folder} (${(error as Error).message}). Check that the disk has space.`;
     }
     const hasChanged = (trouble === undefined) !== (this.#saveTrouble === undefined);
     this.#saveTrouble = trouble;
-    if (hasChanged) this.#owner?.report(this.trouble);
+    if (hasChanged) this.#host?.report(this.trouble);
   }
 
   async #saveChanges(): Promise<void> {
@@ -169,20 +169,20 @@ export class DiskStore implements LocalStore, Persistence {
   }
 
   /** Carries out what `cloudpost room` asked for while this server owned the folder. */
-  #takeRequests(): void {
-    const owner = this.#owner;
-    if (!owner) return;
+  #applyRequests(): void {
+    const host = this.#host;
+    if (!host) return;
     const requests = [...this.#requests.getRange()];
     for (const { key, value: request } of requests) {
       // A request waits until it is saved, and must not undo players' writes at each new try.
-      if (!request.variables || request.expiresAt < Date.now() || this.#takenKeys.includes(key)) continue;
+      if (!request.variables || request.expiresAt < Date.now() || this.#appliedKeys.includes(key)) continue;
       const variables = new Map(request.variables);
-      owner.act((cloud, nowMs) => {
+      host.act((cloud, nowMs) => {
         const room = cloud.rooms.byId.get(request.roomId);
         if (room) cloud.rooms.rewrite(room, changesBetween(room.variables, variables), nowMs);
         else this.replace(request.roomId, variables);
       });
     }
-    this.#takenKeys = requests.map(({ key }) => key);
+    this.#appliedKeys = requests.map(({ key }) => key);
   }
 }

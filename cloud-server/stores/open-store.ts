@@ -1,13 +1,13 @@
 // Each kind of store is loaded only when it is asked for.
 import { resolve } from 'node:path';
 import type { Settings } from '../core/profiles.ts';
-import type { StorePlace } from '../types.ts';
-import type { LastingStore, RoomEditor } from './lasting-store.ts';
+import type { StoreLocation } from '../types.ts';
+import type { PersistentStore, RoomEditor } from './persistent-store.ts';
 
 export async function openStore(
-  { data, store }: StorePlace,
+  { data, store }: StoreLocation,
   settings: Settings,
-): Promise<LastingStore | undefined> {
+): Promise<PersistentStore | undefined> {
   if (data !== undefined && store !== undefined)
     throw new Error('Give a data folder or a store URL, not both.');
   if (data !== undefined) return (await import('./disk-store.ts')).DiskStore.open(resolve(data));
@@ -15,7 +15,7 @@ export async function openStore(
   return undefined;
 }
 
-export async function openEditor({ data = '.', store }: StorePlace): Promise<RoomEditor> {
+export async function openEditor({ data = '.', store }: StoreLocation): Promise<RoomEditor> {
   if (store !== undefined) return (await import('./redis-editor.ts')).RedisEditor.open(store);
   return new (await import('./disk-editor.ts')).DiskEditor(resolve(data));
 }

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { Valkey } from 'iovalkey';
-import { describePlace } from './choose-place.ts';
+import { describeLocation } from './location.ts';
 import { FORMAT_KEY, FORMAT_VERSION, type Redis, SCRIPTS } from './redis-schema.ts';
 
 const ANSWER_TIMEOUT_MS = 5000;
@@ -60,7 +60,7 @@ export async function connectRedis(typedUrl: string): Promise<Redis> {
   } catch (error) {
     redis.disconnect();
     throw new Error(
-      `Cannot use the store at ${describePlace({ store: url })}: ${explainRedisError(cause ?? (error as Error))}. Check that it is running, and check the URL.`,
+      `Cannot use the store at ${describeLocation({ store: url })}: ${explainRedisError(cause ?? (error as Error))}. Check that it is running, and check the URL.`,
     );
   }
 }

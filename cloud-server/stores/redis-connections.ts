@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { describePlace } from './choose-place.ts';
+import { describeLocation } from './location.ts';
 import { connectRedis, explainRedisError } from './redis-client.ts';
 import { BYTES_KEY, PROBE_ROOM, type Redis, roomChannel, roomKey } from './redis-schema.ts';
 
@@ -29,7 +29,7 @@ export class RedisConnections {
     const health = await connections.checkHealth();
     if (health.state !== 'unusable') return connections;
     connections.close();
-    throw new Error(`Cannot use the store at ${describePlace({ store: url })}: ${health.cause}`);
+    throw new Error(`Cannot use the store at ${describeLocation({ store: url })}: ${health.cause}`);
   }
 
   private constructor(commands: Redis, subscriber: Redis) {

@@ -1,5 +1,5 @@
 import { changesBetween, type Variables } from '../core/store.ts';
-import type { RoomEditor } from './lasting-store.ts';
+import type { RoomEditor } from './persistent-store.ts';
 import { connectRedis, explainRedisError } from './redis-client.ts';
 import {
   PROBE_ROOM,

@@ -4,7 +4,7 @@ import type { Settings } from '../core/profiles.ts';
 import { extraVariable, quote, type Refusal, storageFull, storeUnavailable } from '../core/refusals.ts';
 import type { Rooms } from '../core/rooms.ts';
 import type { SharedStore, Variables, Write } from '../core/store.ts';
-import type { Persistence, StoreOwner } from './lasting-store.ts';
+import type { Persistence, StoreHost } from './persistent-store.ts';
 import { RedisConnections } from './redis-connections.ts';
 import { RedisEditor } from './redis-editor.ts';
 import { type ChangeMessage, parseFields, roomChannel, roomKey, sendWrite } from './redis-schema.ts';
@@ -30,7 +30,7 @@ export class RedisStore implements SharedStore, Persistence {
   #redis: RedisConnections;
   #editor: RedisEditor;
   #settings: Settings;
-  #owner!: StoreOwner;
+  #host!: StoreHost;
   #subscriptions = new Map<string, Subscription>();
   #pendingWrites = new Set<Promise<void>>();
   #window = new WriteWindow();
@@ -49,8 +49,8 @@ export class RedisStore implements SharedStore, Persistence {
     this.#settings = settings;
   }
 
-  serve(owner: StoreOwner): void {
-    this.#owner = owner;
+  serve(host: StoreHost): void {
+    this.#host = host;
     this.#redis.subscriber.on('message', (channel: string, message: string) => {
       if (channel === this.#redis.replyChannel) this.#handleSnapshot(message);
       else this.#handleChange(channel, message);
@@ -152,7 +152,7 @@ export class RedisStore implements SharedStore, Persistence {
   }
 
   #refuseWriter(writerId: number, refusal: Refusal): void {
-    this.#owner.act((cloud, nowMs) => {
+    this.#host.act((cloud, nowMs) => {
       const writer = cloud.connections.get(writerId);
       if (writer) cloud.refuse(writer, refusal, nowMs);
     });
@@ -182,7 +182,7 @@ export class RedisStore implements SharedStore, Persistence {
 
   #updateRoom({ roomId }: Subscription, update: (rooms: Rooms, nowMs: number) => void): void {
     try {
-      this.#owner.act((cloud, nowMs) => update(cloud.rooms, nowMs));
+      this.#host.act((cloud, nowMs) => update(cloud.rooms, nowMs));
     } catch {
       this.#setTrouble(`Room ${quote(roomId)} in Redis is damaged. Restore it, or delete its key.`);
       this.#dropRoom(roomId);
@@ -202,7 +202,7 @@ export class RedisStore implements SharedStore, Persistence {
   }
 
   #dropRoom(roomId: string): void {
-    this.#owner.act((cloud, nowMs) => {
+    this.#host.act((cloud, nowMs) => {
       const room = cloud.rooms.byId.get(roomId);
       if (!room) return;
       for (const connection of room.connections) cloud.refuse(connection, storeUnavailable, nowMs);
@@ -231,6 +231,6 @@ export class RedisStore implements SharedStore, Persistence {
   #setTrouble(trouble: string | undefined): void {
     if ((trouble === undefined) === (this.trouble === undefined)) return;
     this.trouble = trouble;
-    this.#owner.report(trouble);
+    this.#host.report(trouble);
   }
 }

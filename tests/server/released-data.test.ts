@@ -27,8 +27,8 @@ const ROOMS = {
 const fixture = (name) => fileURLToPath(new URL(`fixtures/0.1.0/${name}`, import.meta.url));
 const redisKeys = JSON.parse(readFileSync(fixture('redis.json'), 'utf8'));
 
-async function expectRooms(place, expected) {
-  const { cloud, join } = await simulateOn(place);
+async function expectRooms(location, expected) {
+  const { cloud, join } = await simulateOn(location);
   expect((await listStoredRooms(cloud.rooms, { limit: 9 })).ids).toEqual(Object.keys(expected));
   for (const [id, variables] of Object.entries(expected)) {
     const { heard } = join(id);

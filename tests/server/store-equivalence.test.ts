@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Valkey } from 'iovalkey';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { PROFILES } from '../../cloud-server/core/profiles.ts';
-import { placeFor, STORE_KINDS, simulateOn } from './support/stores.ts';
+import { locationFor, STORE_KINDS, simulateOn } from './support/stores.ts';
 
 const name = fc.constantFrom('☁ a', '☁ b', '☁ c', '☁ "語"\n\ud800', '☁ d', 'bare');
 const value = fc.constantFrom(1, 2, -0.5, 1e21, '007', '', '9'.repeat(40), 'text');
@@ -29,10 +29,10 @@ const examples = [
 const LIMITS = { maxVariables: 3, maxStoredBytes: 70 };
 
 async function open(kind, profile) {
-  const place = await placeFor(kind);
-  const simulation = await simulateOn(place, { profile, ...LIMITS });
+  const location = await locationFor(kind);
+  const simulation = await simulateOn(location, { profile, ...LIMITS });
   const { rooms } = simulation.cloud;
-  const redis = place.store && new Valkey(place.store);
+  const redis = location.store && new Valkey(location.store);
   if (redis) onTestFinished(() => redis.disconnect());
   const settle = async () => {
     while (!rooms.byId.get('1').isLoaded) await nextTurn();

@@ -3,7 +3,7 @@ import { MemoryStore } from '../../cloud-server/core/memory-store.ts';
 import { clearRoom, listStoredRooms, readRoom } from '../../cloud-server/core/stored-rooms.ts';
 import { eventually } from './support/servers.ts';
 import { range, simulate } from './support/simulated.ts';
-import { placeFor, STORE_KINDS, simulateOn } from './support/stores.ts';
+import { locationFor, STORE_KINDS, simulateOn } from './support/stores.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -15,7 +15,7 @@ function visit({ join }, roomId) {
 }
 
 test.each(STORE_KINDS)('stored rooms are paged, searched, read and cleared in place: %s', async (kind) => {
-  const simulation = await simulateOn(await placeFor(kind));
+  const simulation = await simulateOn(await locationFor(kind));
   const { rooms } = simulation.cloud;
   const ids = [...range(250).map(String), 'My "Game"\n*', '語'.repeat(999)].sort();
   for (const id of ids) visit(simulation, id);

@@ -9,14 +9,14 @@ import { simulate } from './simulated.ts';
 
 export const STORE_KINDS = redisServer ? ['memory', 'disk', 'redis'] : ['memory', 'disk'];
 
-export async function placeFor(kind) {
+export async function locationFor(kind) {
   if (kind === 'redis') return { store: (await startRedis()).store };
   return kind === 'disk' ? { data: tempFolder() } : {};
 }
 
 /** The pure cloud over a real store. */
-export async function simulateOn(place, { profile = 'host', ...limits } = {}) {
-  const store = await openStore(place, resolveSettings(profile, limits));
+export async function simulateOn(location, { profile = 'host', ...limits } = {}) {
+  const store = await openStore(location, resolveSettings(profile, limits));
   const simulation = simulate({ profile, ...limits }, store ?? new MemoryStore());
   store?.serve({ act: (action) => action(simulation.cloud, simulation.now()), report() {} });
   onTestFinished(() => store?.close());

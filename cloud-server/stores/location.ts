@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import type { StorePlace } from '../types.ts';
+import type { StoreLocation } from '../types.ts';
 
-export interface StoreFlags extends StorePlace {
+export interface StoreFlags extends StoreLocation {
   memory?: boolean;
 }
 
 /** Where a command keeps variables: where its flags say, or else the environment, or the user's data folder. */
-export function choosePlace({ data, store, memory }: StoreFlags): StorePlace {
+export function chooseLocation({ data, store, memory }: StoreFlags): StoreLocation {
   if (memory) return {};
   if (data?.trim() === '') throw new Error('--data needs the name of a folder.');
   if (data !== undefined) return { data: resolve(data) };
@@ -15,8 +15,8 @@ export function choosePlace({ data, store, memory }: StoreFlags): StorePlace {
   return url === undefined ? { data: envPaths('cloudpost', { suffix: '' }).data } : { store: url };
 }
 
-/** Names a place for people, without the password that a URL may hold. */
-export function describePlace({ data, store }: StorePlace): string {
+/** Names a location for people, without the password that a URL may hold. */
+export function describeLocation({ data, store }: StoreLocation): string {
   if (store === undefined) return data ?? 'memory only';
   const { protocol, host, pathname } = new URL(store);
   return `${protocol}//${host}${pathname}`;

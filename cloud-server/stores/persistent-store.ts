@@ -2,19 +2,19 @@ import type { Cloud } from '../core/cloud.ts';
 import type { Store, Variables } from '../core/store.ts';
 
 /** What a store needs of the server that it serves. */
-export interface StoreOwner {
+export interface StoreHost {
   act(action: (cloud: Cloud, nowMs: number) => void): void;
   /** Called when the store's `trouble` starts or ends. */
   report(trouble: string | undefined): void;
 }
 
 /** A store outside the process. */
-export type LastingStore = Store & Persistence;
+export type PersistentStore = Store & Persistence;
 
 export interface Persistence {
   /** Why variables are not safe just now, if they are not. */
   readonly trouble: string | undefined;
-  serve(owner: StoreOwner): void;
+  serve(host: StoreHost): void;
   /** Rejects if anything could not be saved. */
   close(): Promise<void>;
 }
