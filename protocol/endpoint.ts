@@ -1,206 +1,239 @@
-import type { Mail } from './channel/channels.ts';
-import { type ErrorCode, notSent, type User } from './errors.ts';
-import type { EndpointEvent, Outgoing, Reporter, Stats, Tracer } from './events.ts';
-import type { Profile } from './limits.ts';
-import type { Link, LinkClass, Write } from './link/link.ts';
+import { Beacons } from './beacons.ts';
+import { Channels } from './channel/channels.ts';
+import { Compression } from './channel/compression.ts';
+import type { Compressors, Precompressed } from './codec/compressors.ts';
+import type { ErrorCode } from './errors.ts';
+import type { EndpointEvent, ReceivedMessage, Send, Stats } from './events.ts';
+import type { LinkName, Profile } from './limits.ts';
+import { ClassicLink } from './link/classic.ts';
+import { LanesLink } from './link/lanes.ts';
+import type { Link, LinkParts, Write } from './link/link.ts';
 import { RoomVariables } from './link/variables.ts';
-import { SocketDoubt } from './socket-doubt.ts';
-import { Stack, type StackOptions } from './stack.ts';
-import type { Wrapping } from './wire/frame.ts';
+import { Packer } from './packer.ts';
+import type { Context, Part, PartClass } from './part.ts';
+import type { Payload } from './payload.ts';
+import { Heartbeat } from './roster/heartbeat.ts';
+import { Joining } from './roster/joining.ts';
+import { Outage } from './roster/outage.ts';
+import { Roster } from './roster/roster.ts';
+import { type Identity, Self } from './roster/self.ts';
+import { SocketMonitor } from './socket-monitor.ts';
+import { States } from './states.ts';
+import type { User } from './user.ts';
+import { openWrapping, type Wrapping } from './wire/frame.ts';
+import { RECORD_KINDS } from './wire/records.ts';
 
-/** After this long without a server, the list is emptied and waiting messages fail. */
-const LONGEST_OUTAGE_MS = 60_000;
-/** A socket that lasted this long was a success, whatever ended it. */
-export const STEADY_SOCKET_MS = 3000;
-/** A snapshot may come in pieces, and the first piece may mislead. */
-const OBSTACLE_SETTLE_MS = 150;
-
-export interface EndpointOptions extends StackOptions {
+export interface EndpointOptions {
+  identity: Identity;
+  link: LinkName;
   profile: Profile;
-  /** Whether something else closes a socket that has died silently. */
-  isSocketWatched: boolean;
+  /** How long a peer that is alone trusts its socket. */
+  lonelyMs: number;
+  compressors: Compressors;
   stats: Stats;
+  random(): number;
 }
 
 /** One peer's side of the protocol, with no I/O. Call `handleTime` and `pollWrite` at `deadlineMs`. */
 export class Endpoint {
-  readonly stack: Stack;
-  #link!: Link;
-  readonly #random: () => number;
-  readonly #room: RoomVariables;
-  readonly #doubt: SocketDoubt;
-  readonly #profile: Profile;
-  readonly #reporter: Reporter;
-  #events: EndpointEvent[] = [];
-  #offlineSinceMs: number | undefined = -Infinity;
-  #connectedAtMs = -Infinity;
-  /** Sockets that open only to close again do not end an outage. */
-  #outageSinceMs = Infinity;
-  #wroteAtMs = -Infinity;
-  #obstacle: { explanation: string; atMs: number } | undefined;
+  readonly #context: Context;
+  readonly #parts: Part[] = [];
+  readonly #partsByClass = new Map<PartClass, Part>();
+  readonly #linkParts: LinkParts;
+  readonly #link: Link;
+  readonly #roster: Roster;
+  readonly #joining: Joining;
+  readonly #monitor: SocketMonitor;
+  readonly #outage: Outage;
+  readonly #events: EndpointEvent[] = [];
+  #nextWriteAtMs = -Infinity;
 
-  constructor(options: EndpointOptions) {
-    const { profile, random, stats } = options;
+  constructor({ identity, link, profile, lonelyMs, compressors, stats, random }: EndpointOptions) {
     const emit = (event: EndpointEvent): void => void this.#events.push(event);
-    const trace: Tracer = (step, text) => emit({ type: 'trace', step, text });
-    this.#profile = profile;
-    this.#reporter = { stats, trace, emit };
-    this.stack = new Stack(options, this.#reporter);
-    this.#room = new RoomVariables(options.link, profile.variables);
-    this.#doubt = new SocketDoubt(this.stack.roster.members, options.isSocketWatched);
-    this.#random = random;
-  }
-
-  /** Call this before connecting. A key, or the code for a link, may take a while to get. */
-  attach(Link: LinkClass, wrapping: Wrapping): void {
-    const { trace } = this.#reporter;
-    const parts = { profile: this.#profile, room: this.#room, random: this.#random };
-    this.#link = new Link({ ...parts, traffic: this.stack, wrapping, trace });
+    const trace: Context['trace'] = (step, text) => emit({ type: 'trace', step, text });
+    const context = { compressors, stats, random, emit, trace, part: this.part.bind(this) } as Context;
+    const roster = new Roster(new Self(identity, random), context, this.#parts);
+    const room = new RoomVariables(link, profile.variables);
+    const frames = new Packer(context, this.#parts);
+    this.#linkParts = { roster, frames, room, profile, wrapping: openWrapping, random, trace };
+    this.#link = new (link === 'classic' ? ClassicLink : LanesLink)(this.#linkParts);
+    this.#context = Object.assign(context, { roster, link: this.#link });
+    this.#roster = roster;
+    this.#joining = new Joining(context, room);
+    this.#monitor = new SocketMonitor(context, lonelyMs);
+    this.#outage = new Outage(context);
+    this.#parts.push(roster, this.#joining, this.#outage);
+    this.part(Heartbeat);
+    for (const kind of RECORD_KINDS) if (kind.part) this.part(kind.part);
   }
 
   /** How long a message may go without progress. */
   get patienceMs(): number {
-    return this.#link.patienceMs(this.stack.roster.members.size);
+    return this.#link.patienceMs;
   }
 
-  /** After `stack.leave()`: whether the goodbyes are written and the lock is given back. */
-  get hasLeft(): boolean {
-    return !this.#link.isEngaged && !this.stack.wantsWrite('all', Infinity);
+  /** Until then, someone who is not listed may just be far away. */
+  get answersDueAtMs(): number {
+    return this.#joining.answersDueAtMs;
   }
 
-  /** Throws if the recipient is not listed, or could not read the message. */
-  send(outgoing: Outgoing, nowMs: number): void {
-    const channel = this.stack.channels.get(outgoing.to.id);
-    if (!channel) throw notSent('peer-left', `${outgoing.to.name} is no longer in the room.`);
-    channel.send(outgoing, nowMs);
-    this.stack.channels.wake(channel);
+  /** After `leave`: whether the goodbyes are written and the lock is given back. */
+  hasLeft(nowMs: number): boolean {
+    return !this.#link.isEngaged && !this.#linkParts.frames.wantsWrite('all', nowMs);
   }
 
-  abort(outgoing: Outgoing, code: ErrorCode, text: string): void {
-    this.stack.channels.get(outgoing.to.id)?.abort(outgoing, code, text);
+  isSuspected(user: User): boolean {
+    return this.#roster.members.get(user.id)?.suspicion.isSuspected ?? false;
   }
 
   /** Whether part of a message has come from that user since then, and the rest has not. */
   isReceivingFrom(user: User, sinceMs: number): boolean {
-    const channel = this.stack.channels.get(user.id);
-    return !!channel && channel.dataHeardAtMs > sinceMs && channel.receiver.bufferedDigits > 0;
+    return this.part(Channels).isReceivingFrom(user, sinceMs);
   }
 
   locks(nowMs: number): { variable: string; holder: User | undefined }[] {
-    const { self, roster } = this.stack;
-    return (this.#link?.locks(nowMs) ?? []).map(({ variable, holder }) => {
-      if (holder === undefined) return { variable, holder };
-      const { id, name } = holder === self.alias ? self.identity : (roster.memberAt(holder)?.user ?? {});
-      return { variable, holder: { id: id ?? `#${holder}`, name: name ?? '?' } };
+    return this.#link.locks(nowMs).map(({ variable, holder }) => {
+      return { variable, holder: holder === undefined ? undefined : this.#roster.userAt(holder) };
     });
   }
 
+  /** How a feature that only some programs use adds itself. */
+  part<Instance extends Part>(partClass: PartClass<Instance>): Instance {
+    let part = this.#partsByClass.get(partClass);
+    if (!part) {
+      part = new partClass(this.#context);
+      this.#partsByClass.set(partClass, part);
+      this.#parts.push(part);
+    }
+    return part as Instance;
+  }
+
+  /** Throws if the recipient is not listed, or could not read the message. */
+  send(send: Send, nowMs: number): void {
+    this.part(Channels).send(send, nowMs);
+  }
+
+  abort(send: Send, code: ErrorCode, text: string): void {
+    this.part(Channels).abort(send, code, text);
+  }
+
+  /** A message is acknowledged only after this, so not calling it holds its sender back. */
+  confirm(message: ReceivedMessage, nowMs: number): void {
+    this.part(Channels).confirm(message, nowMs);
+  }
+
+  /** Makes the message's send fail. */
+  refuse(message: ReceivedMessage, nowMs: number): void {
+    this.part(Channels).refuse(message, nowMs);
+  }
+
+  setState(payload: Payload): void {
+    this.part(States).set(payload);
+  }
+
+  beacon(topic: string, data: unknown): void {
+    this.part(Beacons).set(topic, data);
+  }
+
+  /** For when someone who should be here has not answered. */
+  repeatHello(atMs: number): void {
+    this.#roster.self.repeatHello(atMs);
+  }
+
+  /** From now on only acknowledgements and goodbyes are written. */
+  leave(nowMs: number): void {
+    for (const part of this.#parts) part.handleLeave?.(nowMs);
+  }
+
+  /** For a private room. Call it before connecting. */
+  handleSeal(seal: Wrapping): void {
+    this.#linkParts.wrapping = seal;
+  }
+
+  /** The answer to a `compress` event. */
+  handleCompressed(payload: Payload, result: Precompressed): void {
+    this.part(Compression).handleResult(payload, result);
+  }
+
   handleConnect(nowMs: number): void {
-    this.stack.handleConnect(nowMs - (this.#offlineSinceMs ?? nowMs), nowMs);
-    this.#offlineSinceMs = undefined;
-    this.#connectedAtMs = nowMs;
+    const downtimeMs = this.#outage.downtimeMs(nowMs);
+    for (const part of this.#parts) part.handleConnect?.(downtimeMs, nowMs);
     this.#link.handleConnect(nowMs);
-    this.#doubt.handleConnect(nowMs);
+    this.#monitor.handleConnect(nowMs);
   }
 
   handleDisconnect(nowMs: number): void {
-    if (this.#offlineSinceMs !== undefined) return;
-    this.#offlineSinceMs = nowMs;
-    const wasOfUse =
-      nowMs - this.#connectedAtMs >= STEADY_SOCKET_MS || this.stack.heardAtMs > this.#connectedAtMs;
-    this.#outageSinceMs = wasOfUse ? nowMs : Math.min(this.#outageSinceMs, nowMs);
+    this.#outage.handleDisconnect(nowMs);
   }
 
   handleVariable(name: string, value: string, nowMs: number): void {
-    const { stats, trace } = this.#reporter;
-    this.#doubt.handleVariable(nowMs);
-    this.stack.arrival.handleVariable(nowMs);
-    this.#room.add(name, value);
-    if (!this.stack.arrival.isComplete) {
-      const explanation = this.#room.obstacle();
-      const atMs = this.#obstacle?.atMs ?? nowMs + OBSTACLE_SETTLE_MS;
-      this.#obstacle = explanation ? { explanation, atMs } : undefined;
-    }
+    const { stats, trace, emit } = this.#context;
+    const isLive = this.#linkParts.room.handleValue(name, value);
+    this.#monitor.handleVariable(nowMs);
+    this.#joining.handleVariable(nowMs);
     const frame = this.#link.handleVariable(name, value, nowMs);
     if (typeof frame === 'object') {
       stats.framesRead++;
-      this.stack.handleFrame(frame, nowMs);
+      this.#roster.handleFrame(frame, nowMs);
     } else if (frame === 'junk' || frame === 'unreadable') {
       stats[frame]++;
-      trace(
-        'junk',
-        `ignoring ${frame === 'junk' ? 'a value that fails its check' : 'an unreadable frame'} in ${name}`,
-      );
+      const what = frame === 'junk' ? 'a value that fails its check' : 'an unreadable frame';
+      trace('junk', `ignoring ${what} in ${name}`);
+      if (frame === 'unreadable' && isLive) emit({ type: 'unreadable' });
     }
   }
 
   handleTime(nowMs: number): void {
-    const { roster, channels, heartbeat, arrival } = this.stack;
-    const { emit } = this.#reporter;
-    if (this.#offlineSinceMs !== undefined) {
-      if (nowMs < this.#outageSinceMs + LONGEST_OUTAGE_MS) return;
-      for (const member of roster.members.values()) roster.remove(member, 'disconnected');
-    } else if (this.#obstacle) {
-      if (nowMs >= this.#obstacle.atMs) emit({ type: 'room-taken', explanation: this.#obstacle.explanation });
-    } else if (roster.greeter.isLeaving) {
-      return;
-    } else if (nowMs >= this.#doubt.deadlineMs()) {
-      emit({ type: 'doubt-socket' });
+    if (this.#isActive && nowMs >= this.#monitor.deadlineMs()) {
+      this.#context.emit({ type: 'socket-stalled' });
       this.handleDisconnect(nowMs);
-    } else {
-      channels.handleTime(nowMs, roster.slackMs, this.patienceMs);
-      roster.handleTime(nowMs, heartbeat.silenceLimitMs);
-      if (nowMs < arrival.completesAtMs()) return;
-      arrival.isComplete = true;
-      emit({ type: 'joined' });
     }
+    for (const part of this.#running) part.handleTime?.(nowMs);
   }
 
   pollWrite(nowMs: number): Write | undefined {
-    const isBlocked = this.#offlineSinceMs !== undefined || this.#obstacle;
-    if (isBlocked || nowMs < this.#wroteAtMs + this.#profile.writeIntervalMs) return undefined;
-    const write = this.#link.pollWrite(nowMs);
+    const write = this.#mayWrite && nowMs >= this.#nextWriteAtMs ? this.#link.pollWrite(nowMs) : undefined;
     if (!write) return undefined;
-    this.#reporter.stats.writes++;
-    this.stack.arrival.handleWrite(nowMs);
-    this.stack.roster.slackMs = this.#link.intervalMs;
+    this.#context.stats.writes++;
+    this.#joining.handleWrite(write, nowMs);
     return write;
   }
 
-  /** Call once a write has gone. Composing a long frame takes time, and the pause must come after it. */
+  /** Call once a write has gone. Packing a long frame takes time, and the pause must come after it. */
   handleWritten(nowMs: number): void {
-    this.#wroteAtMs = nowMs;
-  }
-
-  get hasEvents(): boolean {
-    return this.#events.length > 0;
+    this.#nextWriteAtMs = nowMs + this.#linkParts.profile.writeIntervalMs;
   }
 
   pollEvents(): EndpointEvent[] {
     return this.#events.splice(0);
   }
 
-  pollMail(nowMs: number): Mail[] | undefined {
-    return this.stack.channels.pollMail(nowMs);
+  deadlineMs(nowMs: number): number {
+    let deadlineMs = this.#mayWrite ? Math.max(this.#link.writeAtMs(nowMs), this.#nextWriteAtMs) : Infinity;
+    if (this.#isActive) deadlineMs = Math.min(deadlineMs, this.#monitor.deadlineMs());
+    for (const part of this.#running) {
+      // A write that is due already is waiting for the link, which is counted above.
+      const writeAtMs = part.writeAtMs?.() ?? nowMs;
+      deadlineMs = Math.min(
+        deadlineMs,
+        part.deadlineMs?.() ?? Infinity,
+        writeAtMs > nowMs ? writeAtMs : Infinity,
+      );
+    }
+    return deadlineMs;
   }
 
-  deadlineMs(nowMs: number): number {
-    const { roster, channels, heartbeat, arrival, state, self } = this.stack;
-    if (this.#offlineSinceMs !== undefined) {
-      return roster.members.size > 0 ? this.#outageSinceMs + LONGEST_OUTAGE_MS : Infinity;
-    }
-    if (this.#obstacle) return this.#obstacle.atMs;
-    const writeAtMs = Math.max(this.#link.writeAtMs(nowMs), this.#wroteAtMs + this.#profile.writeIntervalMs);
-    if (roster.greeter.isLeaving) return writeAtMs;
-    // What is due already is waiting for the link, which `writeAtMs` accounts for.
-    const dueLater = [heartbeat.dueAtMs(), state.dueAtMs(), self.helloDueAtMs].filter((atMs) => atMs > nowMs);
-    return Math.min(
-      writeAtMs,
-      ...dueLater,
-      channels.deadlineMs(roster.slackMs, this.patienceMs),
-      roster.deadlineMs(heartbeat.silenceLimitMs),
-      this.#doubt.deadlineMs(),
-      arrival.completesAtMs(),
-    );
+  get #mayWrite(): boolean {
+    return !this.#outage.isOffline && !this.#joining.isObstructed;
+  }
+
+  get #isActive(): boolean {
+    return this.#mayWrite && !this.#roster.isLeaving;
+  }
+
+  /** The parts for which time passes. */
+  get #running(): Part[] {
+    if (this.#isActive) return this.#parts;
+    return this.#outage.isOffline ? [this.#outage] : this.#joining.isObstructed ? [this.#joining] : [];
   }
 }

@@ -1,3 +1,5 @@
+import type { User } from './user.ts';
+
 export type ErrorCode =
   | 'bad-option'
   | 'bad-data'
@@ -22,11 +24,6 @@ export type ErrorCode =
 
 /** `unknown` because a missing acknowledgement cannot prove that nothing arrived. */
 export type Delivery = 'not-sent' | 'unknown';
-
-export interface User {
-  readonly id: string;
-  readonly name: string;
-}
 
 /** What became of a send to several, for one of them. `to` is the recipient as it was given. */
 export type Outcome =

@@ -1,5 +1,6 @@
-import type { CloudpostError, User } from './errors.ts';
-import type { Data, Message } from './message.ts';
+import type { CloudpostError } from './errors.ts';
+import type { Data, Message, Payload } from './payload.ts';
+import type { User } from './user.ts';
 
 export type LeaveReason = 'left' | 'unresponsive' | 'disconnected';
 
@@ -55,29 +56,31 @@ export interface Beacon {
 }
 
 /** One message on its way to one recipient. */
-export interface Outgoing {
+export interface Send {
   readonly to: User;
-  readonly message: Message;
+  readonly payload: Payload;
+}
+
+export interface ReceivedMessage extends Message {
+  readonly from: User;
+  readonly payload: Payload;
 }
 
 export type EndpointEvent =
   | { type: 'joined' }
   | { type: 'join' | 'new-pairing'; user: User }
   | { type: 'leave'; user: User; reason: LeaveReason }
-  | { type: 'progress'; outgoing: Outgoing; progress: Progress }
-  | { type: 'settled'; outgoing: Outgoing; error?: CloudpostError }
-  /** The message waits until its `precompressed` has been filled in. */
-  | { type: 'precompress'; outgoing: Outgoing }
+  | { type: 'progress'; send: Send; progress: Progress }
+  | { type: 'settled'; send: Send; error?: CloudpostError }
+  /** The message waits for `handleCompressed`. */
+  | { type: 'compress'; payload: Payload }
+  | { type: 'message'; message: ReceivedMessage }
   | { type: 'state'; from: User; data: Data }
   | { type: 'beacon'; beacon: Beacon }
   | { type: 'trace'; step: Step; text: string }
   /** Nobody seems to hear us, or we hear nobody, so the fault may be our own socket's. */
-  | { type: 'doubt-socket' }
-  | { type: 'room-taken'; explanation: string };
-
-/** Where the parts of an endpoint tell what has happened. */
-export interface Reporter {
-  readonly stats: Stats;
-  emit(event: EndpointEvent): void;
-  trace: Tracer;
-}
+  | { type: 'socket-stalled' }
+  /** Somebody is writing, now, what we cannot read. */
+  | { type: 'unreadable' }
+  /** `leftover` is a variable that is there only because a refused peer wrote to it. */
+  | { type: 'room-taken'; explanation: string; leftover: string | undefined };

@@ -16,6 +16,9 @@ export const PROFILES: Record<ProfileName, Profile> = {
   turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerVariable: 1 },
 };
 
+/** A socket that lasted this long was a success, whatever ended it. */
+export const STEADY_SOCKET_MS = 3000;
+
 /** Scratch's username rule. It also keeps control characters out of every name that we show. */
 export const NAME_PATTERN = /^[\w-]{3,20}$/;
 
@@ -31,9 +34,11 @@ export const MAX_ENVELOPE_BYTES = MAX_TOPIC_BYTES + 19;
 export const MAX_WAITING_MESSAGES = 10_000;
 export const MAX_WAITING_BYTES = 2 ** 30;
 
-/** Messages that have arrived and that nobody has listened for. Past this, senders get no acknowledgement. */
+/** One sender's messages that the application has not taken yet. Past this, it gets no acknowledgement. */
 export const MAX_HELD_MESSAGES = 10_000;
 export const MAX_HELD_BYTES = 16 * 2 ** 20;
+/** All senders together may hold that much this many times over. */
+export const MAX_HELD_SHARES = 8;
 
 /** Unfinished messages from all senders together. */
 export const MAX_REASSEMBLY_DIGITS = 64_000_000;

@@ -64,11 +64,11 @@ export class SimulatedWorld implements World {
     return computer;
   }
 
-  startPeer(computer: Computer, options: PeerOptions): Peer {
+  startPeer(computer: Computer, options: PeerOptions, create = createPeer): Peer {
     // A peer cannot tell `host` by its address, and so keeps to its own default there.
     const profile = this.profile === 'host' ? undefined : this.profile;
     const runtime = { ...runtimeOn(computer), ...options?.runtime };
-    const peer = createPeer({ link: this.link, profile, ...options, runtime });
+    const peer = create({ link: this.link, profile, ...options, runtime });
     this.#computersByPeer.set(peer, computer);
     return peer;
   }

@@ -1,7 +1,12 @@
 import type { Write } from '../../protocol/link/link.ts';
 
 /** As Scratch's own client writes them: who and where in every line, and a newline after it. */
-export function encodeLine(method: 'handshake' | 'set', user: string, room: string, write?: Write): string {
+export function encodeLine(
+  method: 'handshake' | 'set' | 'delete',
+  user: string,
+  room: string,
+  write?: Partial<Write>,
+): string {
   return `${JSON.stringify({ method, user, project_id: room, ...write })}\n`;
 }
 

@@ -1,6 +1,6 @@
 import { plainText } from '../../common/printable.ts';
-import { STEADY_SOCKET_MS } from '../../protocol/endpoint.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
+import { STEADY_SOCKET_MS } from '../../protocol/limits.ts';
 import type { Write } from '../../protocol/link/link.ts';
 import type { Runtime, Socket } from '../runtimes/runtime.ts';
 import { decodeLine, encodeLine } from './cloud-messages.ts';
@@ -22,7 +22,8 @@ const SETBACKS: Record<number, string> = { 4000: 'protocol error', 4003: 'it is 
 
 export interface ConnectionListener {
   onConnect(): void;
-  onVariable(name: string, value: string): void;
+  /** All the changes that came together. */
+  onVariables(writes: Write[]): void;
   /** It will try again, unless it is stopped or `error.code` is `refused`. */
   onDisconnect(error: CloudpostError, failuresInARow: number): void;
 }
@@ -75,6 +76,10 @@ export class Connection {
     this.#socket?.send(encodeLine('set', this.#settings.account, this.#settings.room, write));
   }
 
+  delete(name: string): void {
+    this.#socket?.send(encodeLine('delete', this.#settings.account, this.#settings.room, { name }));
+  }
+
   stop(): void {
     this.#cancelTimer();
     this.#socket?.close();
@@ -90,12 +95,13 @@ export class Connection {
   }
 
   #handleText(text: string): void {
-    const socket = this.#socket;
+    const writes: Write[] = [];
     for (const line of text.split('\n')) {
-      const decoded = line === '' || socket !== this.#socket ? undefined : decodeLine(line);
+      const decoded = line === '' ? undefined : decodeLine(line);
       if (typeof decoded === 'string') this.#serverSaid = decoded;
-      else if (decoded) this.#listener.onVariable(decoded.name, decoded.value);
+      else if (decoded) writes.push(decoded);
     }
+    this.#listener.onVariables(writes);
   }
 
   #handleClose(code: number, reason: string): void {

@@ -1,13 +1,10 @@
 import { LruMap } from '../../common/lru-map.ts';
 import { quoted } from '../../common/printable.ts';
-import { type CloudpostError, notSent, type User } from '../../protocol/errors.ts';
-import type { Stats } from '../../protocol/events.ts';
+import { type CloudpostError, notSent } from '../../protocol/errors.ts';
 import { MAX_USERS, NAME_PATTERN } from '../../protocol/limits.ts';
+import type { User } from '../../protocol/user.ts';
 import { bareName } from './settings.ts';
 import type { Recipient } from './types.ts';
-
-export const UNREADABLE_NOTICE =
-  'The room holds traffic that we cannot read: others there use a different secret, or one side uses none.';
 
 /** A recipient's id, or its name in the form that we compare. Throws if it could be neither. */
 export function keyOf(recipient: Recipient): string {
@@ -40,7 +37,7 @@ export class Directory {
     return byId ? [byId] : this.users.filter(({ name }) => name.toLowerCase() === key);
   }
 
-  explainMiss(key: string, stats: Stats): CloudpostError {
+  explainMiss(key: string, notice: string | undefined): CloudpostError {
     const ids = this.find(key).map(({ id }) => id);
     if (ids.length > 1) {
       return notSent(
@@ -52,9 +49,8 @@ export class Directory {
     const advice =
       names.length > 0
         ? `Here now: ${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}.`
-        : stats.unreadable > 0
-          ? UNREADABLE_NOTICE
-          : 'Nobody has answered at all. Check the room and the link. If others are there, the server is ignoring our writes: the account may be a New Scratcher or logged out, or the project may lack the cloud variables.';
+        : (notice ??
+          'Nobody has answered at all. Check the room, the link and any secret. If others are there, the server is ignoring our writes: the account may be a New Scratcher or logged out, or the project may lack the cloud variables.');
     return notSent('unknown-user', `${key} is not in the room. ${advice}`);
   }
 }

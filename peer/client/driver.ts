@@ -1,4 +1,3 @@
-import type { Mail } from '../../protocol/channel/channels.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
 import type { EndpointEvent } from '../../protocol/events.ts';
 import type { Write } from '../../protocol/link/link.ts';
@@ -9,9 +8,7 @@ const CONGESTION_RECHECK_MS = 20;
 
 export interface DriverListener {
   onEvent(event: EndpointEvent): void;
-  onMail(mail: Mail): void;
   onWrite(write: Write): void;
-  takesMail(): boolean;
 }
 
 /** Runs an endpoint on a clock and a connection. The application is called only between the endpoint's steps. */
@@ -21,7 +18,7 @@ export class Driver {
   readonly #clock: Clock;
   readonly #listener: DriverListener;
   #timer: { atMs: number; cancel(): void } | undefined;
-  #isDraining = false;
+  #isDelivering = false;
   #isStopped = false;
 
   constructor(endpoint: Endpoint, connection: Connection, clock: Clock, listener: DriverListener) {
@@ -36,28 +33,25 @@ export class Driver {
     this.#wakeAt(this.#clock.now());
   }
 
-  /** Hands over all that the endpoint has to tell, and sets the timer for its next step. */
+  /** Hands over all that the endpoint has to tell. */
+  deliver(): void {
+    if (this.#isDelivering) return;
+    this.#isDelivering = true;
+    for (let events = this.#endpoint.pollEvents(); events.length > 0; events = this.#endpoint.pollEvents()) {
+      for (const event of events) this.#listener.onEvent(event);
+    }
+    this.#isDelivering = false;
+  }
+
+  /** Delivers, and sets the timer for the endpoint's next step. */
   drain(): void {
-    if (this.#isDraining) return;
-    this.#isDraining = true;
-    while (this.#drainOnce());
-    this.#isDraining = false;
+    this.deliver();
     this.#wakeAt(this.#endpoint.deadlineMs(this.#clock.now()));
   }
 
   stop(): void {
     this.#isStopped = true;
     this.#timer?.cancel();
-  }
-
-  #drainOnce(): boolean {
-    const events = this.#endpoint.pollEvents();
-    for (const event of events) this.#listener.onEvent(event);
-    if (events.length > 0) return true;
-    if (this.#isStopped || !this.#listener.takesMail()) return false;
-    const mail = this.#endpoint.pollMail(this.#clock.now());
-    for (const piece of mail ?? []) this.#listener.onMail(piece);
-    return mail !== undefined || this.#endpoint.hasEvents;
   }
 
   #wakeAt(atMs: number): void {

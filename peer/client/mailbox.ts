@@ -1,27 +1,46 @@
 import type { Emitter } from '../../common/emitter.ts';
-import type { Mail } from '../../protocol/channel/channels.ts';
-import type { User } from '../../protocol/errors.ts';
-import { MAX_HELD_BYTES, MAX_HELD_MESSAGES } from '../../protocol/limits.ts';
-import type { Data, PeerEvents } from './types.ts';
+import type { ReceivedMessage } from '../../protocol/events.ts';
+import type { User } from '../../protocol/user.ts';
+import { badOption } from './address.ts';
+import { Backlog } from './backlog.ts';
+import type { Data, MessageHandler, PeerEvents } from './types.ts';
 
-/** Holds messages, and each user's newest state, until there is a listener for them. */
+/** How the sender is told what became of a message. */
+export interface Receipts {
+  confirm(message: ReceivedMessage): void;
+  refuse(message: ReceivedMessage, reason: unknown): void;
+}
+
+/** Holds messages, and each user's newest state, until the application takes them. */
 export class Mailbox {
+  /** Whether the `receive` handler is at work. */
+  isBusy = false;
   readonly #emitter: Emitter<PeerEvents>;
-  readonly #messages: Mail[] = [];
+  readonly #receipts: Receipts;
+  readonly #backlog = new Backlog((message) => this.#hold(message));
+  readonly #held: ReceivedMessage[] = [];
+  readonly #unconfirmed = new Set<ReceivedMessage>();
   readonly #states = new Map<User, Data>();
-  #heldBytes = 0;
+  #handler: { handle: MessageHandler } | undefined;
+  #confirmsOnArrival = true;
 
-  constructor(emitter: Emitter<PeerEvents>) {
+  constructor(emitter: Emitter<PeerEvents>, receipts: Receipts) {
     this.#emitter = emitter;
+    this.#receipts = receipts;
   }
 
-  get isFull(): boolean {
-    return this.#messages.length >= MAX_HELD_MESSAGES || this.#heldBytes >= MAX_HELD_BYTES;
+  receive(handle: MessageHandler): () => void {
+    if (this.#handler) throw badOption('This peer has a receive() handler already. Remove it first.');
+    const handler = { handle };
+    this.#handler = handler;
+    this.#confirmsOnArrival = false;
+    return () => {
+      if (this.#handler === handler) this.#handler = undefined;
+    };
   }
 
-  addMessage(mail: Mail): void {
-    this.#messages.push(mail);
-    this.#heldBytes += mail.byteCount;
+  addMessage(message: ReceivedMessage): void {
+    this.#backlog.offer(message);
     this.flush();
   }
 
@@ -34,16 +53,52 @@ export class Mailbox {
     this.#states.delete(user);
   }
 
+  /** For when a pairing ends, which fails the sends of these messages. */
+  dropUnconfirmed(sender: User): void {
+    this.#backlog.dropWaiting(sender);
+    for (const message of this.#unconfirmed) {
+      if (message.from.id !== sender.id) continue;
+      this.#unconfirmed.delete(message);
+      this.#held.splice(this.#held.indexOf(message), 1);
+      this.#backlog.release(message);
+    }
+  }
+
   flush(): void {
-    while (this.#messages.length > 0 && this.#emitter.has('message')) {
-      const { from, data, byteCount } = this.#messages.shift() as Mail;
-      this.#heldBytes -= byteCount;
-      this.#emitter.emit('message', { from, data });
+    while (this.#held.length > 0 && !this.isBusy && (this.#handler || this.#emitter.has('message'))) {
+      const message = this.#held.shift() as ReceivedMessage;
+      const needsReceipt = this.#unconfirmed.delete(message);
+      this.#backlog.release(message);
+      if (this.#handler) {
+        void this.#handOver(message, this.#handler.handle);
+      } else {
+        if (needsReceipt) this.#receipts.confirm(message);
+        this.#emitter.emit('message', { from: message.from, data: message.data });
+      }
     }
     for (const [from, data] of this.#states) {
       if (!this.#emitter.has('state')) return;
       this.#states.delete(from);
       this.#emitter.emit('state', { from, data });
     }
+  }
+
+  #hold(message: ReceivedMessage): void {
+    this.#held.push(message);
+    if (this.#confirmsOnArrival) this.#receipts.confirm(message);
+    else this.#unconfirmed.add(message);
+  }
+
+  async #handOver(message: ReceivedMessage, handle: MessageHandler): Promise<void> {
+    this.isBusy = true;
+    try {
+      await (async () => handle({ from: message.from, data: message.data }))();
+      this.#receipts.confirm(message);
+    } catch (error) {
+      this.#receipts.refuse(message, error);
+      this.dropUnconfirmed(message.from);
+    }
+    this.isBusy = false;
+    this.flush();
   }
 }

@@ -1,10 +1,10 @@
-import { CloudpostError, notSent, type Outcome, type User } from '../../protocol/errors.ts';
+import { CloudpostError, notSent, type Outcome } from '../../protocol/errors.ts';
 import type { Stats } from '../../protocol/events.ts';
 import { type LinkName, MAX_STATE_BYTES, type ProfileName } from '../../protocol/limits.ts';
-import { checkTopic, type Message, toMessage } from '../../protocol/message.ts';
+import { checkTopic, type Payload, toPayload } from '../../protocol/payload.ts';
 import { drawId } from '../../protocol/roster/self.ts';
-import type { Clock, Runtime } from '../runtimes/runtime.ts';
-import { keyOf } from './directory.ts';
+import type { User } from '../../protocol/user.ts';
+import { type Clock, nearZero, type Runtime } from '../runtimes/runtime.ts';
 import { checkSendOptions, watchLimits } from './send-limits.ts';
 import { Session } from './session.ts';
 import { resolveSettings } from './settings.ts';
@@ -12,6 +12,7 @@ import type {
   Data,
   Handler,
   Lock,
+  MessageHandler,
   Peer,
   PeerEvents,
   PeerOptions,
@@ -41,6 +42,7 @@ export class RoomPeer implements Peer {
 
   constructor(options: PeerOptions, defaults: Runtime) {
     const runtime = { ...defaults, ...options?.runtime };
+    runtime.clock = nearZero(runtime.clock);
     const settings = resolveSettings({ ...options }, runtime.random);
     this.id = drawId(runtime.random);
     this.name = settings.name;
@@ -57,7 +59,7 @@ export class RoomPeer implements Peer {
   }
 
   get status(): Status {
-    return this.#session.status;
+    return this.#session.status.current;
   }
 
   get locks(): readonly Lock[] {
@@ -69,15 +71,13 @@ export class RoomPeer implements Peer {
   }
 
   on<Name extends keyof PeerEvents>(name: Name, listener: (event: PeerEvents[Name]) => void): () => void {
-    const { emitter, mailbox, driver } = this.#session;
-    if (name === 'message' || name === 'state') {
-      // Not at once: the listener may use the remover that this call has yet to return.
-      queueMicrotask(() => {
-        mailbox.flush();
-        driver.drain();
-      });
-    }
-    return emitter.on(name, listener);
+    if (name === 'message' || name === 'state') this.#flushSoon();
+    return this.#session.emitter.on(name, listener);
+  }
+
+  receive(handler: MessageHandler): () => void {
+    this.#flushSoon();
+    return this.#session.mailbox.receive(handler);
   }
 
   async join(): Promise<void> {
@@ -94,10 +94,10 @@ export class RoomPeer implements Peer {
     options: SendOptions = {},
   ): Promise<unknown> {
     this.#checkCanSend(options);
-    const message = toMessage(data);
+    const payload = toPayload(data);
     return Array.isArray(to)
-      ? this.#sendToSeveral(to, message, options)
-      : this.#send(to as Recipient, message, options);
+      ? this.#sendToSeveral(to, payload, options)
+      : this.#send(to as Recipient, payload, options);
   }
 
   handle(topic: string, handler: Handler): () => void {
@@ -122,17 +122,17 @@ export class RoomPeer implements Peer {
   ): Promise<void> {
     this.#checkCanSend(options);
     checkTopic(topic);
-    return this.#send(to, toMessage(data, { role: 'notification', id: 0, topic }), options);
+    return this.#send(to, toPayload(data, { role: 'notification', id: 0, topic }), options);
   }
 
   setState(data: Sendable): void {
-    this.#session.endpoint.stack.state.set(toMessage(data, undefined, MAX_STATE_BYTES));
+    this.#session.endpoint.setState(toPayload(data, undefined, MAX_STATE_BYTES));
     this.#session.driver.poke();
   }
 
   beacon(topic: string, data: Sendable = null): void {
     checkTopic(topic);
-    this.#session.endpoint.stack.beacons.set(topic, data);
+    this.#session.endpoint.beacon(topic, data);
     this.#session.driver.poke();
   }
 
@@ -145,14 +145,19 @@ export class RoomPeer implements Peer {
     return this.close();
   }
 
+  /** Not at once: the listener may use the remover that has yet to be returned. */
+  #flushSoon(): void {
+    queueMicrotask(() => this.#session.mailbox.flush());
+  }
+
   async #close(drainMs: number): Promise<void> {
     const session = this.#session;
-    const { sends, requests, connection, endpoint, driver } = session;
-    await this.#waitUntil(() => sends.count + requests.openCount === 0, drainMs);
+    const { sends, requests, mailbox, connection, endpoint, driver } = session;
+    await this.#waitUntil(() => sends.count + requests.openCount === 0 && !mailbox.isBusy, drainMs);
     if (connection.isOpen && session.stats.writes > 0) {
-      endpoint.stack.leave(this.clock.now());
+      endpoint.leave(this.clock.now());
       driver.poke();
-      await this.#waitUntil(() => endpoint.hasLeft || !connection.isOpen, GOODBYE_MS);
+      await this.#waitUntil(() => endpoint.hasLeft(this.clock.now()) || !connection.isOpen, GOODBYE_MS);
     }
     session.end();
   }
@@ -176,33 +181,45 @@ export class RoomPeer implements Peer {
     checkSendOptions(options);
   }
 
-  #send(to: Recipient, message: Message, options: SendOptions): Promise<void> {
+  #send(
+    to: Recipient,
+    payload: Payload,
+    options: SendOptions,
+    isWanted?: (to: User) => boolean,
+  ): Promise<void> {
     const { sends } = this.#session;
     let stopWatching = (): void => {};
     return new Promise<void>((resolve, reject) => {
-      const send = sends.start(to, message, options.onProgress, (error) =>
-        error ? reject(error) : resolve(),
-      );
-      stopWatching = watchLimits(options, this.clock, (code, text) => sends.cancel(send, code, text));
+      const onSettle = (error?: CloudpostError): void => (error ? reject(error) : resolve());
+      const pending = sends.start(to, payload, onSettle, { onProgress: options.onProgress, isWanted });
+      stopWatching = watchLimits(options, this.clock, (code, text) => sends.cancel(pending, code, text));
     }).finally(() => stopWatching());
   }
 
   async #sendToSeveral(
     all: readonly Recipient[],
-    message: Message,
+    payload: Payload,
     options: SendOptions,
   ): Promise<Outcome[]> {
-    // Someone who is named twice gets it once.
-    const byUser = new Map<string, Promise<void>>();
-    const sendOnce = async (to: Recipient): Promise<Outcome> => {
-      const [user, namesake] = this.#session.directory.find(keyOf(to));
-      const key = user && !namesake ? user.id : keyOf(to);
-      if (!byUser.has(key)) byUser.set(key, this.#send(to, message, options));
-      await byUser.get(key);
+    // Someone who is named twice gets it once. That shows only when both names have found their user.
+    const firstByUser = new Map<string, number>();
+    const twins = new Map<number, number>();
+    const sent = all.map((to, index) =>
+      this.#send(to, payload, options, ({ id }) => {
+        if (firstByUser.has(id)) twins.set(index, firstByUser.get(id) as number);
+        else firstByUser.set(id, index);
+        return !twins.has(index);
+      }),
+    );
+    const outcomeOf = async (to: Recipient, index: number): Promise<Outcome> => {
+      await sent[index];
+      await sent[twins.get(index) ?? index];
       return { to, ok: true };
     };
     const outcomes = await Promise.all(
-      all.map((to) => sendOnce(to).catch((error: CloudpostError): Outcome => ({ to, ok: false, error }))),
+      all.map((to, index) =>
+        outcomeOf(to, index).catch((error: CloudpostError): Outcome => ({ to, ok: false, error })),
+      ),
     );
     const errors = outcomes.flatMap((outcome) => (outcome.ok ? [] : [outcome.error]));
     if (errors.length === 0) return outcomes;

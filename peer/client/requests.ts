@@ -1,21 +1,21 @@
 import { plainText, quoted } from '../../common/printable.ts';
-import type { Mail } from '../../protocol/channel/channels.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
-import { CloudpostError, type ErrorCode, notSent, type User } from '../../protocol/errors.ts';
-import type { Tracer } from '../../protocol/events.ts';
-import { checkTopic, type Envelope, toMessage } from '../../protocol/message.ts';
+import { CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
+import type { ReceivedMessage, Tracer } from '../../protocol/events.ts';
+import { checkTopic, type Envelope, toPayload } from '../../protocol/payload.ts';
+import type { User } from '../../protocol/user.ts';
 import type { Clock } from '../runtimes/runtime.ts';
 import { badOption } from './address.ts';
+import { Backlog } from './backlog.ts';
 import { watchLimits } from './send-limits.ts';
-import type { Send, Sends } from './sends.ts';
+import type { PendingSend, Sends } from './sends.ts';
 import type { Data, Handler, Recipient, SendOptions } from './types.ts';
 
-/** Handlers that have not returned yet, and requests that await an answer. */
 const MAX_OPEN_REQUESTS = 10_000;
 const MAX_REASON_LENGTH = 500;
 
 interface Awaited {
-  send: Send;
+  pending: PendingSend;
   isDelivered(): boolean;
   finish(error: CloudpostError | undefined, data?: Data): void;
 }
@@ -28,10 +28,19 @@ export class Requests {
   readonly #trace: Tracer;
   readonly #handlers = new Map<string, { handler: Handler }>();
   readonly #awaited = new Map<number, Awaited>();
+  readonly #confirm: (message: ReceivedMessage) => void;
+  readonly #backlog = new Backlog((request) => void this.#answer(request));
   #runningHandlers = 0;
   #lastId = 0;
 
-  constructor(sends: Sends, clock: Clock, endpoint: Endpoint, trace: Tracer) {
+  constructor(
+    sends: Sends,
+    clock: Clock,
+    endpoint: Endpoint,
+    trace: Tracer,
+    confirm: (message: ReceivedMessage) => void,
+  ) {
+    this.#confirm = confirm;
     this.#trace = trace;
     this.#sends = sends;
     this.#clock = clock;
@@ -40,10 +49,6 @@ export class Requests {
 
   get openCount(): number {
     return this.#runningHandlers + this.#awaited.size;
-  }
-
-  get isSwamped(): boolean {
-    return this.#runningHandlers >= MAX_OPEN_REQUESTS;
   }
 
   handle(topic: string, handler: Handler): () => void {
@@ -63,7 +68,7 @@ export class Requests {
       throw notSent('queue-full', `${MAX_OPEN_REQUESTS} requests are unanswered already. Await some first.`);
     }
     const id = ++this.#lastId;
-    const message = toMessage(data, { role: 'request', id, topic });
+    const payload = toPayload(data, { role: 'request', id, topic });
     return new Promise((resolve, reject) => {
       let isDelivered = false;
       let stopWaiting = (): void => {};
@@ -78,7 +83,7 @@ export class Requests {
         else resolve(answer);
       };
       const awaitAnswer = (): void => {
-        const { to: user } = send.outgoing as { to: User };
+        const { to: user } = pending.send as { to: User };
         // The answer may have to wait its turn, and a large one takes long, but then its data keeps coming.
         const waitMs = this.#endpoint.patienceMs / 2;
         stopWaiting = this.#clock.after(waitMs, () => {
@@ -86,53 +91,63 @@ export class Requests {
           else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
         });
       };
-      const send = this.#sends.start(to, message, options.onProgress, (error) => {
+      const onSent = (error?: CloudpostError): void => {
         isDelivered = !error;
         if (error) finish(error);
         else if (!isFinished && options.timeoutMs === undefined) awaitAnswer();
-      });
+      };
+      const pending = this.#sends.start(to, payload, onSent, { onProgress: options.onProgress });
       if (isFinished) return;
-      this.#awaited.set(id, { send, finish, isDelivered: () => isDelivered });
+      this.#awaited.set(id, { pending, finish, isDelivered: () => isDelivered });
       stopWatching = watchLimits(options, this.#clock, (code, text) => {
         if (isDelivered) finish(unanswered(code, text));
-        else this.#sends.cancel(send, code, text);
+        else this.#sends.cancel(pending, code, text);
       });
     });
   }
 
-  handleMail({ from, data }: Mail, envelope: Envelope): void {
-    const { role, id, topic } = envelope;
-    const handler = this.#handlers.get(topic)?.handler;
+  handleMessage(message: ReceivedMessage, { role, id, topic }: Envelope): void {
+    if (role === 'request' || role === 'notification') {
+      this.#backlog.offer(message);
+      return;
+    }
+    const { from, data } = message;
     const awaited = this.#awaited.get(id);
-    if (role === 'request' || role === 'notification') void this.#answer(from, data, envelope, handler);
-    else if (awaited?.send.outgoing?.to.id !== from.id) return;
-    else if (role === 'answer') awaited.finish(undefined, data);
+    this.#confirm(message);
+    if (awaited?.pending.send?.to.id !== from.id) return;
+    if (role === 'answer') awaited.finish(undefined, data);
     else awaited.finish(unanswered(role, explain(role, from, topic, data)));
   }
 
   /** Fails the delivered requests that await an answer: those to one user, or all. The rest fail as sends. */
   abandon(code: ErrorCode, text: string, user?: User): void {
-    for (const { send, finish, isDelivered } of this.#awaited.values()) {
-      if (isDelivered() && (!user || send.outgoing?.to.id === user.id)) finish(unanswered(code, text));
+    if (user) this.#backlog.dropWaiting(user);
+    for (const { pending, finish, isDelivered } of this.#awaited.values()) {
+      if (isDelivered() && (!user || pending.send?.to.id === user.id)) finish(unanswered(code, text));
     }
   }
 
-  async #answer(to: User, data: Data, request: Envelope, handler: Handler | undefined): Promise<void> {
+  async #answer(message: ReceivedMessage): Promise<void> {
+    const { from: to, data } = message;
+    const request = message.envelope as Envelope;
+    const handler = this.#handlers.get(request.topic)?.handler;
     const reply = (role: Envelope['role'], value: unknown): void => {
       // If this send fails, the asker has gone or its pairing has ended, and it learns of that by itself.
-      if (request.role === 'request')
-        this.#sends.start(to, toMessage(value, { ...request, role }), undefined, () => {});
+      if (request.role === 'request') this.#sends.start(to, toPayload(value, { ...request, role }), () => {});
     };
+    this.#confirm(message);
     this.#runningHandlers++;
     try {
-      if (handler) reply('answer', (await handler(data, { from: to })) ?? null);
-      else reply('no-handler', null);
+      const answer = await handler?.(data, { from: to });
+      reply(handler ? 'answer' : 'no-handler', answer ?? null);
     } catch (error) {
       const reason = (error instanceof Error ? error.message : String(error)).slice(0, MAX_REASON_LENGTH);
       this.#trace('junk', `the handler for ${quoted(request.topic)} threw ${quoted(reason)}`);
       if (this.#sends.hasRoom(4 * MAX_REASON_LENGTH)) reply('handler-failed', reason);
     } finally {
       this.#runningHandlers--;
+      // Later, or a long queue for a handler that throws at once would be one deep recursion.
+      queueMicrotask(() => this.#backlog.release(message));
     }
   }
 }

@@ -1,9 +1,10 @@
 import { callSafely } from '../../common/emitter.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
-import { type CloudpostError, type ErrorCode, notSent, type User } from '../../protocol/errors.ts';
-import type { Outgoing, Progress, Stats } from '../../protocol/events.ts';
+import { type CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
+import type { Progress, Send, Stats } from '../../protocol/events.ts';
 import { MAX_WAITING_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
-import type { Message } from '../../protocol/message.ts';
+import type { Payload } from '../../protocol/payload.ts';
+import type { User } from '../../protocol/user.ts';
 import type { Clock } from '../runtimes/runtime.ts';
 import { type Directory, keyOf } from './directory.ts';
 import type { Recipient, SendOptions } from './types.ts';
@@ -23,25 +24,28 @@ export interface SendsParts {
   clock: Clock;
   stats: Stats;
   isOnline(): boolean;
+  notice(): string | undefined;
+  ownId: string;
   /** Tells the driver that there may be something to write. */
   poke(): void;
 }
 
-export interface Send {
+export interface PendingSend {
   readonly key: string;
-  readonly message: Message;
+  readonly payload: Payload;
   readonly startedAtMs: number;
   readonly onProgress: SendOptions['onProgress'];
-  outgoing?: Outgoing;
-  isCancelled: boolean;
+  /** Asked once the recipient is known. If it says no, nothing is sent, and this counts as done. */
+  readonly isWanted: ((to: User) => boolean) | undefined;
+  send?: Send;
   settle(error?: CloudpostError): void;
 }
 
 /** Every send that has not settled: first waiting for its recipient to be listed, then in the endpoint. */
 export class Sends {
   readonly #parts: SendsParts;
-  readonly #unaddressed = new Set<Send>();
-  readonly #addressed = new Map<Outgoing, Send>();
+  readonly #unaddressed = new Set<PendingSend>();
+  readonly #addressed = new Map<Send, PendingSend>();
   /** Sends to these recipients are waiting, so later ones must wait too, or they would overtake. */
   readonly #blocked = new Set<string>();
   #waitingBytes = 0;
@@ -56,74 +60,74 @@ export class Sends {
   }
 
   /** Throws if it is refused outright. Otherwise `onSettle` is called once. */
-  start(to: Recipient, message: Message, onProgress: Send['onProgress'], onSettle: Send['settle']): Send {
+  start(
+    to: Recipient,
+    payload: Payload,
+    onSettle: PendingSend['settle'],
+    { onProgress, isWanted }: Partial<Pick<PendingSend, 'onProgress' | 'isWanted'>> = {},
+  ): PendingSend {
     const key = keyOf(to);
-    if (key === this.#parts.endpoint.stack.self.identity.id) {
+    if (key === this.#parts.ownId) {
       throw notSent('unknown-user', 'A peer cannot send to itself. Pick one of its users.');
     }
-    if (!this.hasRoom(message.bytes.length)) {
+    if (!this.hasRoom(payload.bytes.length)) {
       const bound = `${MAX_WAITING_MESSAGES} messages or ${MAX_WAITING_BYTES / 2 ** 20} MiB`;
       throw notSent('queue-full', `Too much is waiting to be sent (${bound}). Await some sends first.`);
     }
-    this.#waitingBytes += message.bytes.length;
-    const send: Send = {
+    this.#waitingBytes += payload.bytes.length;
+    const pending: PendingSend = {
       key,
-      message,
+      payload,
       onProgress,
-      isCancelled: false,
+      isWanted,
       startedAtMs: this.#parts.clock.now(),
       settle: (error) => {
-        if (!this.#unaddressed.delete(send) && !this.#addressed.delete(send.outgoing as Outgoing)) return;
-        this.#waitingBytes -= message.bytes.length;
+        if (!this.#unaddressed.delete(pending) && !this.#addressed.delete(pending.send as Send)) return;
+        this.#waitingBytes -= payload.bytes.length;
         onSettle(error);
       },
     };
-    this.#unaddressed.add(send);
-    this.#addressInTurn(send);
-    return send;
+    this.#unaddressed.add(pending);
+    this.#addressInTurn(pending);
+    return pending;
   }
 
   hasRoom(byteCount: number): boolean {
     return this.count < MAX_WAITING_MESSAGES && this.#waitingBytes + byteCount <= MAX_WAITING_BYTES;
   }
 
-  cancel(send: Send, code: ErrorCode, text: string): void {
-    send.isCancelled = true;
-    if (!send.outgoing) send.settle(notSent(code, text));
-    else this.#parts.endpoint.abort(send.outgoing, code, text);
+  cancel(pending: PendingSend, code: ErrorCode, text: string): void {
+    if (!pending.send) pending.settle(notSent(code, text));
+    else this.#parts.endpoint.abort(pending.send, code, text);
     this.#parts.poke();
   }
 
   cancelAll(code: ErrorCode, text: string): void {
-    for (const send of [...this.#addressed.values(), ...this.#unaddressed]) this.cancel(send, code, text);
+    for (const pending of [...this.#addressed.values(), ...this.#unaddressed])
+      this.cancel(pending, code, text);
     this.#cancelRecheck?.();
     this.#cancelRecheck = undefined;
     this.#blocked.clear();
   }
 
-  /** False as soon as it is cancelled, even before it has settled. */
-  isWaiting(outgoing: Outgoing): boolean {
-    return this.#addressed.get(outgoing)?.isCancelled === false;
+  handleProgress(send: Send, progress: Progress): void {
+    const listener = this.#addressed.get(send)?.onProgress;
+    if (listener) callSafely(listener, { ...progress, to: send.to });
   }
 
-  handleProgress(outgoing: Outgoing, progress: Progress): void {
-    const listener = this.#addressed.get(outgoing)?.onProgress;
-    if (listener) callSafely(listener, { ...progress, to: outgoing.to });
-  }
-
-  handleSettled(outgoing: Outgoing, error: CloudpostError | undefined): void {
-    this.#addressed.get(outgoing)?.settle(error);
+  handleSettled(send: Send, error: CloudpostError | undefined): void {
+    this.#addressed.get(send)?.settle(error);
   }
 
   /** Call when the user list changes. */
   recheck(): void {
     this.#blocked.clear();
-    for (const send of this.#unaddressed) this.#addressInTurn(send);
+    for (const pending of this.#unaddressed) this.#addressInTurn(pending);
   }
 
-  #addressInTurn(send: Send): void {
-    const name = this.#parts.directory.find(send.key)[0]?.name.toLowerCase() ?? send.key;
-    if (!this.#blocked.has(name) && this.#address(send)) return;
+  #addressInTurn(pending: PendingSend): void {
+    const name = this.#parts.directory.find(pending.key)[0]?.name.toLowerCase() ?? pending.key;
+    if (!this.#blocked.has(name) && this.#address(pending)) return;
     this.#blocked.add(name);
     this.#recheckLater();
   }
@@ -133,45 +137,48 @@ export class Sends {
       this.#cancelRecheck = undefined;
       this.recheck();
       const { endpoint, clock, poke } = this.#parts;
-      if (this.#unaddressed.size > 0) endpoint.stack.self.repeatHello(clock.now() + HELLO_PAUSE_MS);
+      if (this.#unaddressed.size > 0) endpoint.repeatHello(clock.now() + HELLO_PAUSE_MS);
       poke();
     });
   }
 
   /** Returns false if it must go on waiting. */
-  #address(send: Send): boolean {
-    const { endpoint, directory, clock, stats, isOnline, poke } = this.#parts;
-    const found = directory.find(send.key);
+  #address(pending: PendingSend): boolean {
+    const { endpoint, directory, clock, notice, isOnline, poke } = this.#parts;
+    const found = directory.find(pending.key);
     if (found.length !== 1) {
-      if (this.#isWorthWaiting(send, found)) return false;
-      const offline = notSent('offline', `${send.key} is not listed, and the server is out of reach.`);
-      send.settle(isOnline() ? directory.explainMiss(send.key, stats) : offline);
+      if (this.#isWorthWaiting(pending, found)) return false;
+      const offline = notSent('offline', `${pending.key} is not listed, and the server is out of reach.`);
+      pending.settle(isOnline() ? directory.explainMiss(pending.key, notice()) : offline);
+      return true;
+    }
+    if (pending.isWanted?.(found[0] as User) === false) {
+      pending.settle();
       return true;
     }
     try {
-      const outgoing = { to: found[0] as User, message: send.message };
-      endpoint.send(outgoing, clock.now());
-      send.outgoing = outgoing;
-      this.#unaddressed.delete(send);
-      this.#addressed.set(outgoing, send);
+      const send = { to: found[0] as User, payload: pending.payload };
+      endpoint.send(send, clock.now());
+      pending.send = send;
+      this.#unaddressed.delete(pending);
+      this.#addressed.set(send, pending);
       poke();
     } catch (error) {
-      send.settle(error as CloudpostError);
+      pending.settle(error as CloudpostError);
     }
     return true;
   }
 
-  #isWorthWaiting({ startedAtMs }: Send, namesakes: User[]): boolean {
-    const { endpoint, clock, stats, isOnline } = this.#parts;
-    const { roster, arrival } = endpoint.stack;
+  #isWorthWaiting({ startedAtMs }: PendingSend, namesakes: User[]): boolean {
+    const { endpoint, directory, clock, stats, isOnline } = this.#parts;
     const nowMs = clock.now();
     if (nowMs >= startedAtMs + LONGEST_LISTING_WAIT_MS) return false;
     if (!isOnline()) return true;
     if (namesakes.length === 0) {
       // We have heard somebody, but listed nobody: the link may be very slow.
-      const extraMs = roster.members.size === 0 && stats.framesRead > 0 ? SLOW_LINK_WAIT_MS : 0;
-      return nowMs < Math.max(startedAtMs, arrival.answersDueAtMs + extraMs) + LISTING_WAIT_MS;
+      const extraMs = directory.users.length === 0 && stats.framesRead > 0 ? SLOW_LINK_WAIT_MS : 0;
+      return nowMs < Math.max(startedAtMs, endpoint.answersDueAtMs + extraMs) + LISTING_WAIT_MS;
     }
-    return namesakes.some(({ id }) => roster.members.get(id)?.suspicion.sinceMs !== undefined);
+    return namesakes.some((user) => endpoint.isSuspected(user));
   }
 }

@@ -18,6 +18,7 @@ export interface Settings {
   secret: string | undefined;
   account: string;
   contact: string | undefined;
+  listens: boolean;
 }
 
 /** A name as people type it: `@Bob ` is `Bob`. */
@@ -46,7 +47,17 @@ export function resolveSettings(options: PeerOptions, random: () => number): Set
     );
   }
   const room = parseRoomId(typedRoom, badOption);
-  return { name, url, room, link, profile, secret, account, contact: options.contact?.trim() || undefined };
+  return {
+    name,
+    url,
+    room,
+    link,
+    profile,
+    secret,
+    account,
+    contact: options.contact?.trim() || undefined,
+    listens: options.listens !== false,
+  };
 }
 
 function checkName(option: string, typed: unknown): string {

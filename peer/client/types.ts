@@ -1,8 +1,10 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { CloudpostError, Outcome, User } from '../../protocol/errors.ts';
+
+import type { CloudpostError, Outcome } from '../../protocol/errors.ts';
 import type { Beacon, LeaveReason, Progress, Stats, Trace } from '../../protocol/events.ts';
 import type { LinkName, ProfileName } from '../../protocol/limits.ts';
-import type { Data, Json } from '../../protocol/message.ts';
+import type { Data, Json } from '../../protocol/payload.ts';
+import type { User } from '../../protocol/user.ts';
 import type { Clock, Runtime } from '../runtimes/runtime.ts';
 
 export type { Beacon, Data, Json };
@@ -30,6 +32,8 @@ export interface PeerOptions {
   account?: string;
   /** How the server's owner can reach you. It goes in the User-Agent, and TurboWarp requires it. */
   contact?: string;
+  /** Default: true. With false, plain messages to this peer fail, and none is confirmed. Requests still work. */
+  listens?: boolean;
   /** Replaces the clock, the sockets or the like, for simulations. */
   runtime?: Partial<Runtime>;
 }
@@ -70,6 +74,8 @@ export interface Lock {
 
 export type Handler = (data: Data, context: { from: User }) => unknown;
 
+export type MessageHandler = (message: PeerEvents['message']) => unknown;
+
 export interface Peer extends AsyncDisposable {
   readonly id: string;
   readonly name: string;
@@ -96,6 +102,12 @@ export interface Peer extends AsyncDisposable {
   send(to: Recipient, data: Sendable, options?: SendOptions): Promise<void>;
   /** Resolves when all have it. Otherwise it rejects, once all have settled, with `error.outcomes`. */
   send(to: readonly Recipient[], data: Sendable, options?: SendOptions): Promise<Outcome[]>;
+
+  /**
+   * Takes messages one at a time, in place of `message` listeners. Each is confirmed to its sender only once
+   * the handler has finished with it, and its send fails if the handler throws. Returns its own remover.
+   */
+  receive(handler: MessageHandler): () => void;
 
   /** Answers requests and notifications on a topic, one handler to a topic. Returns its own remover. */
   handle(topic: string, handler: Handler): () => void;

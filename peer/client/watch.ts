@@ -65,7 +65,10 @@ class RoomWatcher implements Watcher {
         this.#hasConnected = true;
         this.#step((nowMs) => observer.handleConnect(nowMs));
       },
-      onVariable: (name, value) => this.#step((nowMs) => observer.handleVariable(name, value, nowMs)),
+      onVariables: (writes) =>
+        this.#step((nowMs) => {
+          for (const { name, value } of writes) observer.handleVariable(name, value, nowMs);
+        }),
       onDisconnect: (error) => this.#handleDisconnect(error),
     });
     this.done = new Promise((resolve, reject) => {

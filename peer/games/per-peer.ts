@@ -1,5 +1,6 @@
 import crc32 from 'crc-32';
-import type { Peer, User } from '../index.ts';
+import type { User } from '../../protocol/user.ts';
+import type { Peer } from '../index.ts';
 
 /** A topic has one handler, and a room one clock, so each part is made once for each peer. */
 export function oncePerPeer<Part>(make: (peer: Peer) => Part): (peer: Peer) => Part {

@@ -1,5 +1,4 @@
 import type { Compressors } from '../../protocol/codec/compressors.ts';
-import type { LinkClass } from '../../protocol/link/link.ts';
 import type { Wrapping } from '../../protocol/wire/frame.ts';
 
 /** A longer timer would fire at once. */
@@ -25,6 +24,15 @@ export interface Socket {
   isCongested?(): boolean;
   /** Nothing is called on the listener afterwards. */
   close(): void;
+}
+
+/** A beacon's stamp holds twelve digits of the time, so a peer counts from the latest multiple of this. */
+const CLOCK_ORIGIN_STEP_MS = 1e11;
+
+/** The same clock, with an origin that keeps its times small and positive. */
+export function nearZero(clock: Clock): Clock {
+  const originMs = Math.floor(clock.now() / CLOCK_ORIGIN_STEP_MS) * CLOCK_ORIGIN_STEP_MS;
+  return { now: () => clock.now() - originMs, after: (delayMs, callback) => clock.after(delayMs, callback) };
 }
 
 /** The parts of a runtime that Node and browsers provide alike. */
@@ -55,6 +63,4 @@ export interface Runtime {
   compressors: Compressors;
   /** Derives a private room's key, which is slow. A page fetches the code for it only now. */
   seal(id: string, secret: string, room: string): Promise<Wrapping>;
-  /** A page fetches this only if its room needs it. */
-  classicLink(): Promise<LinkClass>;
 }

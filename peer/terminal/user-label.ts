@@ -1,4 +1,4 @@
-import type { User } from '../../protocol/errors.ts';
+import type { User } from '../../protocol/user.ts';
 
 /** Names are not unique, so a shared one gets the end of its id. */
 export function labelOf(user: User, users: readonly User[]): string {

@@ -1,15 +1,15 @@
-import type { Compressors } from '../codec/compressors.ts';
 import { isPrintable } from '../codec/text.ts';
-import type { Draft } from '../draft.ts';
 import { CloudpostError, type Delivery, type ErrorCode, notSent } from '../errors.ts';
-import type { Outgoing, Progress, Reporter } from '../events.ts';
-import { MESSAGE_KIND } from '../message.ts';
+import type { Progress, Send } from '../events.ts';
+import type { FrameBuilder } from '../frame-builder.ts';
+import type { Context } from '../part.ts';
+import { PAYLOAD_KIND } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
-import { type AckRecord, READS } from '../wire/records.ts';
+import type { Compression } from './compression.ts';
 import { Outbox, type Span } from './outbox.ts';
 import { Receiver } from './receiver.ts';
 import { Sender, type SpanListener } from './sender.ts';
-import { firstSeqno } from './window.ts';
+import { type Acknowledgement, firstSeqno } from './window.ts';
 
 /** About a minute of retries. It ends sends to a peer who answers probes, yet takes no data. */
 const MAX_TIMEOUTS = 20;
@@ -19,18 +19,16 @@ export class Channel {
   readonly member: Member;
   receiver!: Receiver;
   dataHeardAtMs = -Infinity;
-  readonly #compressors: Compressors;
-  readonly #reporter: Reporter;
+  readonly #context: Context;
   readonly #outbox: Outbox;
-  readonly #unsettled = new Set<Outgoing>();
+  readonly #unsettled = new Set<Send>();
   #sender!: Sender;
   #waitingSinceMs = 0;
 
-  constructor(member: Member, compressors: Compressors, reporter: Reporter) {
+  constructor(member: Member, context: Context, compression: Compression) {
     this.member = member;
-    this.#compressors = compressors;
-    this.#reporter = reporter;
-    this.#outbox = new Outbox(member.identity.reads, compressors, reporter);
+    this.#context = context;
+    this.#outbox = new Outbox(member.capabilities, context.compressors, compression);
     this.#startPairing();
   }
 
@@ -43,38 +41,42 @@ export class Channel {
   }
 
   /** Throws if the recipient could not read the message. */
-  send(outgoing: Outgoing, nowMs: number): void {
-    const { name, reads, limitBytes } = this.member.identity;
-    const { kind, bytes } = outgoing.message;
-    if (reads === READS.asciiText && (kind !== MESSAGE_KIND.text || !bytes.every(isPrintable))) {
+  send(send: Send, nowMs: number): void {
+    const { name } = this.member.user;
+    const { anyData, refusesMessages, limitBytes } = this.member.capabilities;
+    const { kind, bytes } = send.payload;
+    if (!anyData && (kind !== PAYLOAD_KIND.text || !bytes.every(isPrintable))) {
       throw notSent('unsupported', `${name} is a project in blocks. Send it only printable ASCII text.`);
     }
-    if (bytes.length > limitBytes && kind !== MESSAGE_KIND.enveloped) {
+    if (refusesMessages && kind !== PAYLOAD_KIND.enveloped) {
+      throw notSent('unsupported', `${name} does not listen for messages. Send to someone who does.`);
+    }
+    if (bytes.length > limitBytes && kind !== PAYLOAD_KIND.enveloped) {
       throw notSent('too-large', `${name} takes messages of at most ${limitBytes} bytes. Send less at once.`);
     }
     if (this.isIdle) this.#waitingSinceMs = nowMs;
-    this.#unsettled.add(outgoing);
-    this.#outbox.push(outgoing);
-    this.#report(outgoing, 'waiting', 0);
+    this.#unsettled.add(send);
+    this.#outbox.push(send);
+    this.#report(send, 'waiting', 0);
   }
 
-  abort(outgoing: Outgoing, code: ErrorCode, text: string): void {
-    if (this.#unsettled.has(outgoing)) this.#fail(outgoing, code, text, this.#outbox.withdraw(outgoing));
+  abort(send: Send, code: ErrorCode, text: string): void {
+    if (this.#unsettled.has(send)) this.#fail(send, code, text, this.#outbox.withdraw(send));
   }
 
   failAll(code: ErrorCode, text: string): void {
     const unsent = new Set(this.#outbox.withdrawAll());
-    for (const outgoing of this.#unsettled) {
-      this.#fail(outgoing, code, text, unsent.has(outgoing) ? 'not-sent' : 'unknown');
+    for (const send of this.#unsettled) {
+      this.#fail(send, code, text, unsent.has(send) ? 'not-sent' : 'unknown');
     }
   }
 
   /** What was under way cannot be sent again: the new pairing would not know it for a repeat. */
   handleNewPairing(nowMs: number): void {
     this.#outbox.restart();
-    const text = `Contact with ${this.member.user.name} broke off while this was under way. It is restored: send again if a repeat would do no harm.`;
+    const text = `Contact with ${this.member.user.name} broke off while this was under way, or they would not take it. Send again if a repeat would do no harm.`;
     for (const { parcel } of this.#sender.unconfirmedSpans) {
-      for (const outgoing of parcel.outgoings) this.#fail(outgoing, 'interrupted', text, 'unknown');
+      for (const send of parcel.sends) this.#fail(send, 'interrupted', text, 'unknown');
     }
     this.#waitingSinceMs = nowMs;
     this.#startPairing();
@@ -85,37 +87,46 @@ export class Channel {
     this.#sender.retryOldest();
   }
 
-  handleAck(ack: AckRecord, nowMs: number): void {
+  handleAck(ack: Acknowledgement, nowMs: number): void {
     const unsettledBefore = this.#unsettled.size;
-    if (this.#sender.handleAck(ack, nowMs)) this.member.suspicion.handleAnswer(nowMs);
+    if (this.#sender.handleAck(ack, nowMs)) this.#context.roster.handleAnswer(this.member, nowMs);
     if (this.#unsettled.size === unsettledBefore) return;
-    this.#reporter.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
+    this.#context.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
   }
 
   /** Returns whether it fitted. */
-  acknowledge(draft: Draft): boolean {
-    return draft.add([this.receiver.acknowledgement(this.member.alias)], this.member.identity.reads);
+  acknowledge(frame: FrameBuilder): boolean {
+    const { alias, capabilities } = this.member;
+    return frame.add([{ type: 'ack', to: alias, ...this.receiver.window.acknowledgement() }], capabilities);
   }
 
   /** Returns whether it added anything. */
-  fill(draft: Draft): boolean {
-    const { retried, fresh } = this.#sender.fill(draft, this.member.alias);
+  fill(frame: FrameBuilder): boolean {
+    const { retried, fresh } = this.#sender.fill(frame);
     if (retried + fresh === 0) return false;
-    this.member.suspicion.expectAnswer(draft.atMs);
-    this.#reporter.stats.retries += retried;
+    this.member.suspicion.expectAnswer(frame.atMs);
+    this.#context.stats.retries += retried;
     if (retried > 0)
-      this.#reporter.trace('retry', `no acknowledgement from ${this.member.user.name}: sending again`);
+      this.#context.trace('retry', `no acknowledgement from ${this.member.user.name}: sending again`);
     return true;
   }
 
-  deadlineMs(slackMs: number, patienceMs: number): number {
-    return Math.min(this.#sender.retryAtMs(slackMs), this.#givesUpAtMs(patienceMs));
+  deadlineMs(): number {
+    if (this.#outbox.hasChanged) return -Infinity;
+    const { intervalMs, patienceMs } = this.#context.link;
+    return Math.min(this.#sender.retryAtMs(intervalMs), this.#givesUpAtMs(patienceMs));
   }
 
-  /** Returns false when nothing has got through for so long that the pairing should be given up. */
-  handleTime(nowMs: number, slackMs: number, patienceMs: number): boolean {
-    if (nowMs >= this.#sender.retryAtMs(slackMs)) this.#sender.handleTimeout();
-    return this.#sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(patienceMs);
+  handleTime(nowMs: number): void {
+    const { link, roster } = this.#context;
+    if (this.#outbox.hasChanged) this.#outbox.compressAhead();
+    if (nowMs >= this.#sender.retryAtMs(link.intervalMs)) this.#sender.handleTimeout();
+    if (this.#sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
+    this.failAll(
+      'timeout',
+      `${this.member.user.name} is here, but nothing has got through for a long time. They may not be taking their messages, or the server may be dropping values this long: check the profile.`,
+    );
+    roster.renew(this.member, nowMs);
   }
 
   #givesUpAtMs(patienceMs: number): number {
@@ -123,10 +134,9 @@ export class Channel {
   }
 
   #startPairing(): void {
-    const { mine, theirs, identity, roundTrip } = this.member;
-    const seqno = firstSeqno(mine, theirs);
-    this.receiver = new Receiver(seqno, this.#compressors);
-    this.#sender = new Sender(seqno, this.#outbox, identity.reads, roundTrip, this.#onSpan);
+    const seqno = firstSeqno(this.member.mine, this.member.theirs);
+    this.receiver = new Receiver(seqno, this.#context.compressors);
+    this.#sender = new Sender(seqno, this.#outbox, this.member, this.#onSpan);
   }
 
   readonly #onSpan: SpanListener = (span: Span, fate) => {
@@ -134,23 +144,23 @@ export class Channel {
     if (fate === 'sent' && start > 0) return;
     if (fate === 'confirmed') parcel.confirmedDigits = end;
     const share = parcel.confirmedDigits / parcel.digits.length;
-    for (const outgoing of parcel.outgoings) {
-      if (!this.#unsettled.has(outgoing)) continue;
-      this.#report(outgoing, fate === 'confirmed' && share < 1 ? 'sent' : fate, share);
+    for (const send of parcel.sends) {
+      if (!this.#unsettled.has(send)) continue;
+      this.#report(send, fate === 'confirmed' && share < 1 ? 'sent' : fate, share);
       if (share < 1) continue;
-      this.#unsettled.delete(outgoing);
-      this.#reporter.emit({ type: 'settled', outgoing });
+      this.#unsettled.delete(send);
+      this.#context.emit({ type: 'settled', send });
     }
   };
 
-  #report(outgoing: Outgoing, stage: Progress['stage'], share: number): void {
-    const totalBytes = outgoing.message.bytes.length;
+  #report(send: Send, stage: Progress['stage'], share: number): void {
+    const totalBytes = send.payload.bytes.length;
     const progress = { stage, confirmedBytes: Math.floor(share * totalBytes), totalBytes };
-    this.#reporter.emit({ type: 'progress', outgoing, progress });
+    this.#context.emit({ type: 'progress', send, progress });
   }
 
-  #fail(outgoing: Outgoing, code: ErrorCode, text: string, delivery: Delivery): void {
-    if (!this.#unsettled.delete(outgoing)) return;
-    this.#reporter.emit({ type: 'settled', outgoing, error: new CloudpostError(code, text, { delivery }) });
+  #fail(send: Send, code: ErrorCode, text: string, delivery: Delivery): void {
+    if (!this.#unsettled.delete(send)) return;
+    this.#context.emit({ type: 'settled', send, error: new CloudpostError(code, text, { delivery }) });
   }
 }

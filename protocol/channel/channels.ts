@@ -1,25 +1,16 @@
-import type { Compressors } from '../codec/compressors.ts';
-import type { Source } from '../draft.ts';
-import { Encores } from '../encores.ts';
-import type { User } from '../errors.ts';
-import type { LeaveReason, Reporter } from '../events.ts';
+import { type ErrorCode, notSent } from '../errors.ts';
+import type { LeaveReason, ReceivedMessage, Send } from '../events.ts';
+import type { FrameBuilder } from '../frame-builder.ts';
 import { MAX_REASSEMBLY_DIGITS } from '../limits.ts';
-import { type Letter, toLetter } from '../message.ts';
+import type { Context, Part } from '../part.ts';
+import { fromPayload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
-import type { DataRecord } from '../wire/records.ts';
+import type { User } from '../user.ts';
+import type { FrameRecord } from '../wire/records.ts';
+import { Acknowledgements } from './acknowledgements.ts';
 import { Channel } from './channel.ts';
-
-export interface Mail extends Letter {
-  from: User;
-  byteCount: number;
-}
-
-/** What the channels need from the roster. */
-export interface Pairings {
-  /** Checks that both sides still mean the same pairing. */
-  verify(member: Member): void;
-  renew(member: Member, nowMs: number): void;
-}
+import { Compression } from './compression.ts';
+import type { DataRecord } from './records.ts';
 
 const RECENT_MS = 10_000;
 
@@ -31,144 +22,141 @@ const FAREWELLS: Record<LeaveReason, (name: string) => string> = {
 };
 
 /** Every user's channel: sharing each frame among them, and handing over what they receive. */
-export class Channels {
-  readonly #compressors: Compressors;
-  readonly #reporter: Reporter;
-  readonly #pairings: Pairings;
-  readonly #onePerFrame: boolean;
+export class Channels implements Part {
+  readonly writes = 'data';
+  readonly #context: Context;
+  readonly #acks: Acknowledgements;
+  readonly #compression: Compression;
   readonly #byId = new Map<string, Channel>();
-  /** Each of these is in order of waiting, which is what makes the turns fair. */
+  /** In order of waiting, which is what makes the turns fair. */
   readonly #sending = new Set<Channel>();
-  readonly #owedAcks = new Set<Channel>();
-  readonly #unread = new Set<Channel>();
-  readonly #recentAcks = new Encores<Channel>();
 
-  constructor(compressors: Compressors, reporter: Reporter, pairings: Pairings, onePerFrame: boolean) {
-    this.#compressors = compressors;
-    this.#reporter = reporter;
-    this.#pairings = pairings;
-    this.#onePerFrame = onePerFrame;
+  constructor(context: Context) {
+    this.#context = context;
+    this.#acks = context.part(Acknowledgements);
+    this.#compression = context.part(Compression);
   }
 
-  readonly acknowledgements: Source = {
-    wantsWrite: () => this.#owedAcks.size > 0,
-    fill: (draft) => {
-      for (const channel of this.#owedAcks) {
-        if (!channel.acknowledge(draft)) continue;
-        this.#owedAcks.delete(channel);
-        this.#recentAcks.add(channel);
-      }
-    },
-    fillSpareRoom: (draft) => {
-      const said = new Set(draft.records.map((record) => record.type === 'ack' && record.to));
-      for (const channel of this.#recentAcks.take())
-        if (!said.has(channel.member.alias)) channel.acknowledge(draft);
-    },
-  };
-
-  readonly data: Source = {
-    wantsWrite: () => {
-      for (const channel of this.#sending) if (channel.wantsWrite) return true;
-      return false;
-    },
-    fill: (draft) => {
-      let served = false;
-      // A channel further down the line that finds no room is not starved: it is first in the next frame.
-      const overflowed = draft.overflowed;
-      for (const channel of [...this.#sending]) {
-        if (!channel.wantsWrite) continue;
-        if (!channel.fill(draft)) break;
-        served = true;
-        this.#sending.delete(channel);
-        this.#sending.add(channel);
-        if (this.#onePerFrame) break;
-      }
-      if (served) draft.overflowed = overflowed;
-    },
-  };
-
-  get(id: string): Channel | undefined {
-    return this.#byId.get(id);
-  }
-
-  /** Call after giving a channel something to send. */
-  wake(channel: Channel): void {
+  send(send: Send, nowMs: number): void {
+    const channel = this.#byId.get(send.to.id);
+    if (!channel) throw notSent('peer-left', `${send.to.name} is no longer in the room.`);
+    channel.send(send, nowMs);
     this.#sending.add(channel);
+  }
+
+  abort(send: Send, code: ErrorCode, text: string): void {
+    this.#byId.get(send.to.id)?.abort(send, code, text);
+  }
+
+  confirm({ from, payload }: ReceivedMessage, nowMs: number): void {
+    const channel = this.#byId.get(from.id);
+    if (channel?.receiver.confirm(payload)) this.#read(channel, nowMs);
+  }
+
+  /** An acknowledgement cannot leave out one message, so the pairing has to end. */
+  refuse({ from, payload }: ReceivedMessage, nowMs: number): void {
+    const channel = this.#byId.get(from.id);
+    if (channel?.receiver.confirm(payload)) this.#context.roster.renew(channel.member, nowMs);
+  }
+
+  isReceivingFrom(user: User, sinceMs: number): boolean {
+    const channel = this.#byId.get(user.id);
+    return !!channel && channel.dataHeardAtMs > sinceMs && channel.receiver.bufferedDigits > 0;
+  }
+
+  handleRecords(records: FrameRecord[], from: Member, nowMs: number): void {
+    const channel = this.#byId.get(from.user.id) as Channel;
+    const { alias } = this.#context.roster.self;
+    for (const record of records) {
+      if (record.type === 'data' && record.to === alias) this.#handleData(channel, record, nowMs);
+      else if (record.type === 'ack' && record.to === alias) channel.handleAck(record, nowMs);
+    }
+  }
+
+  writeAtMs(): number {
+    for (const channel of this.#sending) if (channel.wantsWrite) return -Infinity;
+    return Infinity;
+  }
+
+  fill(frame: FrameBuilder): void {
+    let isServed = false;
+    for (const channel of [...this.#sending]) {
+      if (!channel.wantsWrite) continue;
+      if (!channel.fill(frame)) break;
+      isServed = true;
+      this.#sending.delete(channel);
+      this.#sending.add(channel);
+      if (this.#context.link.hasOneRecipient) break;
+    }
+    // A channel further down the line that finds no room is not starved: it is first in the next frame.
+    if (isServed) frame.overflowed = false;
+  }
+
+  deadlineMs(): number {
+    let deadlineMs = Infinity;
+    for (const channel of this.#sending) {
+      if (channel.isIdle) this.#sending.delete(channel);
+      else deadlineMs = Math.min(deadlineMs, channel.deadlineMs());
+    }
+    return deadlineMs;
+  }
+
+  handleTime(nowMs: number): void {
+    for (const channel of this.#sending) if (!channel.isIdle) channel.handleTime(nowMs);
   }
 
   handlePairing(member: Member, nowMs: number): void {
     const channel = this.#byId.get(member.user.id);
     if (channel) channel.handleNewPairing(nowMs);
-    else this.#byId.set(member.user.id, new Channel(member, this.#compressors, this.#reporter));
+    else this.#byId.set(member.user.id, new Channel(member, this.#context, this.#compression));
   }
 
   handleRemoval({ user }: Member, reason: LeaveReason): void {
     const channel = this.#byId.get(user.id) as Channel;
     channel.failAll(reason === 'disconnected' ? 'offline' : 'peer-left', FAREWELLS[reason](user.name));
     this.#byId.delete(user.id);
-    for (const line of [this.#sending, this.#owedAcks, this.#unread, this.#recentAcks]) line.delete(channel);
+    this.#sending.delete(channel);
+    this.#acks.forget(channel);
   }
 
-  /** A goodbye must not outrun a lost acknowledgement, or the sender would never learn that we had its message. */
-  repeatRecentAcks(nowMs: number): void {
-    for (const channel of this.#byId.values()) {
-      if (nowMs - channel.dataHeardAtMs < RECENT_MS) this.#recentAcks.add(channel);
-    }
-  }
-
-  handleReconnect(downtimeMs: number, nowMs: number): void {
+  handleConnect(downtimeMs: number, nowMs: number): void {
     for (const channel of this.#sending) channel.handleReconnect(downtimeMs, nowMs);
   }
 
-  handleData(channel: Channel, segment: DataRecord, nowMs: number): void {
-    if (!channel.receiver.handleData(segment)) {
-      this.#pairings.verify(channel.member);
+  /** A goodbye must not outrun a lost acknowledgement, or the sender would never learn that we had its message. */
+  handleLeave(nowMs: number): void {
+    for (const channel of this.#byId.values()) {
+      if (nowMs - channel.dataHeardAtMs < RECENT_MS) this.#acks.repeat(channel);
+    }
+  }
+
+  #handleData(channel: Channel, segment: DataRecord, nowMs: number): void {
+    if (!channel.receiver.window.add(segment)) {
+      this.#context.roster.verify(channel.member);
       return;
     }
     channel.dataHeardAtMs = nowMs;
-    this.#owedAcks.add(channel);
-    this.#unread.add(channel);
+    this.#read(channel, nowMs);
     // Nobody within an even share of the bound can be the cause of passing it.
     if (channel.receiver.bufferedDigits * this.#byId.size > MAX_REASSEMBLY_DIGITS) this.#shedBuffers(nowMs);
   }
 
-  /** The next parcel's messages. They are acknowledged only from now on, so not polling holds senders back. */
-  pollMail(nowMs: number): Mail[] | undefined {
-    for (const channel of this.#unread) {
-      const { receiver, member } = channel;
-      this.#owedAcks.add(channel);
-      try {
-        const mail = receiver
-          .takeParcel()
-          ?.map((message) => ({ ...toLetter(message), from: member.user, byteCount: message.bytes.length }));
-        if (mail) return mail;
-      } catch {
-        this.#reporter.stats.junk++;
-        this.#reporter.trace('junk', `${member.user.name} sent a message that makes no sense`);
-        this.#pairings.renew(member, nowMs);
+  #read(channel: Channel, nowMs: number): void {
+    const { receiver, member } = channel;
+    const { emit, stats, trace, roster } = this.#context;
+    this.#acks.owe(channel);
+    try {
+      for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
+        for (const payload of parcel) {
+          const message = fromPayload(payload);
+          if (message) emit({ type: 'message', message: { ...message, from: member.user, payload } });
+          else receiver.confirm(payload);
+        }
       }
-      this.#unread.delete(channel);
-    }
-    return undefined;
-  }
-
-  deadlineMs(slackMs: number, patienceMs: number): number {
-    let deadlineMs = Infinity;
-    for (const channel of this.#sending) {
-      if (channel.isIdle) this.#sending.delete(channel);
-      else deadlineMs = Math.min(deadlineMs, channel.deadlineMs(slackMs, patienceMs));
-    }
-    return deadlineMs;
-  }
-
-  handleTime(nowMs: number, slackMs: number, patienceMs: number): void {
-    for (const channel of this.#sending) {
-      if (channel.isIdle || channel.handleTime(nowMs, slackMs, patienceMs)) continue;
-      channel.failAll(
-        'timeout',
-        `${channel.member.user.name} is here, but nothing has got through for a long time. They may have no message listener, or the server may be dropping values this long: check the profile.`,
-      );
-      this.#pairings.renew(channel.member, nowMs);
+    } catch {
+      stats.junk++;
+      trace('junk', `${member.user.name} sent a message that makes no sense`);
+      roster.renew(member, nowMs);
     }
   }
 
@@ -176,7 +164,7 @@ export class Channels {
     const channels = [...this.#byId.values()];
     const sizeOf = ({ receiver }: Channel): number => receiver.bufferedDigits;
     if (channels.reduce((sum, channel) => sum + sizeOf(channel), 0) <= MAX_REASSEMBLY_DIGITS) return;
-    this.#reporter.trace('junk', 'too much is unfinished: dropping the largest');
-    this.#pairings.renew(channels.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)).member, nowMs);
+    this.#context.trace('junk', 'too much is unfinished: dropping the largest');
+    this.#context.roster.renew(channels.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)).member, nowMs);
   }
 }

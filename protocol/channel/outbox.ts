@@ -11,9 +11,10 @@ import {
   writeParcel,
 } from '../codec/parcel.ts';
 import type { Delivery } from '../errors.ts';
-import type { Outgoing, Reporter } from '../events.ts';
-import type { Message } from '../message.ts';
-import { READS } from '../wire/records.ts';
+import type { Send } from '../events.ts';
+import type { Payload } from '../payload.ts';
+import type { Capabilities } from '../wire/capabilities.ts';
+import type { Compression } from './compression.ts';
 
 /** A message this small takes one write at most, so nothing is gained by waiting for a slow compressor. */
 const LARGEST_NOT_PRECOMPRESSED_BYTES = 110;
@@ -22,8 +23,8 @@ const PRECOMPRESS_AHEAD = { messages: 256, bytes: 512 * 1024 };
 
 /** One message, or a bundle of them, as digits. */
 export interface Parcel {
-  readonly outgoings: Outgoing[];
-  readonly contents: Message;
+  readonly sends: Send[];
+  readonly contents: Payload;
   readonly digits: string;
   confirmedDigits: number;
 }
@@ -37,26 +38,26 @@ export interface Span {
 
 export interface Cut {
   readonly digits: string;
-  /** It begins a parcel, which tells the reader to drop any that is unfinished. */
   readonly starts: boolean;
   readonly spans: Span[];
 }
 
 /** The messages waiting for one recipient, and their passage into a stream of digits. */
 export class Outbox {
-  readonly #reads: number;
+  /** Whether the queue has changed since `compressAhead`. */
+  hasChanged = false;
+  readonly #reader: Capabilities;
   readonly #compressors: Compressors;
-  readonly #reporter: Reporter;
+  readonly #compression: Compression;
   #codec: ParcelCodec;
-  #waiting: Outgoing[] = [];
+  #waiting: Send[] = [];
   #current: Parcel | undefined;
   #cutDigits = 0;
-  readonly #precompressing = new WeakSet<Message>();
 
-  constructor(reads: number, compressors: Compressors, reporter: Reporter) {
-    this.#reads = reads;
+  constructor(reader: Capabilities, compressors: Compressors, compression: Compression) {
+    this.#reader = reader;
     this.#compressors = compressors;
-    this.#reporter = reporter;
+    this.#compression = compression;
     this.#codec = new ParcelCodec(compressors);
   }
 
@@ -66,26 +67,26 @@ export class Outbox {
 
   get hasDigits(): boolean {
     const next = this.#waiting[0];
-    return this.#current !== undefined || (next !== undefined && this.#isReady(next.message));
+    return this.#current !== undefined || (next !== undefined && this.#isReady(next.payload));
   }
 
-  push(outgoing: Outgoing): void {
-    this.#waiting.push(outgoing);
-    this.#prepareNext();
+  push(send: Send): void {
+    this.#waiting.push(send);
+    this.hasChanged = true;
   }
 
   /** Takes a message back. It cannot have arrived unless its last digit has been cut. */
-  withdraw(outgoing: Outgoing): Delivery {
-    if (this.#current?.outgoings.includes(outgoing)) this.#abandonCurrent();
-    const index = this.#waiting.indexOf(outgoing);
+  withdraw(send: Send): Delivery {
+    if (this.#current?.sends.includes(send)) this.#abandonCurrent();
+    const index = this.#waiting.indexOf(send);
     if (index < 0) return 'unknown';
     this.#waiting.splice(index, 1);
-    this.#prepareNext();
+    this.hasChanged = true;
     return 'not-sent';
   }
 
   /** Takes back all that cannot have arrived. */
-  withdrawAll(): Outgoing[] {
+  withdrawAll(): Send[] {
     this.#abandonCurrent();
     return this.#waiting.splice(0);
   }
@@ -94,7 +95,18 @@ export class Outbox {
   restart(): void {
     this.#abandonCurrent();
     this.#codec = new ParcelCodec(this.#compressors);
-    this.#prepareNext();
+    this.hasChanged = true;
+  }
+
+  /** Not at each change, or aborting a long queue would have all of it compressed. */
+  compressAhead(): void {
+    this.hasChanged = false;
+    let bytes = 0;
+    for (const { payload } of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages)) {
+      if (!this.#isReady(payload)) this.#compression.request(payload);
+      bytes += payload.bytes.length;
+      if (bytes > PRECOMPRESS_AHEAD.bytes) return;
+    }
   }
 
   cut(roomDigits: number): Cut {
@@ -119,7 +131,7 @@ export class Outbox {
 
   #abandonCurrent(): void {
     // Segments already cut still point at the parcel, and must no longer speak for these messages.
-    this.#waiting.unshift(...(this.#current?.outgoings.splice(0) ?? []));
+    this.#waiting.unshift(...(this.#current?.sends.splice(0) ?? []));
     this.#current = undefined;
     this.#cutDigits = 0;
   }
@@ -127,47 +139,38 @@ export class Outbox {
   #nextParcel(): Parcel {
     const run = this.#smallRun();
     const bundled = run.length > 1 ? this.#bundleIfShorter(run) : undefined;
-    const encoding = bundled ?? this.#codec.choose((this.#waiting[0] as Outgoing).message, this.#reads);
-    const outgoings = this.#waiting.splice(0, bundled ? run.length : 1);
-    this.#prepareNext();
-    return { outgoings, contents: encoding.message, digits: writeParcel(encoding), confirmedDigits: 0 };
+    const { payload } = this.#waiting[0] as Send;
+    const encoding =
+      bundled ?? this.#codec.choose(payload, this.#reader, this.#compression.resultFor(payload));
+    const sends = this.#waiting.splice(0, bundled ? run.length : 1);
+    this.compressAhead();
+    return { sends, contents: encoding.payload, digits: writeParcel(encoding), confirmedDigits: 0 };
   }
 
   /** As many messages from the front of the queue as one bundle could hold. */
-  #smallRun(): Message[] {
-    const run: Message[] = [];
-    if (this.#reads < READS.deflate) return run;
+  #smallRun(): Payload[] {
+    const run: Payload[] = [];
+    if (!this.#reader.deflate) return run;
     let bytes = 0;
-    for (const { message } of this.#waiting) {
-      bytes += BUNDLE_ENTRY_BYTES + message.bytes.length;
+    for (const { payload } of this.#waiting) {
+      bytes += BUNDLE_ENTRY_BYTES + payload.bytes.length;
       if (bytes > MAX_BUNDLE_BYTES || run.length === MAX_BUNDLE_MESSAGES) break;
-      run.push(message);
+      run.push(payload);
     }
     return run;
   }
 
-  #bundleIfShorter(run: Message[]): Encoding | undefined {
-    const together = this.#codec.choose(bundle(run), this.#reads);
-    const apartDigits = run.reduce((sum, message) => sum + parcelLength(plainEncoding(message)), 0);
+  #bundleIfShorter(run: Payload[]): Encoding | undefined {
+    const together = this.#codec.choose(bundle(run), this.#reader);
+    const apartDigits = run.reduce((sum, payload) => sum + parcelLength(plainEncoding(payload)), 0);
     return parcelLength(together) < apartDigits ? together : undefined;
   }
 
-  #isReady({ bytes, precompressed }: Message): boolean {
+  #isReady(payload: Payload): boolean {
     // In company, a message that fits a bundle does better there than on its own.
     const largestBytes = this.#waiting.length > 1 ? MAX_BUNDLE_BYTES : LARGEST_NOT_PRECOMPRESSED_BYTES;
-    return bytes.length <= largestBytes || this.#reads < READS.deflate || precompressed !== undefined;
-  }
-
-  #prepareNext(): void {
-    let bytes = 0;
-    for (const outgoing of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages)) {
-      const { message } = outgoing;
-      if (!this.#isReady(message) && !this.#precompressing.has(message)) {
-        this.#precompressing.add(message);
-        this.#reporter.emit({ type: 'precompress', outgoing });
-      }
-      bytes += message.bytes.length;
-      if (bytes > PRECOMPRESS_AHEAD.bytes) return;
-    }
+    return (
+      payload.bytes.length <= largestBytes || !this.#reader.deflate || !!this.#compression.resultFor(payload)
+    );
   }
 }

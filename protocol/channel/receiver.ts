@@ -1,84 +1,70 @@
 import type { Compressors } from '../codec/compressors.ts';
 import { measureParcel, ParcelCodec } from '../codec/parcel.ts';
-import type { Message } from '../message.ts';
-import { crcOf, distance } from '../wire/digits.ts';
-import type { AckRecord, DataRecord } from '../wire/records.ts';
-import { SEQNO_MODULUS, WINDOW_DIGITS, WINDOW_SEGMENTS } from './window.ts';
+import type { Payload } from '../payload.ts';
+import { ReceiveWindow } from './window.ts';
 
-/** The receiving half of one pairing: puts segments in order, drops repeats, and cuts out the messages. */
+/** We read this far past a message that the application has not confirmed, so that it holds up no request. */
+const READ_AHEAD_BYTES = 4 * 2 ** 20;
+/** What it costs to keep even an empty message. */
+const OVERHEAD_BYTES = 400;
+
+/** The receiving half of one stream: cuts out the messages, and confirms a segment once all of its own are. */
 export class Receiver {
+  readonly window: ReceiveWindow;
   readonly #codec: ParcelCodec;
-  readonly #held = new Map<number, DataRecord>();
-  #heldDigits = 0;
-  #next: number;
-  #crc = 0;
+  /** For each segment that has been read and is still in the window, the unconfirmed messages that end in it. */
+  readonly #read: Set<Payload>[] = [];
+  #unconfirmedBytes = 0;
   #stream = '';
-  /** The segment whose digits are in the stream. It is confirmed once its messages have all been taken. */
-  #reading: DataRecord | undefined;
   #parcelDigits: number | undefined;
 
   constructor(firstSeqno: number, compressors: Compressors) {
-    this.#next = firstSeqno;
+    this.window = new ReceiveWindow(firstSeqno);
     this.#codec = new ParcelCodec(compressors);
   }
 
   get bufferedDigits(): number {
-    return this.#stream.length + this.#heldDigits;
+    return this.#stream.length + this.window.digitCount + this.#unconfirmedBytes;
   }
 
-  /** Returns false if the segment cannot belong to this pairing. */
-  handleData(segment: DataRecord): boolean {
-    const ahead = distance(this.#next, segment.seqno, SEQNO_MODULUS);
-    if (Math.abs(ahead) > WINDOW_SEGMENTS) return false;
-    const hasRoom = ahead === 0 || this.#heldDigits < 2 * WINDOW_DIGITS;
-    if (hasRoom && !this.isDuplicate(segment.seqno)) {
-      this.#held.set(segment.seqno, segment);
-      this.#heldDigits += segment.digits.length;
-    }
-    return true;
-  }
-
-  isDuplicate(seqno: number): boolean {
-    return distance(this.#next, seqno, SEQNO_MODULUS) < 0 || this.#held.has(seqno);
-  }
-
-  /** The messages of the next whole parcel. Throws if the stream makes no sense. */
-  takeParcel(): Message[] | undefined {
+  /** The messages of the next whole parcel. Call it until there are none. Throws if the stream makes no sense. */
+  takeParcel(): Payload[] | undefined {
     for (;;) {
       // The header is read once, since each look at a string that is being joined up copies all of it.
       this.#parcelDigits ??= measureParcel(this.#stream);
       if (this.#parcelDigits !== undefined && this.#stream.length >= this.#parcelDigits) break;
-      this.#confirmRead();
-      const segment = this.#held.get(this.#next);
+      this.#confirmSegments(this.#read.length);
+      const segment = this.window.at(this.#read.length);
       if (!segment) return undefined;
       if (segment.starts) this.#parcelDigits = undefined;
       this.#stream = segment.starts ? segment.digits : this.#stream + segment.digits;
-      this.#reading = segment;
+      this.#read.push(new Set());
     }
-    const messages = this.#codec.read(this.#stream.slice(0, this.#parcelDigits));
+    if (this.#unconfirmedBytes >= READ_AHEAD_BYTES) {
+      this.#confirmSegments(this.#read.length - 1);
+      return undefined;
+    }
+    const payloads = this.#codec.read(this.#stream.slice(0, this.#parcelDigits));
     this.#stream = this.#stream.slice(this.#parcelDigits);
     this.#parcelDigits = undefined;
-    return messages;
-  }
-
-  #confirmRead(): void {
-    const segment = this.#reading;
-    if (!segment) return;
-    this.#held.delete(segment.seqno);
-    this.#heldDigits -= segment.digits.length;
-    this.#crc = crcOf(segment.digits, this.#crc);
-    this.#next = (this.#next + 1) % SEQNO_MODULUS;
-    this.#reading = undefined;
-  }
-
-  acknowledgement(to: number): AckRecord {
-    const octal: number[] = [];
-    for (const seqno of this.#held.keys()) {
-      const bit = distance(this.#next, seqno, SEQNO_MODULUS) - 1;
-      const at = Math.floor(bit / 3);
-      if (bit >= 0) octal[at] = (octal[at] ?? 0) | (1 << (bit % 3));
+    for (const payload of payloads) {
+      this.#read.at(-1)?.add(payload);
+      this.#unconfirmedBytes += OVERHEAD_BYTES + payload.bytes.length;
     }
-    const held = Array.from(octal, (digit) => digit ?? 0).join('');
-    return { type: 'ack', to, next: this.#next, crc: this.#crc, held };
+    return payloads;
+  }
+
+  /** Returns false if it is not one of this stream's unconfirmed messages. */
+  confirm(payload: Payload): boolean {
+    const isOurs = this.#read.some((unconfirmed) => unconfirmed.delete(payload));
+    if (isOurs) this.#unconfirmedBytes -= OVERHEAD_BYTES + payload.bytes.length;
+    return isOurs;
+  }
+
+  #confirmSegments(atMost: number): void {
+    for (let count = 0; count < atMost && this.#read[0]?.size === 0; count++) {
+      this.#read.shift();
+      this.window.slide();
+    }
   }
 }

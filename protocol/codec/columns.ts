@@ -1,4 +1,4 @@
-import { fromUtf8, toUtf8 } from '../message.ts';
+import { fromUtf8, toUtf8 } from '../payload.ts';
 
 const MARK = { columnEnd: '\0', number: '\x01', word: '\x02', key: '\x03', valueEnd: '\x04' } as const;
 const HIGHEST_MARK = 4;

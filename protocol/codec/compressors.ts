@@ -15,7 +15,7 @@ export interface Compressors {
   unbrotli?(bytes: Uint8Array, maxBytes: number, isInColumns: boolean): Uint8Array;
   /**
    * Compresses without holding up the event loop. `thorough` is for links so slow that any saving is
-   * worth the time. The core never calls this: it asks for it with an event.
+   * worth the time. The core never calls this: it emits `compress`, and is given the result.
    */
   precompress(bytes: Uint8Array, thorough: boolean, done: (result: Precompressed) => void): void;
 }

@@ -1,8 +1,8 @@
 import { MAX_ENVELOPE_BYTES, MAX_MESSAGE_BYTES } from '../limits.ts';
-import { concatBytes, MESSAGE_KIND, type Message } from '../message.ts';
+import { concatBytes, PAYLOAD_KIND, type Payload } from '../payload.ts';
+import type { Capabilities } from '../wire/capabilities.ts';
 import { numberAt } from '../wire/digits.ts';
-import { READS } from '../wire/records.ts';
-import type { Compressors } from './compressors.ts';
+import type { Compressors, Precompressed } from './compressors.ts';
 import { packBytes, packedLength, unpackBytes } from './packed.ts';
 import { decodeText, encodeText, textLength } from './text.ts';
 
@@ -25,7 +25,7 @@ const NOTHING = new Uint8Array();
 
 /** One way to write a message, measured but not yet turned into digits. */
 export interface Encoding {
-  message: Message;
+  payload: Payload;
   codec: number;
   body: Uint8Array;
   bodyDigits: number;
@@ -35,9 +35,9 @@ export function parcelLength({ bodyDigits }: Encoding): number {
   return PREFIX_DIGITS + String(bodyDigits).length + bodyDigits;
 }
 
-export function writeParcel({ message, codec, body, bodyDigits }: Encoding): string {
+export function writeParcel({ payload, codec, body, bodyDigits }: Encoding): string {
   const digits = codec === CODEC.text ? encodeText(body) : packBytes(body);
-  return `${codec}${message.kind}${String(bodyDigits).length}${bodyDigits}${digits}`;
+  return `${codec}${payload.kind}${String(bodyDigits).length}${bodyDigits}${digits}`;
 }
 
 /** How long the parcel at the start of `digits` is, once enough has come to tell. Throws if it is too long. */
@@ -51,31 +51,31 @@ export function measureParcel(digits: string): number | undefined {
 }
 
 /** The shorter of the two codecs that need no library. */
-export function plainEncoding(message: Message): Encoding {
-  const [text, packed] = [textLength(message.bytes), packedLength(message.bytes.length)];
+export function plainEncoding(payload: Payload): Encoding {
+  const [text, packed] = [textLength(payload.bytes), packedLength(payload.bytes.length)];
   const codec = text <= packed ? CODEC.text : CODEC.packed;
-  return { message, codec, body: message.bytes, bodyDigits: Math.min(text, packed) };
+  return { payload, codec, body: payload.bytes, bodyDigits: Math.min(text, packed) };
 }
 
-export function bundle(messages: Message[]): Message {
-  const entries = messages.flatMap(({ kind, bytes }) => [
+export function bundle(payloads: Payload[]): Payload {
+  const entries = payloads.flatMap(({ kind, bytes }) => [
     Uint8Array.of(kind, bytes.length >> 8, bytes.length & 0xff),
     bytes,
   ]);
-  return { kind: MESSAGE_KIND.bundle, bytes: concatBytes(entries) };
+  return { kind: PAYLOAD_KIND.bundle, bytes: concatBytes(entries) };
 }
 
-function unbundle(bytes: Uint8Array): Message[] {
-  const messages: Message[] = [];
+function unbundle(bytes: Uint8Array): Payload[] {
+  const payloads: Payload[] = [];
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = 0; at < bytes.length; ) {
     const start = at + BUNDLE_ENTRY_BYTES;
     const end = start + view.getUint16(at + 1);
-    if (end > bytes.length || messages.length === MAX_BUNDLE_MESSAGES) throw new RangeError('bad bundle');
-    messages.push({ kind: view.getUint8(at), bytes: bytes.subarray(start, end) });
+    if (end > bytes.length || payloads.length === MAX_BUNDLE_MESSAGES) throw new RangeError('bad bundle');
+    payloads.push({ kind: view.getUint8(at), bytes: bytes.subarray(start, end) });
     at = end;
   }
-  return messages;
+  return payloads;
 }
 
 /**
@@ -91,51 +91,56 @@ export class ParcelCodec {
   }
 
   /** The shortest encoding that the recipient reads. */
-  choose(message: Message, reads: number): Encoding {
-    let best = plainEncoding(message);
-    if (reads < READS.deflate) return best;
-    const { bytes, precompressed } = message;
+  choose(
+    payload: Payload,
+    reader: Pick<Capabilities, 'deflate' | 'brotli'>,
+    precompressed?: Precompressed,
+  ): Encoding {
+    let best = plainEncoding(payload);
+    if (!reader.deflate) return best;
+    const { bytes } = payload;
     const consider = (codec: number, body: Uint8Array | undefined): void => {
       const bodyDigits = body ? packedLength(body.length) : Infinity;
-      if (body && bodyDigits < best.bodyDigits) best = { message, codec, body, bodyDigits };
+      if (body && bodyDigits < best.bodyDigits) best = { payload, codec, body, bodyDigits };
     };
     if (bytes.length >= SMALLEST_WORTH_DEFLATING && bytes.length <= MAX_BUNDLE_BYTES) {
       consider(CODEC.deflate, this.#compressors.deflate(bytes, this.#history));
     }
     consider(CODEC.deflate, precompressed?.deflate);
-    if (reads < READS.brotli) return best;
+    if (!reader.brotli) return best;
     consider(CODEC.brotli, precompressed?.brotli);
     consider(CODEC.columns, precompressed?.columns);
     return best;
   }
 
   /** The sender calls this once a parcel is wholly committed to the stream. */
-  remember({ bytes }: Message): void {
+  remember({ bytes }: Payload): void {
     const kept = this.#history.subarray(Math.max(0, this.#history.length + bytes.length - HISTORY_BYTES));
     this.#history = concatBytes([kept, bytes.subarray(-HISTORY_BYTES)]);
   }
 
-  /** Throws unless `parcel` is exactly one good parcel. */
-  read(parcel: string, limitBytes = MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES): Message[] {
+  /** Throws unless `parcel` is exactly one good parcel. One in a codec that we lack is skipped. */
+  read(parcel: string, limitBytes = MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES): Payload[] {
     if (measureParcel(parcel) !== parcel.length) throw new RangeError('not one parcel');
     const kind = numberAt(parcel, 1, 1);
     const body = parcel.slice(PREFIX_DIGITS + numberAt(parcel, 2, 1));
-    const isBundle = kind === MESSAGE_KIND.bundle;
+    const isBundle = kind === PAYLOAD_KIND.bundle;
     const maxBytes = Math.min(isBundle ? MAX_BUNDLE_BYTES : limitBytes, body.length * MAX_BYTES_PER_DIGIT);
-    const message = { kind, bytes: this.#decode(numberAt(parcel, 0, 1), body, maxBytes) };
-    if (message.bytes.length > maxBytes) throw new RangeError('message too large');
-    this.remember(message);
-    return isBundle ? unbundle(message.bytes) : [message];
+    const bytes = this.#decode(numberAt(parcel, 0, 1), body, maxBytes);
+    if (!bytes) return [];
+    const payload = { kind, bytes };
+    if (bytes.length > maxBytes) throw new RangeError('message too large');
+    this.remember(payload);
+    return isBundle ? unbundle(payload.bytes) : [payload];
   }
 
-  #decode(codec: number, body: string, maxBytes: number): Uint8Array {
+  #decode(codec: number, body: string, maxBytes: number): Uint8Array | undefined {
     const compressors = this.#compressors;
     if (codec === CODEC.text) return decodeText(body);
     if (codec === CODEC.packed) return unpackBytes(body);
     if (codec === CODEC.deflate) return compressors.inflate(unpackBytes(body), this.#history, maxBytes);
-    const isInColumns = codec === CODEC.columns;
-    if (!compressors.unbrotli || (codec !== CODEC.brotli && !isInColumns))
-      throw new RangeError('unknown codec');
-    return compressors.unbrotli(unpackBytes(body), maxBytes, isInColumns);
+    if (codec !== CODEC.brotli && codec !== CODEC.columns) return undefined;
+    if (!compressors.unbrotli) throw new RangeError('we did not announce brotli');
+    return compressors.unbrotli(unpackBytes(body), maxBytes, codec === CODEC.columns);
   }
 }

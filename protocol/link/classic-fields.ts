@@ -1,7 +1,8 @@
+import { callsRoll } from '../roster/records.ts';
 import { withCrc } from '../wire/digits.ts';
 import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts';
-import { type FrameRecord, PURPOSE } from '../wire/records.ts';
-import type { Composed, Write } from './link.ts';
+import type { FrameRecord } from '../wire/records.ts';
+import type { PackedFrame, Write } from './link.ts';
 import { CLASSIC } from './variables.ts';
 
 const MESSAGE_TYPE = { message: 1, heartbeat: 2, rollCall: 3, state: 4 } as const;
@@ -12,13 +13,12 @@ export const EVERYONE = 1;
 function typeOf(records: FrameRecord[]): number {
   if (records.some(({ type }) => type === 'data')) return MESSAGE_TYPE.message;
   if (records.some(({ type }) => type === 'state')) return MESSAGE_TYPE.state;
-  const isRollCall = records.some((record) => record.type === 'hello' && record.purpose === PURPOSE.rollCall);
-  return isRollCall ? MESSAGE_TYPE.rollCall : MESSAGE_TYPE.heartbeat;
+  return records.some(callsRoll) ? MESSAGE_TYPE.rollCall : MESSAGE_TYPE.heartbeat;
 }
 
 /** The four writes of one frame, in order. Its CRC covers them all, since any one of them can be lost. */
 export function encodeFields(
-  { contents, records }: Composed,
+  { contents, records }: PackedFrame,
   seqno: number,
 ): { writes: Write[]; to: number } {
   const to = records.find((record) => record.type === 'data')?.to ?? EVERYONE;

@@ -1,6 +1,6 @@
 import { CRC_DIGITS, numberAt, pad, withCrc, withoutCrc } from '../wire/digits.ts';
+import { WIDTH } from '../wire/fields.ts';
 import { VERSION } from '../wire/frame.ts';
-import { WIDTH } from '../wire/records.ts';
 
 const WAITED_DIGITS = 4;
 const WAITED_UNIT_MS = 100;

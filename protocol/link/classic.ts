@@ -1,11 +1,12 @@
 import type { Tracer } from '../events.ts';
+import type { Roster } from '../roster/roster.ts';
 import { numberAt } from '../wire/digits.ts';
+import { WIDTH } from '../wire/fields.ts';
 import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts';
-import { WIDTH } from '../wire/records.ts';
 import { EVERYONE, encodeFields, MessageFields } from './classic-fields.ts';
 import { beats, type Claim, decodeClaim, encodeClaim, WriteLock } from './classic-lock.ts';
 import { Crowd } from './crowd.ts';
-import type { Link, LinkParts, LockView, Traffic, Write } from './link.ts';
+import type { FrameSource, Link, LinkParts, LockView, Write } from './link.ts';
 import { CLASSIC, LINK_VARIABLES } from './variables.ts';
 
 /** Times for the standard link. All grow with the round trip. */
@@ -33,9 +34,11 @@ type Turn =
 
 /** The original protocol: claim the lock, wait, read back, write the fields, await the handshake, release. */
 export class ClassicLink implements Link {
+  readonly hasOneRecipient = true;
   readonly #writeIntervalMs: number;
   readonly #answerCrowd: Crowd;
-  readonly #traffic: Traffic;
+  readonly #roster: Roster;
+  readonly #frames: FrameSource;
   readonly #capacity: number;
   readonly #trace: Tracer;
   readonly #lock = new WriteLock();
@@ -52,8 +55,9 @@ export class ClassicLink implements Link {
   #lastValues = { lock: '', ack: '' };
   #startAtMs: number | undefined;
 
-  constructor({ traffic, profile, random, trace }: LinkParts) {
-    this.#traffic = traffic;
+  constructor({ roster, frames, profile, random, trace }: LinkParts) {
+    this.#roster = roster;
+    this.#frames = frames;
     this.#capacity = openWrapping.capacity(profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
@@ -68,8 +72,8 @@ export class ClassicLink implements Link {
     return this.#turn.step !== 'waiting' || this.#owed !== undefined;
   }
 
-  patienceMs(userCount: number): number {
-    return (120_000 + 5000 * userCount) * this.#slowness;
+  get patienceMs(): number {
+    return (120_000 + 5000 * this.#roster.members.size) * this.#slowness;
   }
 
   handleConnect(nowMs: number): void {
@@ -104,7 +108,7 @@ export class ClassicLink implements Link {
   }
 
   get #slowness(): number {
-    return 1 + Math.max(0, this.#traffic.roundTripMs() - 400) / 240;
+    return 1 + Math.max(0, this.#roster.roundTripMs - 400) / 240;
   }
 
   get #freeAtMs(): number {
@@ -134,7 +138,7 @@ export class ClassicLink implements Link {
     if (typeof frame === 'string') return frame;
     this.#answerCrowd.handleFrame(frame.from, nowMs);
     if (this.#turn.step === 'handshake' && frame.from === this.#turn.to) {
-      const alias = this.#traffic.alias();
+      const alias = this.#roster.self.alias;
       if (frame.records.some((r) => r.type === 'ack' && r.to === alias)) this.#turn = { step: 'holding' };
     }
     return frame;
@@ -148,7 +152,7 @@ export class ClassicLink implements Link {
     }
     if (name === CLASSIC.recipient && value === '0') this.#finishHandshake();
     const frame = this.#fields.handleVariable(name, value);
-    const isForUs = this.#fields.get(CLASSIC.recipient) === String(this.#traffic.alias());
+    const isForUs = this.#fields.get(CLASSIC.recipient) === String(this.#roster.self.alias);
     // Once the next frame is under way, clearing the recipient could hide it.
     if (!isForUs || (isNews && name === CLASSIC.seqno)) this.#owed = undefined;
     if (isForUs && typeof frame === 'object') this.#owed = 'acknowledgement';
@@ -158,23 +162,23 @@ export class ClassicLink implements Link {
   /** A lost claim can leave two holders. The one that has not beaten the other gives way. */
   #handleRivalMessage(writer: number, nowMs: number): void {
     // The CRC cannot be checked until the other fields come, so this could be junk.
-    if (writer !== this.#lock.holder && !this.#traffic.isListed(writer)) return;
+    if (writer !== this.#lock.holder && !this.#roster.memberAt(writer)) return;
     if (this.#turn.step !== 'waiting' && this.#beaten.has(writer)) return;
     this.#lock.handleMessage(writer, nowMs);
     if (this.#turn.step === 'waiting' || this.#turn.step === 'claimed') return;
-    this.#trace('readback', `${this.#traffic.nameOf(writer)} is writing too: giving way`);
+    this.#trace('readback', `${this.#roster.nameOf(writer)} is writing too: giving way`);
     this.#turn = { step: 'waiting' };
   }
 
   #finishHandshake(): void {
     if (this.#turn.step !== 'handshake') return;
-    this.#trace('handshake', `${this.#traffic.nameOf(this.#turn.to)} cleared the recipient`);
+    this.#trace('handshake', `${this.#roster.nameOf(this.#turn.to)} cleared the recipient`);
     this.#turn = { step: 'holding' };
   }
 
   /** The lock holder is waiting for a handshake, so that does not wait for the crowd. */
   #answerAtMs(nowMs: number): number {
-    if (!this.#traffic.wantsWrite('answers', nowMs)) return Infinity;
+    if (!this.#frames.wantsWrite('control', nowMs)) return Infinity;
     return this.#owed ? nowMs : this.#answerCrowd.turnAtMs(nowMs);
   }
 
@@ -182,9 +186,7 @@ export class ClassicLink implements Link {
     if (this.#owed !== 'clearing' && nowMs >= this.#answerAtMs(nowMs)) {
       this.#answerCrowd.handleWrite(nowMs);
       this.#owed &&= 'clearing';
-      this.#lastValues.ack = openWrapping.wrap(
-        this.#traffic.compose('answers', this.#capacity, nowMs).contents,
-      );
+      this.#lastValues.ack = openWrapping.wrap(this.#frames.pack('control', this.#capacity, nowMs).contents);
       return { name: CLASSIC.ack, value: this.#lastValues.ack };
     }
     return this.#owed && this.#clearRecipient();
@@ -201,7 +203,7 @@ export class ClassicLink implements Link {
   #nextStepAtMs(nowMs: number): number {
     const turn = this.#turn;
     if (turn.step !== 'waiting') return 'untilMs' in turn ? turn.untilMs : nowMs;
-    const isWanted = this.#traffic.wantsWrite('messages', nowMs);
+    const isWanted = this.#frames.wantsWrite('data', nowMs);
     turn.sinceMs = isWanted ? (turn.sinceMs ?? nowMs) : undefined;
     return isWanted ? this.#freeAtMs : Infinity;
   }
@@ -217,7 +219,7 @@ export class ClassicLink implements Link {
       case 'writing':
         return this.#writeField(turn.writes, turn.to, nowMs);
       case 'handshake':
-        this.#trace('handshake', `no handshake from ${this.#traffic.nameOf(turn.to)}`);
+        this.#trace('handshake', `no handshake from ${this.#roster.nameOf(turn.to)}`);
         return this.#sendOrRelease(nowMs);
       case 'holding':
         return this.#sendOrRelease(nowMs);
@@ -227,8 +229,8 @@ export class ClassicLink implements Link {
   #claimLock(sinceMs: number, nowMs: number): Write {
     const { holder } = this.#lock;
     if (holder !== undefined)
-      this.#trace('stale-lock', `breaking the lock left by ${this.#traffic.nameOf(holder)}`);
-    const value = encodeClaim(this.#traffic.alias(), nowMs - sinceMs, nowMs);
+      this.#trace('stale-lock', `breaking the lock left by ${this.#roster.nameOf(holder)}`);
+    const value = encodeClaim(this.#roster.self.alias, nowMs - sinceMs, nowMs);
     this.#claim = decodeClaim(value) as Claim;
     this.#beaten.clear();
     this.#lock.handleRelease();
@@ -242,7 +244,7 @@ export class ClassicLink implements Link {
   #readBack(sinceMs: number, nowMs: number): Write | undefined {
     const { holder } = this.#lock;
     if (holder !== this.#claim?.alias) {
-      this.#trace('readback', `${this.#traffic.nameOf(holder ?? 0)} won the lock`);
+      this.#trace('readback', `${this.#roster.nameOf(holder ?? 0)} won the lock`);
       this.#turn = { step: 'waiting', sinceMs };
       return undefined;
     }
@@ -252,10 +254,10 @@ export class ClassicLink implements Link {
   }
 
   #sendOrRelease(nowMs: number): Write {
-    if (this.#framesThisHold++ < FRAMES_PER_HOLD && this.#traffic.wantsWrite('messages', nowMs)) {
+    if (this.#framesThisHold++ < FRAMES_PER_HOLD && this.#frames.wantsWrite('data', nowMs)) {
       this.#seqno = (this.#seqno % SEQNO_LIMIT) + 1;
-      const composed = this.#traffic.compose('messages', this.#capacity, nowMs + 3 * this.#writeIntervalMs);
-      const { writes, to } = encodeFields(composed, this.#seqno);
+      const packed = this.#frames.pack('data', this.#capacity, nowMs + 3 * this.#writeIntervalMs);
+      const { writes, to } = encodeFields(packed, this.#seqno);
       return this.#writeField(writes, to, nowMs);
     }
     this.#lock.handleRelease();
@@ -267,13 +269,13 @@ export class ClassicLink implements Link {
 
   #writeField([write, ...writes]: Write[], to: number, nowMs: number): Write {
     this.#fields.handleOwnWrite(write as Write);
-    this.#lock.handleMessage(this.#traffic.alias(), nowMs);
+    this.#lock.handleMessage(this.#roster.self.alias, nowMs);
     if (writes.length > 0) {
       this.#turn = { step: 'writing', writes, to };
     } else {
       const untilMs = nowMs + TIMES_MS.handshake * this.#slowness;
       this.#turn = to === EVERYONE ? { step: 'holding' } : { step: 'handshake', untilMs, to };
-      const name = to === EVERYONE ? 'everyone' : this.#traffic.nameOf(to);
+      const name = to === EVERYONE ? 'everyone' : this.#roster.nameOf(to);
       this.#trace('write', `wrote message, type and seqno, then recipient: ${name}`);
     }
     return write as Write;

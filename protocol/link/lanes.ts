@@ -18,6 +18,8 @@ interface Lane {
 /** Eight locks, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
 export class LanesLink implements Link {
   readonly isEngaged = false;
+  readonly hasOneRecipient = false;
+  readonly patienceMs = PATIENCE_MS;
   readonly #parts: LinkParts;
   readonly #lanes: Lane[] = LANE_VARIABLES.map((variable) => {
     return { variable, value: undefined, holder: undefined, usedAtMs: -Infinity };
@@ -34,10 +36,6 @@ export class LanesLink implements Link {
 
   get intervalMs(): number {
     return this.#crowd.intervalMs;
-  }
-
-  patienceMs(): number {
-    return PATIENCE_MS;
   }
 
   handleConnect(): void {}
@@ -57,19 +55,19 @@ export class LanesLink implements Link {
   }
 
   writeAtMs(nowMs: number): number {
-    return this.#parts.traffic.wantsWrite('all', nowMs) ? this.#crowd.turnAtMs(nowMs) : Infinity;
+    return this.#parts.frames.wantsWrite('all', nowMs) ? this.#crowd.turnAtMs(nowMs) : Infinity;
   }
 
   pollWrite(nowMs: number): Write | undefined {
     if (nowMs < this.writeAtMs(nowMs)) return undefined;
-    const { traffic, profile, wrapping, trace } = this.#parts;
+    const { frames, roster, profile, wrapping, trace } = this.#parts;
     const lane = this.#chooseLane(nowMs);
-    const { contents, records } = traffic.compose('all', wrapping.capacity(profile.valueDigits), nowMs);
-    const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [traffic.nameOf(r.to)] : [])));
+    const { contents, records } = frames.pack('all', wrapping.capacity(profile.valueDigits), nowMs);
+    const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [roster.nameOf(r.to)] : [])));
     if (addressees.size > 0)
       trace('write', `wrote a frame for ${[...addressees].join(', ')} in ${lane.variable}`);
     lane.value = wrapping.wrap(contents, nowMs);
-    lane.holder = traffic.alias();
+    lane.holder = roster.self.alias;
     lane.usedAtMs = nowMs;
     this.#crowd.handleWrite(nowMs);
     return { name: lane.variable, value: lane.value };
@@ -83,10 +81,10 @@ export class LanesLink implements Link {
 
   /** Both rivals for a lane see each other's frame, and both know that the lower alias keeps it. */
   #readBack(lane: Lane, writer: number, nowMs: number): void {
-    const { traffic, trace } = this.#parts;
+    const { roster, trace } = this.#parts;
     if (lane === this.#own && !isFree(lane, nowMs)) {
-      if (traffic.alias() <= writer) return;
-      trace('readback', `${traffic.nameOf(writer)} wins ${lane.variable}: moving on`);
+      if (roster.self.alias <= writer) return;
+      trace('readback', `${roster.nameOf(writer)} wins ${lane.variable}: moving on`);
     }
     if (lane === this.#own) this.#own = undefined;
     lane.holder = writer;

@@ -1,5 +1,6 @@
 import type { Tracer } from '../events.ts';
 import type { Profile } from '../limits.ts';
+import type { Roster } from '../roster/roster.ts';
 import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
 import type { FrameRecord } from '../wire/records.ts';
 import type { RoomVariables } from './variables.ts';
@@ -9,41 +10,30 @@ export interface Write {
   value: string;
 }
 
-/**
- * What a frame may hold. The lanes link takes `all` at once. The classic link takes `answers`
- * (acknowledgements, greetings, beacons) without its lock, and `messages` (the rest) with it.
- */
-export type Load = 'all' | 'answers' | 'messages';
+/** Whose records a frame may hold. Lanes take `all` at once. Classic takes `data` with its lock, and `control` without. */
+export type FrameScope = 'all' | 'control' | 'data';
 
-export interface Composed {
+export interface PackedFrame {
   /** The frame's header and records, not yet wrapped. */
   contents: string;
   records: FrameRecord[];
 }
 
-/** What a link needs from the stack above it. */
-export interface Traffic {
-  alias(): number;
-  isListed(alias: number): boolean;
-  /** For traces. */
-  nameOf(alias: number): string;
-  /** To the nearest user. */
-  roundTripMs(): number;
-  wantsWrite(load: Load, nowMs: number): boolean;
+export interface FrameSource {
+  wantsWrite(scope: FrameScope, nowMs: number): boolean;
   /** `atMs` is when the frame will be complete in the cloud. */
-  compose(load: Load, capacity: number, atMs: number): Composed;
+  pack(scope: FrameScope, capacity: number, atMs: number): PackedFrame;
 }
 
 export interface LinkParts {
-  traffic: Traffic;
+  roster: Roster;
+  frames: FrameSource;
   profile: Profile;
   wrapping: Wrapping;
   room: RoomVariables;
   random: () => number;
   trace: Tracer;
 }
-
-export type LinkClass = new (parts: LinkParts) => Link;
 
 export interface LockView {
   variable: string;
@@ -56,8 +46,10 @@ export interface Link {
   readonly intervalMs: number;
   /** Whether it holds or claims anything that it should give back before the socket closes. */
   readonly isEngaged: boolean;
-  /** How long a message may go without progress before it fails, with so many users in the room. */
-  patienceMs(userCount: number): number;
+  /** How long a message may go without progress before it fails. */
+  readonly patienceMs: number;
+  /** Whether a frame may hold data for only one user. */
+  readonly hasOneRecipient: boolean;
   handleConnect(nowMs: number): void;
   handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined;
   /** The earliest time at which `pollWrite` could have something, given what is wanted at `nowMs`. */

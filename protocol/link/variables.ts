@@ -1,5 +1,5 @@
 import type { LinkName } from '../limits.ts';
-import { withoutCrc } from '../wire/digits.ts';
+import { openWrapping } from '../wire/frame.ts';
 
 export const LANE_VARIABLES: readonly string[] = Array.from({ length: 8 }, (_, i) => `☁ lane ${i + 1}`);
 
@@ -20,23 +20,40 @@ export const LINK_VARIABLES: Record<LinkName, readonly string[]> = {
 /** No server that we know of allows more. */
 const MAX_REMEMBERED_NAMES = 256;
 
+/** The one variable that a peer writes to before it can know the room. */
+const FIRST_VARIABLE: Record<LinkName, string> = { lanes: LANE_VARIABLES[0] as string, classic: CLASSIC.ack };
+
 /** Which variables a room already has, and whether that leaves room for our link. */
 export class RoomVariables {
   readonly #link: LinkName;
   readonly #limit: number;
-  readonly #names = new Set<string>();
-  /** A game may well have a `☁ message` of its own, so names alone do not show the classic link. */
-  #hasClassicValue = false;
+  /** Whether each one's first value was a frame. A game may well have a `☁ message` or an `☁ ack` of its own. */
+  readonly #names = new Map<string, boolean>();
+  readonly #seenSinceConnect = new Set<string>();
+  #hasWritten = false;
 
   constructor(link: LinkName, limit: number) {
     this.#link = link;
     this.#limit = limit;
   }
 
-  add(name: string, value: string): void {
-    this.#hasClassicValue ||=
-      name === CLASSIC.lock || (name === CLASSIC.ack && withoutCrc(value) !== undefined);
-    if (this.#names.size < MAX_REMEMBERED_NAMES) this.#names.add(name);
+  handleConnect(): void {
+    this.#seenSinceConnect.clear();
+  }
+
+  handleOwnWrite(name: string): void {
+    this.#hasWritten ||= name === FIRST_VARIABLE[this.#link];
+  }
+
+  /** Returns whether the value is surely live: a variable's first on each socket may be a stored one. */
+  handleValue(name: string, value: string): boolean {
+    if (this.#seenSinceConnect.has(name)) return true;
+    if (!this.#names.has(name)) {
+      if (this.#names.size === MAX_REMEMBERED_NAMES) return false;
+      this.#names.set(name, openWrapping.unwrap(value) !== 'junk');
+    }
+    this.#seenSinceConnect.add(name);
+    return false;
   }
 
   /** Whether a write to it can succeed. */
@@ -44,20 +61,29 @@ export class RoomVariables {
     return this.#names.has(name) || this.#names.size < this.#limit;
   }
 
-  /**
-   * Why our link cannot work here, if it cannot. A lanes peer writes once before it can know the room,
-   * and may leave a lane behind, so a room is the lanes link's only if that has more variables in it.
-   */
+  /** Why our link cannot work here, if it cannot. The room is the link's that has more variables in it. */
   obstacle(): string | undefined {
     const other: LinkName = this.#link === 'lanes' ? 'classic' : 'lanes';
-    const countOf = (link: LinkName): number => LINK_VARIABLES[link].filter((n) => this.#names.has(n)).length;
-    const owner = this.#hasClassicValue && countOf('classic') >= countOf('lanes') ? 'classic' : 'lanes';
-    if (owner === other && countOf(other) > 0) {
+    if (this.#countOf(other) > this.#countOf(this.#link)) {
       return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
     }
-    const needed = LINK_VARIABLES[this.#link].length;
-    const foreign = this.#names.size - countOf(this.#link);
-    if (foreign + needed <= this.#limit) return undefined;
-    return `This room already has ${foreign} other cloud variables, and the ${this.#link} link needs ${needed} of the ${this.#limit} that a room may have. Choose another room, delete some variables, or use the turbowarp profile on a server that allows more.`;
+    const ours = LINK_VARIABLES[this.#link];
+    // Lanes can do without one that a refused classic peer has taken.
+    const isSpared = (name: string): boolean => name === CLASSIC.ack && !!this.#names.get(name);
+    const foreign = [...this.#names.keys()].filter((name) => !ours.includes(name) && !isSpared(name)).length;
+    if (foreign + ours.length <= this.#limit) return undefined;
+    return `This room already has ${foreign} other cloud variables, and the ${this.#link} link needs ${ours.length} of the ${this.#limit} that a room may have. Choose another room, delete some variables, or use the turbowarp profile on a server that allows more.`;
+  }
+
+  /** For a refused peer: the variable that only a hello like its own has made, if there is one. */
+  leftover(): string | undefined {
+    const first = FIRST_VARIABLE[this.#link];
+    const isFromHello = this.#names.get(first) ?? this.#hasWritten;
+    return isFromHello && this.#countOf(this.#link) <= Number(this.#names.has(first)) ? first : undefined;
+  }
+
+  #countOf(link: LinkName): number {
+    const isUsed = link === 'lanes' || this.#names.has(CLASSIC.lock) || this.#names.get(CLASSIC.ack);
+    return isUsed ? LINK_VARIABLES[link].filter((name) => this.#names.has(name)).length : 0;
   }
 }

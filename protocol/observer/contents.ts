@@ -1,6 +1,10 @@
-import type { Data, Json } from '../message.ts';
-import type { Contents } from './sightings.ts';
+import { plainText } from '../../common/printable.ts';
+import type { Data, Json } from '../payload.ts';
 
+/** Bytes are in base64. */
+export type Contents = { kind: 'text' | 'bytes'; data: string } | { kind: 'json'; data: Json };
+
+const PREVIEW_LENGTH = 80;
 /** `JSON.parse` takes any depth, but `JSON.stringify` overflows the stack. */
 const MAX_DEPTH = 500;
 
@@ -12,6 +16,14 @@ export function contentsOf(data: Data): Contents {
   }
   if (isDeeperThan(MAX_DEPTH, data)) throw new RangeError('nested too deeply');
   return { kind: 'json', data };
+}
+
+export const preview = (text: string): string => plainText(text, PREVIEW_LENGTH);
+
+export function showContents({ kind, data }: Contents): string {
+  if (kind !== 'bytes') return preview(JSON.stringify(data));
+  const { length } = atob(data);
+  return length === 1 ? '1 byte' : `${length} bytes`;
 }
 
 function isDeeperThan(depth: number, value: Json): boolean {

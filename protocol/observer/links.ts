@@ -7,6 +7,11 @@ import type { Party, Report } from './sightings.ts';
 
 type PartyAt = (alias: number) => Party;
 
+function reportClaim(report: Report, variable: string, from: Party, rival: Party | undefined): void {
+  const text = `${from.name} claims ${variable}${rival ? `, against ${rival.name}` : ''}`;
+  report({ type: 'claim', from, ...(rival && { rival }) }, text);
+}
+
 /** Who claims which lane. Nobody releases one: it is free again when left idle. */
 export class OverheardLanes {
   readonly #partyAt: PartyAt;
@@ -24,8 +29,8 @@ export class OverheardLanes {
     const holder = this.#lanes.get(variable)?.writer;
     // With no lane free, peers write anywhere and claim nothing.
     if (holder !== writer && LANE_VARIABLES.some(isFree)) {
-      const rival = holder !== undefined && !isFree(variable) && { rival: this.#partyAt(holder) };
-      this.#report({ type: 'claim', from: this.#partyAt(writer), ...rival });
+      const rival = holder === undefined || isFree(variable) ? undefined : this.#partyAt(holder);
+      reportClaim(this.#report, variable, this.#partyAt(writer), rival);
     }
     this.#lanes.set(variable, { writer, usedAtMs: nowMs });
   }
@@ -48,7 +53,8 @@ export class OverheardClassic {
     if (name === CLASSIC.ack) return value === '0' ? undefined : openWrapping.unwrap(value);
     const recipient = Number(this.#fields.get(CLASSIC.recipient));
     if (name === CLASSIC.recipient && value === '0' && recipient > EVERYONE) {
-      this.#report({ type: 'handshake', from: this.#partyAt(recipient) });
+      const from = this.#partyAt(recipient);
+      this.#report({ type: 'handshake', from }, `${from.name} has the frame, and sets the recipient to 0`);
     }
     const frame = this.#fields.handleVariable(name, value);
     if (typeof frame === 'object') this.#lock.handleMessage(frame.from, nowMs);
@@ -56,16 +62,19 @@ export class OverheardClassic {
   }
 
   #handleLock(value: string, nowMs: number): Unread | undefined {
-    const { holder } = this.#lock;
+    const holder = this.#lock.holder === undefined ? undefined : this.#partyAt(this.#lock.holder);
     if (value === '0') {
-      this.#report({ type: 'release', ...(holder !== undefined && { from: this.#partyAt(holder) }) });
+      this.#report(
+        { type: 'release', ...(holder && { from: holder }) },
+        `${holder?.name ?? 'someone'} releases ${CLASSIC.lock}`,
+      );
       this.#lock.handleRelease();
       return undefined;
     }
     const claim = decodeClaim(value);
     if (!claim) return 'junk';
-    const rival = holder !== undefined && holder !== claim.alias && { rival: this.#partyAt(holder) };
-    this.#report({ type: 'claim', from: this.#partyAt(claim.alias), ...rival });
+    const rival = holder?.alias === claim.alias ? undefined : holder;
+    reportClaim(this.#report, CLASSIC.lock, this.#partyAt(claim.alias), rival);
     this.#lock.handleClaim(claim, nowMs);
     return undefined;
   }

@@ -1,15 +1,16 @@
 import { LruMap } from '../../common/lru-map.ts';
+import { plainText } from '../../common/printable.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import type { CloudpostError } from '../errors.ts';
 import { type LinkName, PROFILES } from '../limits.ts';
 import { CLASSIC, LINK_VARIABLES } from '../link/variables.ts';
 import { isDigits, withoutCrc } from '../wire/digits.ts';
 import { type Frame, looksSealed, openWrapping, type Unread, VERSION, type Wrapping } from '../wire/frame.ts';
-import { FrameReader } from './frames.ts';
+import { preview } from './contents.ts';
 import { OverheardClassic, OverheardLanes } from './links.ts';
-import type { Finding, Party, Sighting } from './sightings.ts';
-import { type Clue, Silence } from './silence.ts';
-import { describe } from './words.ts';
+import { OverheardRoom } from './room.ts';
+import type { Party, Report, Sighting } from './sightings.ts';
+import { type Clue, DIAGNOSES, Silence } from './silence.ts';
 
 /** Stored values have no mark and no end. They are taken to be the first burst after connecting. */
 const SNAPSHOT = { startsWithinMs: 1000, gapMs: 50 };
@@ -17,13 +18,21 @@ const SNAPSHOT = { startsWithinMs: 1000, gapMs: 50 };
 const KEPT_LENGTH = 256;
 const MAX_VARIABLES = 256;
 
+const NOT_FRAMES = {
+  'bad-crc': (variable: string) => `bad CRC in ${variable}`,
+  junk: (variable: string, value: string) => `junk in ${variable}: ${value}`,
+  unreadable: (variable: string) => `a frame that we cannot read in ${variable}`,
+  replay: (variable: string) => `a replayed or overtaken frame in ${variable}`,
+  foreign: (variable: string, value: string) => `${variable}, which is not ours, is ${value}`,
+};
+
 /** Decodes all that passes in a room, on either link, with no I/O. Call `handleTime` at `deadlineMs`. */
 export class Observer {
   /** Known once a frame has been read. */
   link: LinkName | undefined;
   /** For a private room, set this before the first variable. */
   wrapping: Wrapping = openWrapping;
-  readonly #frames: FrameReader;
+  readonly #room: OverheardRoom;
   readonly #lanes: OverheardLanes;
   readonly #classic: OverheardClassic;
   readonly #silence = new Silence();
@@ -35,14 +44,14 @@ export class Observer {
   #source: Pick<Sighting, 'atMs' | 'variable' | 'stored'> = { atMs: 0 };
 
   constructor(compressors: Compressors) {
-    const partyAt = (alias: number): Party => this.#frames.partyAt(alias);
-    this.#frames = new FrameReader(compressors, this.#report);
+    const partyAt = (alias: number): Party => this.#room.partyAt(alias);
+    this.#room = new OverheardRoom(compressors, this.#report);
     this.#lanes = new OverheardLanes(partyAt, this.#report);
     this.#classic = new OverheardClassic(partyAt, this.#report);
   }
 
   get deadlineMs(): number {
-    return Math.min(this.#silence.deadlineMs, this.#frames.deadlineMs);
+    return Math.min(this.#silence.deadlineMs, this.#room.streams.deadlineMs);
   }
 
   pollSightings(): Sighting[] {
@@ -54,20 +63,20 @@ export class Observer {
     this.#snapshotUntilMs = nowMs + SNAPSHOT.startsWithinMs;
     this.#seenSinceConnect.clear();
     this.#silence.handleConnect(nowMs);
-    this.#report({ type: 'connected' });
+    this.#report({ type: 'connected' }, 'connected: watching, and writing nothing');
   }
 
   handleDisconnect({ code, message }: CloudpostError, nowMs: number): void {
     this.#source = { atMs: nowMs };
     this.#silence.handleDisconnect();
-    this.#report({ type: 'disconnected', code, reason: message });
+    this.#report({ type: 'disconnected', code, reason: message }, message);
   }
 
   handleTime(nowMs: number): void {
     this.#source = { atMs: nowMs };
-    this.#frames.handleTime(nowMs);
+    this.#room.streams.handleTime(nowMs);
     const cause = this.#silence.pollCause(nowMs);
-    if (cause) this.#report({ type: 'diagnosis', cause });
+    if (cause) this.#report({ type: 'diagnosis', cause }, DIAGNOSES[cause]);
   }
 
   handleVariable(name: string, value: string, nowMs: number): void {
@@ -97,11 +106,11 @@ export class Observer {
       return;
     }
     if (!this.#source.stored) this.#silence.handleFrame(nowMs);
-    if (this.link !== link) this.#report({ type: 'link', link });
+    if (this.link !== link) this.#report({ type: 'link', link }, `the room speaks the ${link} link`);
     this.link = link;
-    this.#frames.learnName(frame);
+    this.#room.learnName(frame);
     if (link === 'lanes' && !this.#source.stored) this.#lanes.handleFrame(name, frame.from, nowMs);
-    this.#frames.handleFrame(frame, nowMs);
+    this.#room.handleFrame(frame, nowMs);
   }
 
   #unwrap(link: LinkName, name: string, value: string, nowMs: number): Frame | Unread | undefined {
@@ -124,14 +133,15 @@ export class Observer {
     }
   }
 
-  #reportValue(type: Extract<Finding, { value: string }>['type'], value: string, clue?: Clue): void {
+  #reportValue(type: keyof typeof NOT_FRAMES, value: string, clue?: Clue): void {
     if (clue && !this.#source.stored) this.#silence.handleClue(clue, this.#source.atMs);
-    this.#report({ type, value: value.slice(0, KEPT_LENGTH), length: value.length });
+    const text = NOT_FRAMES[type](preview(this.#source.variable ?? ''), preview(value));
+    this.#report({ type, value: value.slice(0, KEPT_LENGTH), length: value.length }, text);
   }
 
-  readonly #report = (finding: Finding): void => {
+  readonly #report: Report = (finding, words) => {
     const { atMs, ...source } = this.#source;
-    const text = (source.stored ? 'stored: ' : '') + describe(finding, source.variable);
+    const text = (source.stored ? 'stored: ' : '') + plainText(words);
     this.#sightings.push({ atMs: Math.round(atMs), ...finding, ...source, text });
   };
 }

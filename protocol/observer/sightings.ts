@@ -1,6 +1,3 @@
-import type { LinkName } from '../limits.ts';
-import type { Envelope, Json } from '../message.ts';
-
 /** Until a peer is heard to say hello, it has no id, and its name is its alias: `#1234`. */
 export interface Party {
   alias: number;
@@ -8,43 +5,16 @@ export interface Party {
   id?: string;
 }
 
-/** Bytes are in base64. */
-export type Contents = { kind: 'text' | 'bytes'; data: string } | { kind: 'json'; data: Json };
-
-export type Cause =
-  | 'empty'
-  | 'stored-only'
-  | 'gone-quiet'
-  | 'foreign-only'
-  | 'junk-only'
-  | 'needs-secret'
-  | 'other-secret'
-  | 'open-room';
-
 export type Pair = { from: Party; to: Party };
 
-export type Finding =
-  | { type: 'connected' }
-  | { type: 'disconnected'; code: string; reason: string }
-  | { type: 'link'; link: LinkName }
-  | { type: 'diagnosis'; cause: Cause }
-  /** `rival` held or claimed the lock too. */
-  | { type: 'claim'; from: Party; rival?: Party }
-  | { type: 'release'; from?: Party }
-  /** Classic only: the recipient was set to 0. */
-  | { type: 'handshake'; from?: Party }
-  | { type: 'hello' | 'roll-call' | 'goodbye' | 'heartbeat'; from: Party }
-  | ({ type: 'greeting'; asks: boolean } & Pair)
-  | ({ type: 'data' | 'retry'; seqno: number; digitCount: number } & Pair)
-  | ({ type: 'ack'; next: number } & Pair)
-  | ({ type: 'message'; byteCount: number; envelope?: Envelope } & Pair & Contents)
-  | ({ type: 'state'; from: Party } & Contents)
-  | ({ type: 'beacon'; from: Party; topic: string } & Contents)
-  | { type: 'undecoded'; from: Party; to?: Party; why: 'mid-stream' | 'missed' | 'malformed' }
-  | { type: 'bad-crc' | 'junk' | 'unreadable' | 'replay' | 'foreign'; value: string; length: number };
+/** Its other fields depend on its type. */
+export interface Finding {
+  type: string;
+  [detail: string]: unknown;
+}
 
 /** One thing seen in a room. It survives `JSON.stringify` unchanged. */
-export type Sighting = Finding & {
+export interface Sighting extends Finding {
   /** Since watching began. */
   atMs: number;
   variable?: string;
@@ -52,6 +22,20 @@ export type Sighting = Finding & {
   stored?: true;
   /** One line, with nothing in it that could command a terminal. */
   text: string;
+}
+
+export type Report = (finding: Finding, text: string) => void;
+
+const UNDECODED = {
+  'mid-stream': 'it began, or was compressed against messages sent, before we were listening',
+  missed: 'the recipient got a part that never reached us',
+  malformed: 'it makes no sense',
+  unknown: 'it is of a kind that this version does not know',
 };
 
-export type Report = (finding: Finding) => void;
+export type Undecoded = keyof typeof UNDECODED;
+
+export function reportUndecoded(report: Report, pair: { from: Party; to?: Party }, why: Undecoded): void {
+  const text = `cannot decode what ${pair.from.name} sends ${pair.to?.name ?? 'everyone'}: ${UNDECODED[why]}`;
+  report({ type: 'undecoded', ...pair, why }, text);
+}

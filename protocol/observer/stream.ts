@@ -1,16 +1,20 @@
 import { Receiver } from '../channel/receiver.ts';
-import { SEQNO_MODULUS, WINDOW_SEGMENTS } from '../channel/window.ts';
+import { ahead, SEQNO_MODULUS, type Segment, WINDOW_SEGMENTS } from '../channel/window.ts';
 import type { Compressors } from '../codec/compressors.ts';
-import { toLetter } from '../message.ts';
-import { distance } from '../wire/digits.ts';
-import type { DataRecord } from '../wire/records.ts';
-import { contentsOf } from './contents.ts';
-import type { Finding, Pair, Report } from './sightings.ts';
+import { fromPayload, type Payload } from '../payload.ts';
+import { contentsOf, preview, showContents } from './contents.ts';
+import { type Pair, type Report, reportUndecoded, type Undecoded } from './sightings.ts';
 
 /** An acknowledgement can overtake its data on the way to us, but not by this much. */
 const GAP_WAIT_MS = 1000;
 
-const ahead = (from: number, to: number): number => distance(from, to, SEQNO_MODULUS);
+const ROLES = {
+  notification: 'notifies',
+  request: 'asks',
+  answer: 'answers',
+  'handler-failed': 'reports a failed handler to',
+  'no-handler': 'has no handler for',
+};
 
 /**
  * One direction of one pairing, overheard. Nobody retries for a bystander, so after a gap it starts again
@@ -24,7 +28,7 @@ export class OverheardStream {
   readonly #report: Report;
   #receiver: Receiver | undefined;
   /** Segments beyond a gap, kept so that a new receiver can start among them. */
-  #unread: DataRecord[] = [];
+  #unread: Segment[] = [];
   #next = 0;
   #newest: number | undefined;
   #acknowledged: number | undefined;
@@ -46,7 +50,7 @@ export class OverheardStream {
     this.#firstSeqno = firstSeqno;
   }
 
-  handleData(record: DataRecord): void {
+  handleData(record: Segment): void {
     // A copy, since a slice of a string keeps its whole frame in memory.
     const segment = { ...record, digits: ` ${record.digits}`.slice(1) };
     const { seqno } = segment;
@@ -56,7 +60,12 @@ export class OverheardStream {
     const isRetry = this.#newest !== undefined && ahead(this.#newest, seqno) <= 0;
     if (!isRetry) this.#newest = seqno;
     const digitCount = segment.digits.length;
-    this.#report({ type: isRetry ? 'retry' : 'data', ...this.#pair(), seqno, digitCount });
+    const { from, to } = this.#pair();
+    const words = `segment ${seqno} for ${to.name}`;
+    const text = isRetry
+      ? `${from.name} retries ${words}`
+      : `${from.name} writes ${words} (${digitCount} digits)`;
+    this.#report({ type: isRetry ? 'retry' : 'data', from, to, seqno, digitCount }, text);
     if (this.#receiver && ahead(this.#next, seqno) > WINDOW_SEGMENTS) this.#skip('missed');
     this.#read(segment);
   }
@@ -87,7 +96,7 @@ export class OverheardStream {
     this.deadlineMs = Infinity;
   }
 
-  #read(segment: DataRecord): void {
+  #read(segment: Segment): void {
     if (!this.#receiver) {
       if (ahead(this.#next, segment.seqno) < 0) return;
       if (!segment.starts) {
@@ -98,11 +107,11 @@ export class OverheardStream {
       this.#receiver = new Receiver(segment.seqno, this.#compressors);
     }
     const receiver = this.#receiver;
-    const wasKnown = receiver.isDuplicate(segment.seqno);
-    receiver.handleData(segment);
-    if (!wasKnown && receiver.isDuplicate(segment.seqno)) this.#unread.push(segment);
+    const wasKnown = receiver.window.isDuplicate(segment.seqno);
+    receiver.window.add(segment);
+    if (!wasKnown && receiver.window.isDuplicate(segment.seqno)) this.#unread.push(segment);
     const isSound = this.#takeMessages(receiver);
-    this.#next = receiver.acknowledgement(segment.to).next;
+    this.#next = receiver.window.next;
     this.#unread = this.#unread.filter(({ seqno }) => ahead(this.#next, seqno) >= 0);
     if (!isSound) this.#skip(this.#hasWholeHistory ? 'malformed' : 'mid-stream');
   }
@@ -110,10 +119,9 @@ export class OverheardStream {
   #takeMessages(receiver: Receiver): boolean {
     try {
       for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
-        for (const message of parcel) {
-          const { data, ...envelope } = toLetter(message);
-          const byteCount = message.bytes.length;
-          this.#report({ type: 'message', ...this.#pair(), byteCount, ...envelope, ...contentsOf(data) });
+        for (const payload of parcel) {
+          receiver.confirm(payload);
+          this.#reportMessage(payload);
         }
       }
       return true;
@@ -122,8 +130,28 @@ export class OverheardStream {
     }
   }
 
+  #reportMessage(payload: Payload): void {
+    const { from, to } = this.#pair();
+    const { data, envelope } = fromPayload(payload) ?? {};
+    if (data === undefined) {
+      reportUndecoded(this.#report, { from, to }, 'unknown');
+      return;
+    }
+    const contents = contentsOf(data);
+    const topic = envelope?.topic ? ` on ${preview(envelope.topic)}` : '';
+    const words = envelope ? `${ROLES[envelope.role]} ${to.name}${topic}:` : `sends ${to.name}`;
+    const finding = {
+      type: 'message',
+      from,
+      to,
+      byteCount: payload.bytes.length,
+      ...(envelope && { envelope }),
+    };
+    this.#report({ ...finding, ...contents }, `${from.name} ${words} ${showContents(contents)}`);
+  }
+
   /** Gives up on the next segment, and reads on from the first after it that begins a parcel. */
-  #skip(why: Extract<Finding, { type: 'undecoded' }>['why']): void {
+  #skip(why: Undecoded): void {
     this.#sayLost(why);
     this.#receiver = undefined;
     this.#hasWholeHistory = false;
@@ -132,8 +160,8 @@ export class OverheardStream {
     for (const segment of later) this.#read(segment);
   }
 
-  #sayLost(why: Extract<Finding, { type: 'undecoded' }>['why']): void {
+  #sayLost(why: Undecoded): void {
     this.#hasSaidLost = true;
-    this.#report({ type: 'undecoded', ...this.#pair(), why });
+    reportUndecoded(this.#report, this.#pair(), why);
   }
 }

@@ -1,6 +1,7 @@
-import type { User } from '../errors.ts';
-import { RoundTrip } from '../round-trip.ts';
-import type { HelloRecord, Identity } from '../wire/records.ts';
+import type { User } from '../user.ts';
+import type { Capabilities } from '../wire/capabilities.ts';
+import type { HelloRecord } from './records.ts';
+import { RoundTrip } from './round-trip.ts';
 import { Suspicion } from './suspicion.ts';
 
 /** Greetings for each frame that we hear from a candidate. Old frames cost this many writes. */
@@ -21,7 +22,8 @@ export class Candidate {
   readonly mine: number;
   /** The epoch that we echo back, or 0. */
   echo = 0;
-  identity: Identity | undefined;
+  id: string | undefined;
+  capabilities: Capabilities | undefined;
   firstGreetedAtMs: number | undefined;
   #heardAtMs: number;
   #greetingsLeft = GREETINGS_PER_SIGN_OF_LIFE;
@@ -59,7 +61,7 @@ export class Candidate {
 
 /** A listed user. The two epochs name the pairing, and neither ever goes back, so no pairing recurs. */
 export class Member {
-  readonly identity: Identity;
+  readonly capabilities: Capabilities;
   readonly user: User;
   readonly roundTrip = new RoundTrip();
   readonly suspicion: Suspicion;
@@ -71,8 +73,8 @@ export class Member {
   helloEpoch: number;
   #shortestLagMs = Infinity;
 
-  constructor({ alias, mine }: Candidate, hello: HelloRecord, theirs: number, nowMs: number) {
-    this.identity = hello;
+  constructor({ alias, mine, capabilities }: Candidate, hello: HelloRecord, theirs: number, nowMs: number) {
+    this.capabilities = capabilities as Capabilities;
     this.user = Object.freeze({ id: hello.id, name: hello.name });
     this.suspicion = new Suspicion(this.roundTrip, nowMs);
     this.alias = alias;

@@ -1,7 +1,10 @@
-import type { Draft } from '../draft.ts';
-import { Encores } from '../encores.ts';
-import { bodyRoom, encodeRecord, GREETING_DIGITS, type Greeting, PURPOSE, READS } from '../wire/records.ts';
+import type { FrameBuilder, Reader } from '../frame-builder.ts';
+import { Repeats } from '../repeats.ts';
+import { BASIC } from '../wire/capabilities.ts';
+import { bodyRoom } from '../wire/fields.ts';
+import { encodeRecord } from '../wire/records.ts';
 import { Candidate, type Contact } from './contact.ts';
+import { GREETING_DIGITS, type Greeting, PURPOSE } from './records.ts';
 import type { Self } from './self.ts';
 
 /** Said more than once, since nobody answers it. */
@@ -15,7 +18,7 @@ export class Greeter {
   readonly #self: Self;
   /** In order of waiting. The value is whether the greeting asks for an answer. */
   readonly #owed = new Map<Contact, boolean>();
-  readonly #encores = new Encores<Contact>();
+  readonly #repeats = new Repeats<Contact>();
   #goodbyesLeft: number | undefined;
   #signedAtMs = -Infinity;
 
@@ -37,54 +40,59 @@ export class Greeter {
 
   forget(contact: Contact): void {
     this.#owed.delete(contact);
-    this.#encores.delete(contact);
+    this.#repeats.delete(contact);
   }
 
   leave(isAlone: boolean): void {
     this.#goodbyesLeft ??= isAlone ? 1 : GOODBYES;
   }
 
-  wantsWrite(nowMs: number): boolean {
-    if (this.#goodbyesLeft !== undefined) return this.#goodbyesLeft > 0;
-    return this.#owed.size > 0 || nowMs >= this.#self.helloDueAtMs;
+  writeAtMs(): number {
+    if (this.#goodbyesLeft !== undefined) return this.#goodbyesLeft > 0 ? -Infinity : Infinity;
+    return this.#owed.size > 0 ? -Infinity : this.#self.helloDueAtMs;
   }
 
-  sign(draft: Draft): void {
-    const isSigned = draft.records.some(({ type }) => type === 'hello');
-    const isDue = draft.atMs >= this.#signedAtMs + SIGNATURE_MS;
-    if (isSigned || (isDue && draft.add([this.#self.hello()]))) this.#signedAtMs = draft.atMs;
+  sign(frame: FrameBuilder): void {
+    const isSigned = frame.records.some(({ type }) => type === 'hello');
+    const isDue = frame.atMs >= this.#signedAtMs + SIGNATURE_MS;
+    if (isSigned || (isDue && frame.add([this.#self.hello()]))) this.#signedAtMs = frame.atMs;
   }
 
   /** Returns those whom it asked for an answer. */
-  fill(draft: Draft): Contact[] {
-    if (!this.wantsWrite(draft.atMs)) return [];
+  fill(frame: FrameBuilder): Contact[] {
+    if (frame.atMs < this.writeAtMs()) return [];
     if (this.#goodbyesLeft !== undefined) {
-      if (draft.add([this.#self.hello(PURPOSE.goodbye)], READS.asciiText)) this.#goodbyesLeft--;
+      if (frame.add([this.#self.hello(PURPOSE.goodbye)], BASIC)) this.#goodbyesLeft--;
       return [];
     }
-    const hello = this.#self.hello();
-    const helloDigits = encodeRecord(hello).length;
+    const introduction = this.#self.introduction();
+    const usedDigits = introduction.map(encodeRecord).join('').length;
     const greeted: Contact[] = [];
-    let reads: number = READS.brotli;
-    for (const contact of new Set([...this.#owed.keys(), ...this.#encores.take()])) {
-      const lowest = Math.min(reads, contact.identity?.reads ?? reads);
-      if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(draft.room(lowest) - helloDigits)) break;
+    let reader: Reader | undefined;
+    for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
+      const weakest = reader?.longFrames === false ? reader : contact.capabilities;
+      if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(frame.room(weakest) - usedDigits)) break;
       greeted.push(contact);
-      reads = lowest;
+      reader = weakest;
     }
     if (greeted.length === 0 && this.#owed.size > 0) {
-      draft.overflowed = true;
+      frame.overflowed = true;
       return [];
     }
     const greetings = greeted.map((contact): Greeting => {
       const asks = contact instanceof Candidate || this.isAsking(contact);
       return { to: contact.alias, mine: contact.mine, yours: contact.echo, asks };
     });
-    if (!draft.add(greeted.length > 0 ? [hello, { type: 'greetings', greetings }] : [hello], reads))
+    if (
+      !frame.add(
+        greeted.length > 0 ? [...introduction, { type: 'greetings', greetings }] : [this.#self.hello()],
+        reader,
+      )
+    )
       return [];
-    this.#self.handleHelloWritten(draft.atMs);
+    this.#self.handleHelloWritten(frame.atMs);
     const asked = greeted.filter((contact) => this.isAsking(contact));
-    for (const contact of greeted) if (this.#owed.delete(contact)) this.#encores.add(contact);
+    for (const contact of greeted) if (this.#owed.delete(contact)) this.#repeats.add(contact);
     return asked;
   }
 }

@@ -1,7 +1,11 @@
-import type { Draft, Source } from '../draft.ts';
 import type { Tracer } from '../events.ts';
-import { PURPOSE, READS, WIDTH } from '../wire/records.ts';
+import type { FrameBuilder } from '../frame-builder.ts';
+import type { Context, Part } from '../part.ts';
+import { BASIC } from '../wire/capabilities.ts';
+import { WIDTH } from '../wire/fields.ts';
+import type { FrameRecord } from '../wire/records.ts';
 import type { Member } from './contact.ts';
+import { callsRoll, PURPOSE } from './records.ts';
 import type { Self } from './self.ts';
 
 /** Raising it quietens an idle room, and slows the notice of a peer that has vanished from one. */
@@ -14,8 +18,13 @@ const ROLL_CALL_MS = 120_000;
 
 const ALIAS_MODULUS = 10 ** WIDTH.alias;
 
+const roundMs = (userCount: number): number => Math.min((userCount + 1) * HEARTBEAT_STEP_MS, LONGEST_TURN_MS);
+
+/** A user who has been silent for longer has missed the latest moment for a heartbeat of its own. */
+export const silenceLimitMs = (userCount: number): number => roundMs(userCount) + 2 * HEARTBEAT_STEP_MS;
+
 /** Whose turn it is to break a silence. Turns go by rising alias, starting after the last sender. */
-export class Heartbeat implements Source {
+export class Heartbeat implements Part {
   readonly #self: Self;
   readonly #members: ReadonlyMap<string, Member>;
   readonly #trace: Tracer;
@@ -27,26 +36,35 @@ export class Heartbeat implements Source {
   #rollCalledAtMs = 0;
   #owesAnswer = false;
 
-  constructor(self: Self, members: ReadonlyMap<string, Member>, trace: Tracer, random: () => number) {
-    this.#self = self;
-    this.#members = members;
+  constructor({ roster, trace, random }: Context) {
+    this.#self = roster.self;
+    this.#members = roster.members;
     this.#trace = trace;
     this.#rollCallMs = ROLL_CALL_MS * (1 + random() / 2);
   }
 
-  /** A user who has been silent for longer has missed the latest moment for a heartbeat of its own. */
-  get silenceLimitMs(): number {
-    return this.#roundMs + 2 * HEARTBEAT_STEP_MS;
+  /** On the classic link a peer who is alone keeps off the lock, since the room may not be that link's. */
+  get writes(): 'control' | 'data' {
+    return this.#members.size === 0 ? 'control' : 'data';
   }
 
-  handleConnect(nowMs: number): void {
+  handleConnect(_downtimeMs: number, nowMs: number): void {
     this.#lastFrameAtMs = nowMs;
     this.#ownFrameAtMs = nowMs;
     this.#rollCalledAtMs = nowMs;
   }
 
-  /** For every frame, ours too. Those whose turns passed in the silence that it ends are suspected. */
-  handleFrame(from: number, isRollCall: boolean, nowMs: number): void {
+  handleRecords(records: FrameRecord[], from: Member, nowMs: number): void {
+    this.#handleFrame(from.alias, records, nowMs);
+  }
+
+  handleOwnFrame({ records, atMs }: FrameBuilder): void {
+    this.#handleFrame(this.#self.alias, records, atMs);
+  }
+
+  /** Those whose turns passed in the silence that it ends are suspected. */
+  #handleFrame(from: number, records: FrameRecord[], nowMs: number): void {
+    const isRollCall = records.some(callsRoll);
     const missedTurns = Math.floor((nowMs - this.#lastFrameAtMs) / HEARTBEAT_STEP_MS - 0.5);
     if (missedTurns > 0) {
       for (const member of this.#members.values()) {
@@ -63,46 +81,30 @@ export class Heartbeat implements Source {
     if (isOwn || isRollCall) this.#owesAnswer = !isOwn;
   }
 
-  dueAtMs(): number {
+  writeAtMs(): number {
     if (this.#members.size === 0) return this.#ownFrameAtMs + LONELY_HELLO_MS;
     if (this.#owesAnswer) return this.#rollCalledAtMs;
     return Math.min(
       this.#lastFrameAtMs + this.#turnOf(this.#self.alias) * HEARTBEAT_STEP_MS,
       // A busy room has no silences, so each peer's own needs a timer too.
-      this.#ownFrameAtMs + this.#roundMs + HEARTBEAT_STEP_MS / 2,
+      this.#ownFrameAtMs + roundMs(this.#members.size) + HEARTBEAT_STEP_MS / 2,
       this.#rollCalledAtMs + this.#rollCallMs,
     );
   }
 
-  wantsWrite(nowMs: number): boolean {
-    return nowMs >= this.dueAtMs();
-  }
-
   /** A heartbeat needs no record: any frame will do, even an empty one. */
-  fill(draft: Draft): void {
+  fillEmptyFrame(frame: FrameBuilder): void {
     if (this.#members.size === 0) {
-      draft.add([this.#self.hello()]);
-    } else if (draft.atMs >= this.#rollCalledAtMs + this.#rollCallMs) {
-      draft.add([this.#self.hello(PURPOSE.rollCall)], READS.asciiText);
+      frame.add([this.#self.hello()]);
+    } else if (frame.atMs >= this.#rollCalledAtMs + this.#rollCallMs) {
+      frame.add([this.#self.hello(PURPOSE.rollCall)], BASIC);
       this.#trace('roll-call', 'calling the roll');
     } else if (this.#owesAnswer) {
-      draft.add([this.#self.hello()]);
+      frame.add([this.#self.hello()]);
       this.#trace('roll-call', 'answering the roll call');
     } else {
       this.#trace('heartbeat', 'our turn to break the silence');
     }
-  }
-
-  /** On the classic link a peer who is alone keeps off the lock, since the room may not be that link's. */
-  when(situation: 'alone' | 'in company'): Source {
-    return {
-      wantsWrite: (nowMs) => (this.#members.size === 0) === (situation === 'alone') && this.wantsWrite(nowMs),
-      fill: (draft) => this.fill(draft),
-    };
-  }
-
-  get #roundMs(): number {
-    return Math.min((this.#members.size + 1) * HEARTBEAT_STEP_MS, LONGEST_TURN_MS);
   }
 
   /** 1 for the peer who follows the last sender, and so on round to the last sender itself. */

@@ -1,11 +1,18 @@
+import type { Announced, CapabilitiesRecord } from '../wire/capabilities.ts';
 import { distance, drawNumber } from '../wire/digits.ts';
-import { type HelloRecord, type Identity, PURPOSE, WIDTH } from '../wire/records.ts';
+import { WIDTH } from '../wire/fields.ts';
+import type { HelloRecord } from './records.ts';
+import { PURPOSE } from './records.ts';
 
 const FIRST_EPOCH = 10 ** (WIDTH.epoch - 1);
 const EPOCH_COUNT = 9 * FIRST_EPOCH;
 
 /** A hello is repeated after these pauses, in case it is lost. */
 export const HELLO_PAUSES_MS = [150, 850];
+
+export interface Identity extends Pick<HelloRecord, 'id' | 'name' | 'reads' | 'limitBytes'> {
+  announced: Announced;
+}
 
 export function drawId(random: () => number): string {
   return `${drawNumber(WIDTH.id - 9, random)}${String(drawNumber(10, random)).slice(1)}`;
@@ -61,6 +68,14 @@ export class Self {
   }
 
   hello(purpose: number = PURPOSE.hello): HelloRecord {
-    return { type: 'hello', purpose, epoch: this.epoch, ...this.identity };
+    const { id, name, reads, limitBytes } = this.identity;
+    return { type: 'hello', purpose, epoch: this.epoch, id, name, reads, limitBytes };
+  }
+
+  /** What goes with greetings, so that whoever lists us knows it from the start. */
+  introduction(): (HelloRecord | CapabilitiesRecord)[] {
+    const { announced } = this.identity;
+    const hasNews = Object.values(announced).some(Boolean);
+    return hasNews ? [this.hello(), { type: 'capabilities', ...announced }] : [this.hello()];
   }
 }

@@ -1,4 +1,4 @@
-import type { RoundTrip } from '../round-trip.ts';
+import type { RoundTrip } from './round-trip.ts';
 
 /** At 20% loss each way, twenty probes of a live peer all fail about once in a billion times. */
 export const PROBES_BEFORE_REMOVAL = 20;
@@ -14,12 +14,25 @@ const MOST_OVERHEARD_PROBES = 12;
 /** A peer whom we can still hear is given four times as long to answer. */
 const WEIGHT_WHILE_AUDIBLE = 0.25;
 
+/** A live peer would have answered several probes in this time. */
+const UNANSWERED_MS = 2000;
+/** So many of our answers in a row are not lost by chance. */
+const UNHEARD_ANSWERS = 7;
+
+/** Several probes in a row that have had no answer. */
+export interface Alarm {
+  sinceMs: number;
+  /** How long a live peer could take to answer. */
+  waitMs: number;
+  /** Whether its frames have kept coming even so. */
+  isAudible: boolean;
+}
+
 /** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
 export class Suspicion {
-  heardAtMs: number;
-  answeredAtMs = -Infinity;
+  #heardAtMs: number;
   /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
-  readonly questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
+  readonly #questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
   readonly #roundTrip: RoundTrip;
   /** Any frame clears `silent`. Only an answer to us clears `deaf`. */
   #kind: 'silent' | 'deaf' | undefined;
@@ -30,16 +43,28 @@ export class Suspicion {
 
   constructor(roundTrip: RoundTrip, nowMs: number) {
     this.#roundTrip = roundTrip;
-    this.heardAtMs = nowMs;
+    this.#heardAtMs = nowMs;
   }
 
-  /** When the present suspicion began, if there is one. */
-  get sinceMs(): number | undefined {
-    return this.#kind && this.#sinceMs;
+  get isSuspected(): boolean {
+    return this.#kind !== undefined;
   }
 
   get isAlarmed(): boolean {
     return this.#probes >= PROBES_BEFORE_ALARM;
+  }
+
+  /** The alarm, if there is one and it began after that time. */
+  alarmAfter(atMs: number): Alarm | undefined {
+    if (!this.isAlarmed || this.#sinceMs < atMs) return undefined;
+    const waitMs = this.#unansweredMs;
+    return { sinceMs: this.#sinceMs, waitMs, isAudible: this.#heardAtMs > this.#sinceMs + waitMs };
+  }
+
+  /** Whether a run of probes to us that began after that time has gone on too long, though we answered each. */
+  cannotHearUs(afterMs: number): boolean {
+    const { count, firstAtMs, lastAtMs } = this.#questions;
+    return count >= UNHEARD_ANSWERS && firstAtMs > afterMs && lastAtMs - firstAtMs >= this.#unansweredMs;
   }
 
   suspect(kind: 'silent' | 'deaf', nowMs: number): void {
@@ -52,20 +77,19 @@ export class Suspicion {
   }
 
   handleFrame(nowMs: number): void {
-    this.heardAtMs = nowMs;
+    this.#heardAtMs = nowMs;
     if (this.#kind !== 'deaf') this.#clear();
   }
 
   handleQuestion(nowMs: number): void {
-    const { questions } = this;
+    const questions = this.#questions;
     if (nowMs - questions.lastAtMs > LONGEST_GAP_IN_PROBES_MS)
       Object.assign(questions, { count: 0, firstAtMs: nowMs });
     questions.count++;
     questions.lastAtMs = nowMs;
   }
 
-  handleAnswer(nowMs: number): void {
-    this.answeredAtMs = nowMs;
+  handleAnswer(): void {
     this.#unansweredSinceMs = Infinity;
     this.#clear();
   }
@@ -74,7 +98,7 @@ export class Suspicion {
   handleOwnProbe(nowMs: number): boolean {
     if (!this.#kind || this.#probes >= PROBES_BEFORE_REMOVAL) return false;
     if (nowMs < this.#probedAtMs + this.#intervalMs) return false;
-    this.#probes += this.#probes > 0 && this.heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
+    this.#probes += this.#probes > 0 && this.#heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
     this.#probedAtMs = nowMs;
     return true;
   }
@@ -91,14 +115,14 @@ export class Suspicion {
   /** Takes back the probes that our outage may have swallowed, and those that its own could yet. */
   handleReconnect(downtimeMs: number, nowMs: number): void {
     this.#probes = Math.max(0, this.#probes - 2 - downtimeMs / PROBE_INTERVAL_MS);
-    this.heardAtMs = Math.min(nowMs, this.heardAtMs + downtimeMs);
+    this.#heardAtMs = Math.min(nowMs, this.#heardAtMs + downtimeMs);
     if (this.#unansweredSinceMs < nowMs) this.#unansweredSinceMs = nowMs;
   }
 
   /** When `poll` will next have something to say. `slackMs` is how long an answer may wait to be written. */
   deadlineMs(silenceLimitMs: number, slackMs: number): number {
     const answerMs = Math.max(SHORTEST_WAIT_FOR_ANSWER_MS, 2 * (this.#roundTrip.timeoutMs + slackMs));
-    if (!this.#kind) return Math.min(this.heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
+    if (!this.#kind) return Math.min(this.#heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
     if (this.#probes < PROBES_BEFORE_REMOVAL) return this.#probedAtMs + this.#intervalMs;
     return Math.max(this.#probedAtMs + this.#intervalMs + slackMs, this.#sinceMs + 4 * this.#roundTrip.ms);
   }
@@ -111,6 +135,10 @@ export class Suspicion {
 
   get #intervalMs(): number {
     return Math.max(PROBE_INTERVAL_MS, this.#roundTrip.ms / 6);
+  }
+
+  get #unansweredMs(): number {
+    return Math.max(UNANSWERED_MS, 1.5 * this.#roundTrip.ms);
   }
 
   #clear(): void {

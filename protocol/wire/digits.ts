@@ -2,7 +2,9 @@ import CRC32 from 'crc-32';
 
 export const CRC_DIGITS = 10;
 
+/** Throws if it does not fit, since one digit too many would shift every field after it. */
 export function pad(value: number, width: number): string {
+  if (!(value >= 0 && value < 10 ** width)) throw new RangeError(`${value} does not fit in ${width} digits`);
   return String(value).padStart(width, '0');
 }
 

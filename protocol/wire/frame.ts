@@ -1,5 +1,6 @@
 import { CRC_DIGITS, isDigits, numberAt, withCrc, withoutCrc } from './digits.ts';
-import { decodeRecords, type FrameRecord, WIDTH } from './records.ts';
+import { WIDTH } from './fields.ts';
+import { decodeRecords, type FrameRecord } from './records.ts';
 
 export const VERSION = { open: '1', sealed: '2' } as const;
 

@@ -1,7 +1,6 @@
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
 import { LruMap } from '../../common/lru-map.ts';
 import { packBytes, packedCapacity, unpackBytes } from '../codec/packed.ts';
-import { pad } from './digits.ts';
 import {
   decodeContents,
   type Frame,
@@ -106,7 +105,7 @@ function bytesToDigits(bytes: Uint8Array): string {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let digits = '';
   for (let at = 0; at + BLOCK_BYTES <= bytes.length; at += BLOCK_BYTES) {
-    digits += pad(view.getUint8(at) * 2 ** 32 + view.getUint32(at + 1), BLOCK_DIGITS);
+    digits += String(view.getUint8(at) * 2 ** 32 + view.getUint32(at + 1)).padStart(BLOCK_DIGITS, '0');
   }
   return digits;
 }

@@ -1,6 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { Receiver } from '../../protocol/channel/receiver.ts';
-import { SEQNO_MODULUS } from '../../protocol/channel/window.ts';
+import { ReceiveWindow, SEQNO_MODULUS } from '../../protocol/channel/window.ts';
 import { Roster } from '../../protocol/roster/roster.ts';
 import { CRC_DIGITS, distance, withCrc } from '../../protocol/wire/digits.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
@@ -53,12 +52,12 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
   });
 
   test('without the duplicate filter', async () => {
-    const { handleData } = Receiver.prototype;
+    const { add } = ReceiveWindow.prototype;
     const takeRepeatsAsNew = () =>
-      vi.spyOn(Receiver.prototype, 'handleData').mockImplementation(function (segment) {
-        const { next } = this.acknowledgement(0);
+      vi.spyOn(ReceiveWindow.prototype, 'add').mockImplementation(function (segment) {
+        const { next } = this;
         const isRepeat = distance(next, segment.seqno, SEQNO_MODULUS) < 0;
-        return handleData.call(this, isRepeat ? { ...segment, seqno: next } : segment);
+        return add.call(this, isRepeat ? { ...segment, seqno: next } : segment);
       });
     // Acknowledgements are repeated so often that ordinary loss leaves few duplicates to filter.
     const loseMostAcks = (machine, world) => {

@@ -1,4 +1,5 @@
-import type { CloudpostError, Data, User } from '../../peer/index.ts';
+import type { CloudpostError, Data } from '../../peer/index.ts';
+import type { User } from '../../protocol/user.ts';
 import type { Machine, World } from '../sim/world.ts';
 import type { Plan } from './plan.ts';
 

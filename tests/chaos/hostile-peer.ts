@@ -1,7 +1,8 @@
 import { encodeLine } from '../../peer/client/cloud-messages.ts';
 import { firstSeqno, SEQNO_MODULUS } from '../../protocol/channel/window.ts';
+import type { HelloRecord } from '../../protocol/roster/records.ts';
 import { type Frame, openWrapping } from '../../protocol/wire/frame.ts';
-import { encodeRecord, type FrameRecord, type HelloRecord } from '../../protocol/wire/records.ts';
+import { encodeRecord, type FrameRecord } from '../../protocol/wire/records.ts';
 import type { Machine, World } from '../sim/world.ts';
 
 const EPOCH = 50_000;

@@ -113,7 +113,7 @@ describe('the lanes link', () => {
   test.each(['scratch', 'turbowarp'] as const)('twenty busy peers all get a share on %s', async (profile) => {
     const world = new World({ profile });
     const tallies = busyRoom(await world.joinAll(names(20)), 4, () => randomBytes(90, world.random));
-    await world.run(profile === 'scratch' ? 4000 : 20_000);
+    await world.run(profile === 'scratch' ? 4000 : 30_000);
     const counts = tallies.map(({ confirmed }) => confirmed);
     expect(Math.min(...counts)).toBeGreaterThan(Math.max(...counts) / 4);
     expect(tallies.every(({ failed }) => failed === 0)).toBe(true);

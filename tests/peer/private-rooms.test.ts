@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { createPeer } from '../../peer/index.ts';
 import { encodeText } from '../../protocol/codec/text.ts';
-import { toUtf8 } from '../../protocol/message.ts';
+import { toUtf8 } from '../../protocol/payload.ts';
+import { PURPOSE } from '../../protocol/roster/records.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
-import { encodeRecord, PURPOSE } from '../../protocol/wire/records.ts';
+import { encodeRecord } from '../../protocol/wire/records.ts';
 import { pair } from '../sim/workloads.ts';
 import { type Machine, World } from '../sim/world.ts';
 
@@ -128,9 +129,34 @@ test.each([
   const { world, alice } = await pair({ secret: theirs });
   const { peer } = world.add('carol', { secret: ours });
   await world.settle(peer.join());
+  await world.runUntil(() => peer.status.notice, 7000);
   expect(peer.status.notice).toMatch(/traffic that we cannot read/);
   await expect(world.settle(peer.send('bob', 'hi'))).rejects.toThrow(/traffic that we cannot read/);
   expect([peer.users.length, alice.peer.users.length]).toEqual([0, 1]);
+});
+
+test('values left by another secret bring no notice', async () => {
+  const { world, alice, bob } = await pair({ secret: 'yesterday' });
+  await world.settle(Promise.all([alice.peer.close(), bob.peer.close()]));
+  const { peer } = world.add('carol', { secret });
+  const notices = [];
+  peer.on('status', ({ notice }) => notice && notices.push(notice));
+  await world.settle(peer.join());
+  await world.run(120_000);
+  expect([notices, peer.stats.unreadable > 0]).toEqual([[], true]);
+});
+
+test('the notice outlasts a reconnect, and goes when its cause does', async () => {
+  const { world, alice, bob } = await pair({ secret });
+  const { peer } = world.add('carol', { secret: 'open barley' });
+  await world.settle(peer.join());
+  await world.runUntil(() => peer.status.notice, 7000);
+  world.server.closeAll(1006);
+  await world.run(60_000);
+  expect(peer.status).toMatchObject({ state: 'online', notice: expect.stringContaining('secret') });
+  await world.settle(Promise.all([alice.peer.close(), bob.peer.close()]));
+  await world.run(40_000);
+  expect(peer.status).toEqual({ state: 'online' });
 });
 
 test('a secret means the same however it was typed', async () => {

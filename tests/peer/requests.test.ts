@@ -21,7 +21,7 @@ test('a missing, removed or throwing handler rejects the request', async () => {
   await expect(ask('gone')).rejects.toMatchObject({ code: 'no-handler' });
   await expect(ask('throws')).rejects.toMatchObject({
     code: 'handler-failed',
-    message: expect.stringContaining('no  [2J luck'),
+    message: expect.stringContaining('no \ufffd[2J luck'),
   });
   await expect(ask('unsendable')).rejects.toThrow(/cannot hold a Map/);
 });

@@ -284,3 +284,28 @@ test('sends fail, and the list empties, when the server stays away', async () =>
   world.server.start();
   await world.runUntil(() => alice.peer.users.length === 1, 10_000);
 });
+
+test('someone named twice before being listed gets the message once', async () => {
+  const { world, alice } = await pair();
+  const { peer } = world.add('carol');
+  const inbox: unknown[] = [];
+  peer.on('message', ({ data }) => inbox.push(data));
+  const sent = alice.peer.send(['carol', peer.id], 'Wazzup!');
+  await world.settle(peer.join());
+  expect(await world.settle(sent)).toMatchObject([{ ok: true }, { ok: true }]);
+  await world.run(2000);
+  expect(inbox).toEqual(['Wazzup!']);
+});
+
+test.each([
+  [{ chunk: Buffer.from('ab') }, /cannot hold a Uint8Array.*of their own/],
+  [[new Uint8Array(2)], /cannot hold a Uint8Array.*of their own/],
+  [{ at: new Date(0) }, /cannot hold a Date/],
+  [new URL('http://127.0.0.1'), /cannot hold a URL/],
+])('what would arrive as another type is refused: %o', async (data, message) => {
+  const { alice } = await pair();
+  await expect(alice.peer.send('bob', data)).rejects.toMatchObject({
+    code: 'bad-data',
+    message: expect.stringMatching(message),
+  });
+});

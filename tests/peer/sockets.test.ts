@@ -78,7 +78,7 @@ describe.concurrent('over real sockets', () => {
     });
     await once(server, 'listening');
     const peer = createPeer({ url: `127.0.0.1:${server.address().port}`, name: 'alice' });
-    await expect(peer.join()).rejects.toThrow(/refused us \(4002\).*Pick {2}\[2Janother name/);
+    await expect(peer.join()).rejects.toThrow(/refused us \(4002\).*Pick \ufffd\[2Janother name/);
   });
 
   test('a program exits by itself after close(), even with its socket stalled', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { MAX_STATE_BYTES } from '../../protocol/limits.ts';
 import { randomBytes } from '../sim/random.ts';
 import { keepBusy, pair } from '../sim/workloads.ts';
-import { LINKS, type Machine } from '../sim/world.ts';
+import { LINKS, type Machine, World } from '../sim/world.ts';
 
 function statesSeenBy({ peer }: Machine) {
   const states: unknown[] = [];
@@ -76,4 +76,16 @@ test('a state or a beacon past its limit is refused', async () => {
   expect(() => alice.peer.setState('x'.repeat(MAX_STATE_BYTES + 1))).toThrow(/1024 bytes/);
   expect(() => alice.peer.beacon('time', 'x'.repeat(57))).toThrow(/56 bytes/);
   expect(() => alice.peer.beacon('t'.repeat(64), '')).toThrow(/60 bytes/);
+});
+
+test.each([1.8e12, -5e6])('a beacon is stamped on a clock that starts at %d', async (clockOffsetMs) => {
+  const world = new World();
+  const [alice, bob] = await world.joinAll(['alice', 'bob'], { clockOffsetMs });
+  const beacons = [];
+  bob.peer.on('beacon', (beacon) => beacons.push(beacon));
+  await world.run(1000);
+  const nowMs = alice.peer.clock.now();
+  alice.peer.beacon('time', 1);
+  await world.run(1000);
+  expect(beacons).toMatchObject([{ topic: 'time', data: 1, writtenAtMs: Math.round(nowMs) }]);
 });

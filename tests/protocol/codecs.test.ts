@@ -7,9 +7,11 @@ import { packBytes, packedCapacity, packedLength, unpackBytes } from '../../prot
 import { CODEC, ParcelCodec, writeParcel } from '../../protocol/codec/parcel.ts';
 import { decodeText, encodeText, textLength } from '../../protocol/codec/text.ts';
 import { MAX_MESSAGE_BYTES } from '../../protocol/limits.ts';
-import { fromUtf8, MESSAGE_KIND, toLetter, toMessage, toUtf8 } from '../../protocol/message.ts';
+import { fromPayload, fromUtf8, PAYLOAD_KIND, toPayload, toUtf8 } from '../../protocol/payload.ts';
+import { capabilitiesOf, READS } from '../../protocol/wire/capabilities.ts';
+import { bodyRoom } from '../../protocol/wire/fields.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
-import { bodyRoom, decodeRecords, encodeRecord, READS } from '../../protocol/wire/records.ts';
+import { decodeRecords, encodeRecord } from '../../protocol/wire/records.ts';
 
 fc.configureGlobal({ seed: 1, numRuns: 200 });
 
@@ -36,9 +38,9 @@ test('any series of messages survives a stream, whatever codecs are chosen', () 
     fc.property(fc.array(data), (series) => {
       const [writer, reader] = [newCodec(), newCodec()];
       for (const value of [...series, ...series]) {
-        const encoding = writer.choose(toMessage(value), READS.brotli);
-        writer.remember(encoding.message);
-        expect(reader.read(writeParcel(encoding)).map(toLetter)).toEqual([{ data: value }]);
+        const encoding = writer.choose(toPayload(value), { deflate: true, brotli: true });
+        writer.remember(encoding.payload);
+        expect(reader.read(writeParcel(encoding)).map(fromPayload)).toEqual([{ data: value }]);
       }
     }),
     { numRuns: 60 },
@@ -61,9 +63,11 @@ test('any text survives being put in columns', () => {
 });
 
 test('only codecs that the recipient reads are chosen', () => {
-  const message = toMessage('Wazzup! '.repeat(400));
-  message.precompressed = { deflate: new Uint8Array(30), brotli: new Uint8Array(20) };
-  const chosen = Object.values(READS).map((reads) => newCodec().choose(message, reads).codec);
+  const message = toPayload('Wazzup! '.repeat(400));
+  const precompressed = { deflate: new Uint8Array(30), brotli: new Uint8Array(20) };
+  const chosen = Object.values(READS).map(
+    (reads) => newCodec().choose(message, capabilitiesOf({ reads }), precompressed).codec,
+  );
   expect(chosen).toEqual([CODEC.text, CODEC.deflate, CODEC.brotli]);
 });
 
@@ -72,9 +76,9 @@ test.each([
   ['brotli', CODEC.brotli, () => zlib.brotliCompressSync(new Uint8Array(100_000))],
 ])('a %s bomb is refused', (_, codec, compress) => {
   const body = compress();
-  const message = { kind: MESSAGE_KIND.bytes, bytes: body };
+  const message = { kind: PAYLOAD_KIND.bytes, bytes: body };
   expect(() =>
-    newCodec().read(writeParcel({ message, codec, body, bodyDigits: packedLength(body.length) })),
+    newCodec().read(writeParcel({ payload: message, codec, body, bodyDigits: packedLength(body.length) })),
   ).toThrow(/larger/);
 });
 

@@ -6,7 +6,7 @@ import { ParcelCodec, plainEncoding, writeParcel } from '../../protocol/codec/pa
 import { decodeText, encodeText } from '../../protocol/codec/text.ts';
 import { encodeFields } from '../../protocol/link/classic-fields.ts';
 import { decodeClaim, encodeClaim } from '../../protocol/link/classic-lock.ts';
-import { fromUtf8, toLetter, toMessage, toUtf8 } from '../../protocol/message.ts';
+import { fromPayload, fromUtf8, toPayload, toUtf8 } from '../../protocol/payload.ts';
 import { crcOf } from '../../protocol/wire/digits.ts';
 import { decodeContents, type Frame, openWrapping } from '../../protocol/wire/frame.ts';
 import { encodeRecord } from '../../protocol/wire/records.ts';
@@ -28,8 +28,8 @@ test.each(vectors.packed)('the bytes $hex', ({ hex, digits }) => {
 });
 
 test.each(vectors.parcels)('the parcel $digits', ({ data, digits }) => {
-  expect(writeParcel(plainEncoding(toMessage(data)))).toBe(digits);
-  expect(new ParcelCodec(nodeRuntime.compressors).read(digits).map(toLetter)).toEqual([{ data }]);
+  expect(writeParcel(plainEncoding(toPayload(data)))).toBe(digits);
+  expect(new ParcelCodec(nodeRuntime.compressors).read(digits).map(fromPayload)).toEqual([{ data }]);
 });
 
 test.each(vectors.firstSeqno)('the first seqno for $epochs', ({ epochs, seqno }) => {

@@ -18,7 +18,7 @@ const SOME_DAY_MS = Date.UTC(2026, 0, 1);
 export interface ProjectOptions {
   file?: KitFile;
   /** A saved project, to load instead. */
-  json?: string;
+  json?: string | Uint8Array;
   username?: string;
   /** How often the scripts may run in a frame. A project that draws anything gets one pass. */
   passes?: number;

@@ -8,6 +8,8 @@ export { quickSeal } from '../../simulator/runtime.ts';
 export interface MachineOptions extends Partial<SimulatedPeerOptions> {
   /** Short for `network.delayMs`. */
   extraDelayMs?: number;
+  /** Another version's. */
+  createPeer?: (options) => Peer;
 }
 
 /** A simulated peer with a tap on its socket, so that a test can see, lose or forge single writes. */
@@ -27,11 +29,11 @@ export class Machine {
   inject = (_text: string) => {};
   readonly #world: SimulatedWorld;
 
-  constructor(world: SimulatedWorld, name: string, { extraDelayMs, ...options }: MachineOptions) {
+  constructor(world: SimulatedWorld, name: string, { extraDelayMs, createPeer, ...options }: MachineOptions) {
     this.#world = world;
     this.computer = world.addComputer({ ...options, network: { delayMs: extraDelayMs, ...options.network } });
     const runtime = { connect: (_url, _headers, listener) => this.#connect(listener), ...options.runtime };
-    this.peer = world.startPeer(this.computer, { name, ...options, runtime });
+    this.peer = world.startPeer(this.computer, { name, ...options, runtime }, createPeer);
   }
 
   get isDead() {

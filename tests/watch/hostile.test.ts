@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { nodeRuntime } from '../../peer/runtimes/node/runtime.ts';
 import { plainEncoding, writeParcel } from '../../protocol/codec/parcel.ts';
-import { toUtf8 } from '../../protocol/message.ts';
-import { MAX_BUFFERED_DIGITS, MAX_PARTIES } from '../../protocol/observer/frames.ts';
 import { Observer } from '../../protocol/observer/observer.ts';
+import { MAX_PARTIES } from '../../protocol/observer/room.ts';
+import { MAX_BUFFERED_DIGITS } from '../../protocol/observer/streams.ts';
+import { toUtf8 } from '../../protocol/payload.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { encodeRecord } from '../../protocol/wire/records.ts';
 import { seededRandom } from '../sim/random.ts';
@@ -61,6 +62,6 @@ test('a flood of names pushes out the oldest', () => {
   const write = observe();
   const hello = { type: 'hello', purpose: 0, id: '1'.repeat(19), epoch: 10_000, reads: 0, limitBytes: 2048 };
   for (let n = 0; n <= MAX_PARTIES; n++) write(1000 + n, { ...hello, name: `user${n}` });
-  expect(write(1000).at(-1).text).toBe('#1000 sends a heartbeat');
   expect(write(1001).at(-1).text).toBe('user1 sends a heartbeat');
+  expect(write(1000).at(-1).text).toBe('#1000 sends a heartbeat');
 });

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import type { Data, Peer, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Data, Peer } from '../../index.ts';
 import { sharedClock } from '../clock/shared-clock.ts';
 import { GameError } from '../errors.ts';
 import { View } from '../observable.ts';

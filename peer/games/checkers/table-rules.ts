@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 import { refuse } from '../errors.ts';
 import { count, user } from '../table/messages.ts';
 import type { MoveContext, Rules } from '../table/types.ts';

@@ -1,4 +1,4 @@
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 import type { SharedClock } from '../clock/types.ts';
 import type { Observable } from '../observable.ts';
 import type { Move, Position, Side } from './board.ts';

@@ -1,4 +1,5 @@
-import type { Beacon, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Beacon } from '../../index.ts';
 import { tagOf } from '../per-peer.ts';
 import { type ClockBeacon, LAG_MODULUS_MS, type Report } from './clock-beacon.ts';
 import { LagMeter } from './lag-meter.ts';

@@ -1,5 +1,6 @@
 import { Listeners } from '../../../common/emitter.ts';
-import type { Beacon, Peer, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Beacon, Peer } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf, whenClosed } from '../per-peer.ts';
 import { CLOCK_TOPIC, decodeClockBeacon, encodeClockBeacon, MAX_REPORTS, type Role } from './clock-beacon.ts';

@@ -1,4 +1,4 @@
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 
 export interface ClockJump {
   /** Always positive. */

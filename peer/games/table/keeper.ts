@@ -1,5 +1,5 @@
 import { throwLater } from '../../../common/emitter.ts';
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 import { GameError } from '../errors.ts';
 import { isOnline, isPresent, tagOf } from '../per-peer.ts';
 import type { TableContext } from './context.ts';

@@ -1,4 +1,4 @@
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 import { GameError, refuse } from '../errors.ts';
 import type { Branch } from './branch.ts';
 import { type Event, MAX_MEMBERS, MAX_MOVE_CHARACTERS, type PackedLedger, type Request } from './messages.ts';

@@ -1,4 +1,4 @@
-import type { User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
 import { GameError } from '../errors.ts';
 import { isOnline, isPresent, ownUser } from '../per-peer.ts';
 import { type Announcement, type Branch, beats } from './branch.ts';

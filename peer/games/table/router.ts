@@ -1,4 +1,5 @@
-import type { Beacon, Data, Peer, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Beacon, Data, Peer } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { type Observable, View } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';

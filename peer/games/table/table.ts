@@ -1,5 +1,6 @@
 import { Listeners } from '../../../common/emitter.ts';
-import type { Peer, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Peer } from '../../index.ts';
 import { sharedClock } from '../clock/shared-clock.ts';
 import type { SharedClock } from '../clock/types.ts';
 import { GameError, refuse } from '../errors.ts';

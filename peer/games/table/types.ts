@@ -1,4 +1,5 @@
-import type { Sendable, User } from '../../index.ts';
+import type { User } from '../../../protocol/user.ts';
+import type { Sendable } from '../../index.ts';
 import type { SharedClock } from '../clock/types.ts';
 import type { Observable } from '../observable.ts';
 

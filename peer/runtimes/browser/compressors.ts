@@ -1,6 +1,6 @@
 import { deflateSync, Inflate } from 'fflate';
 import type { Compressors } from '../../../protocol/codec/compressors.ts';
-import { concatBytes } from '../../../protocol/message.ts';
+import { concatBytes } from '../../../protocol/payload.ts';
 
 /** fflate cannot be stopped within a piece, and a piece may grow a thousandfold. */
 const PIECE_BYTES = 2048;

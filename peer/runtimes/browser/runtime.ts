@@ -26,6 +26,5 @@ export const browserRuntime: Runtime = {
   noticesDeadSockets: false,
   headers: () => ({}),
   compressors: browserCompressors,
-  classicLink: async () => (await import('../../../protocol/link/classic.ts')).ClassicLink,
   seal: async (id, secret, room) => (await import('./crypto.ts')).seal(id, secret, room),
 };

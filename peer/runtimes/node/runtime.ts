@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
-import { ClassicLink } from '../../../protocol/link/classic.ts';
 import { type Runtime, standardRuntime } from '../runtime.ts';
 import { nodeCompressors } from './compressors.ts';
 import { headersFor, SESSION_VARIABLE } from './headers.ts';
@@ -14,7 +13,6 @@ export const nodeRuntime: Runtime = {
   noticesDeadSockets: true,
   headers: (url, contact) => headersFor(url, { version, contact, sessionId: process.env[SESSION_VARIABLE] }),
   compressors: nodeCompressors(),
-  classicLink: async () => ClassicLink,
   async seal(id, secret, room) {
     const { KEY_DERIVATION, Seal, saltFor } = await import('../../../protocol/wire/seal.ts');
     const { scrypt } = await import('node:crypto');

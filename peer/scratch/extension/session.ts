@@ -1,5 +1,6 @@
-import { CloudpostError, type User } from '../../../protocol/errors.ts';
+import { CloudpostError } from '../../../protocol/errors.ts';
 import { contentsOf } from '../../../protocol/observer/contents.ts';
+import type { User } from '../../../protocol/user.ts';
 import { createPeer, type Data, type Peer, type PeerOptions } from '../../browser.ts';
 import type { Hat } from './hats.ts';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { User } from '../../../protocol/errors.ts';
+import type { User } from '../../../protocol/user.ts';
 import {
   type CheckersLobby,
   type CheckersMatch,

@@ -1,5 +1,5 @@
-import type { User } from '../../../protocol/errors.ts';
 import type { LeaveReason, Progress } from '../../../protocol/events.ts';
+import type { User } from '../../../protocol/user.ts';
 import type { Peer, Recipient } from '../../client/types.ts';
 import { isPhrase, type Phrase } from '../../games/phrases.ts';
 import { messageOf } from '../plain-text.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { User } from '../../../protocol/errors.ts';
+import type { User } from '../../../protocol/user.ts';
 import { PHRASES, type Phrase, WAZZUP } from '../../games/phrases.ts';
 import { newest } from '../ui/history.ts';
 import { cycled } from '../ui/keys.ts';

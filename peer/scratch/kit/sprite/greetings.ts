@@ -1,6 +1,7 @@
 import { LONELY_HELLO_MS } from '../../../../protocol/roster/heartbeat.ts';
+import { GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
 import { HELLO_PAUSES_MS } from '../../../../protocol/roster/self.ts';
-import { GREETING_DIGITS, KIND, PURPOSE, WIDTH } from '../../../../protocol/wire/records.ts';
+import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,

@@ -1,4 +1,5 @@
-import { PURPOSE, WIDTH } from '../../../../protocol/wire/records.ts';
+import { PURPOSE } from '../../../../protocol/roster/records.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,

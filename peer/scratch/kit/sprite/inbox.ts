@@ -1,5 +1,5 @@
 import { SEQNO_MODULUS, WINDOW_SEGMENTS } from '../../../../protocol/channel/window.ts';
-import { KIND, WIDTH } from '../../../../protocol/wire/records.ts';
+import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   below,

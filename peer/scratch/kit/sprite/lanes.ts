@@ -1,8 +1,8 @@
 import { LANE_IDLE_MS } from '../../../../protocol/link/lanes.ts';
 import { LANE_VARIABLES } from '../../../../protocol/link/variables.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, VERSION } from '../../../../protocol/wire/frame.ts';
-import { WIDTH } from '../../../../protocol/wire/records.ts';
 import {
   above,
   and,

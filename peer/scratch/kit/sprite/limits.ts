@@ -1,5 +1,5 @@
 import { PROFILES } from '../../../../protocol/limits.ts';
-import { SMALLEST_LIMIT_BYTES } from '../../../../protocol/wire/records.ts';
+import { SMALLEST_LIMIT_BYTES } from '../../../../protocol/wire/capabilities.ts';
 
 export const FRAME_DIGITS = PROFILES.scratch.valueDigits;
 export const MAX_LETTERS = SMALLEST_LIMIT_BYTES;

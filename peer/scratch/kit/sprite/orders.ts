@@ -1,5 +1,6 @@
 import { GOODBYES } from '../../../../protocol/roster/greeter.ts';
-import { PURPOSE, WIDTH } from '../../../../protocol/wire/records.ts';
+import { PURPOSE } from '../../../../protocol/roster/records.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,

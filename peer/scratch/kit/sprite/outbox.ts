@@ -1,5 +1,5 @@
 import { CODEC } from '../../../../protocol/codec/parcel.ts';
-import { MESSAGE_KIND } from '../../../../protocol/message.ts';
+import { PAYLOAD_KIND } from '../../../../protocol/payload.ts';
 import {
   above,
   asText,
@@ -26,7 +26,7 @@ import { isJoined } from './self.ts';
 import { encode, encoded, name, tidyName } from './text.ts';
 import { isPast, later } from './time.ts';
 
-export const TEXT_PARCEL = `${CODEC.text}${MESSAGE_KIND.text}`;
+export const TEXT_PARCEL = `${CODEC.text}${PAYLOAD_KIND.text}`;
 /** Time enough for those who are in the room to answer our hello. */
 const WAIT_FOR_NAME_SECONDS = 3;
 const NOBODY_YET = '?';

@@ -1,5 +1,5 @@
 import { PAIRING_STRIDE, SEQNO_MODULUS } from '../../../../protocol/channel/window.ts';
-import { WIDTH } from '../../../../protocol/wire/records.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   and,
   define,

@@ -1,7 +1,7 @@
 import { GREETINGS_PER_SIGN_OF_LIFE } from '../../../../protocol/roster/contact.ts';
 import { HEARTBEAT_STEP_MS, LONGEST_TURN_MS } from '../../../../protocol/roster/heartbeat.ts';
 import { PROBES_BEFORE_REMOVAL } from '../../../../protocol/roster/suspicion.ts';
-import { WIDTH } from '../../../../protocol/wire/records.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,

@@ -1,12 +1,8 @@
+import { DATA_HEADER_DIGITS } from '../../../../protocol/channel/window.ts';
+import { GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, VERSION } from '../../../../protocol/wire/frame.ts';
-import {
-  DATA_HEADER_DIGITS,
-  GREETING_DIGITS,
-  KIND,
-  PURPOSE,
-  WIDTH,
-} from '../../../../protocol/wire/records.ts';
 import {
   above,
   and,

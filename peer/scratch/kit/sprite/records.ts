@@ -1,6 +1,7 @@
+import { READS } from '../../../../protocol/wire/capabilities.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
+import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, openWrapping, VERSION } from '../../../../protocol/wire/frame.ts';
-import { KIND, READS, WIDTH } from '../../../../protocol/wire/records.ts';
 import { define, join, length, minus, mod, plus, variable } from '../language/index.ts';
 import { computeCrc, crc } from './crc.ts';
 import { pad, piece } from './digits.ts';

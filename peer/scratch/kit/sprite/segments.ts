@@ -1,6 +1,6 @@
-import { SEQNO_MODULUS } from '../../../../protocol/channel/window.ts';
+import { DATA_HEADER_DIGITS, SEQNO_MODULUS } from '../../../../protocol/channel/window.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
-import { DATA_HEADER_DIGITS, KIND, WIDTH } from '../../../../protocol/wire/records.ts';
+import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,

@@ -1,4 +1,4 @@
-import { WIDTH } from '../../../../protocol/wire/records.ts';
+import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   define,

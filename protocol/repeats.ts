@@ -1,18 +1,18 @@
-const ENCORES = 3;
+const REPEATS = 3;
 
 /** Writes are scarce and room in a frame is not, so what was said once is said again where there is room. */
-export class Encores<Item> {
+export class Repeats<Item> {
   readonly #left = new Map<Item, number>();
 
   add(item: Item): void {
-    this.#left.set(item, ENCORES);
+    this.#left.set(item, REPEATS);
   }
 
   delete(item: Item): void {
     this.#left.delete(item);
   }
 
-  /** The items for this frame. Each uses up an encore, whether or not it turns out to fit. */
+  /** The items for this frame. Each uses up a repeat, whether or not it turns out to fit. */
   take(): Item[] {
     const items = [...this.#left.keys()];
     for (const [item, left] of this.#left) {

@@ -1,0 +1,67 @@
+import { LruMap } from '../../common/lru-map.ts';
+import { firstSeqno, type Segment } from '../channel/window.ts';
+import type { OverheardRoom } from './room.ts';
+import { OverheardStream } from './stream.ts';
+
+const MAX_STREAMS = 4096;
+/** Six messages of the largest size. */
+export const MAX_BUFFERED_DIGITS = 16_000_000;
+
+/** Every stream in a room, by the aliases at its two ends, within one bound on memory. */
+export class OverheardStreams {
+  deadlineMs = Infinity;
+  readonly #room: OverheardRoom;
+  readonly #streams = new LruMap<string, OverheardStream>(MAX_STREAMS);
+  /** Never less than the true sum, which is worked out only when this passes the bound. */
+  #bufferedDigitsAtMost = 0;
+
+  constructor(room: OverheardRoom) {
+    this.#room = room;
+  }
+
+  handlePairing(one: number, other: number, oneEpoch: number, otherEpoch: number): void {
+    this.#stream(one, other).handlePairing(firstSeqno(oneEpoch, otherEpoch));
+    this.#stream(other, one).handlePairing(firstSeqno(oneEpoch, otherEpoch));
+  }
+
+  handleData(from: number, to: number, segment: Segment): void {
+    this.#stream(from, to).handleData(segment);
+    this.#bufferedDigitsAtMost += segment.digits.length;
+    if (this.#bufferedDigitsAtMost > MAX_BUFFERED_DIGITS) this.#shed();
+  }
+
+  handleAck(from: number, to: number, next: number): void {
+    const stream = this.#stream(from, to);
+    stream.handleAck(next, this.#room.nowMs);
+    this.deadlineMs = Math.min(this.deadlineMs, stream.deadlineMs);
+  }
+
+  handleTime(nowMs: number): void {
+    if (nowMs < this.deadlineMs) return;
+    this.deadlineMs = Infinity;
+    for (const stream of this.#streams.values()) {
+      stream.handleTime(nowMs);
+      this.deadlineMs = Math.min(this.deadlineMs, stream.deadlineMs);
+    }
+  }
+
+  #stream(from: number, to: number): OverheardStream {
+    const room = this.#room;
+    const key = `${from}${to}`;
+    const pair = () => ({ from: room.partyAt(from), to: room.partyAt(to) });
+    const stream = this.#streams.get(key) ?? new OverheardStream(pair, room.compressors, room.report);
+    this.#streams.set(key, stream);
+    return stream;
+  }
+
+  #shed(): void {
+    let digits = 0;
+    for (const stream of this.#streams.values()) digits += stream.bufferedDigits;
+    for (const [key, stream] of this.#streams) {
+      if (digits <= 0.75 * MAX_BUFFERED_DIGITS) break;
+      digits -= stream.bufferedDigits;
+      if (stream.bufferedDigits > 0) this.#streams.delete(key);
+    }
+    this.#bufferedDigitsAtMost = digits;
+  }
+}

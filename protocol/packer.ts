@@ -1,0 +1,52 @@
+import { FrameBuilder } from './frame-builder.ts';
+import type { FrameScope, FrameSource, PackedFrame } from './link/link.ts';
+import type { Context, Part } from './part.ts';
+import { Heartbeat } from './roster/heartbeat.ts';
+import { FRAME_HEADER_DIGITS } from './wire/frame.ts';
+
+const isIn = (scope: FrameScope, { writes }: Part): boolean =>
+  writes !== undefined && (scope === 'all' || (scope === 'data') === (writes === 'data'));
+
+/** Shares each frame's room among the parts. Data goes last, except that a part left out goes first next time. */
+export class Packer implements FrameSource {
+  readonly #context: Context;
+  readonly #parts: readonly Part[];
+  readonly #leftOut = new Map<FrameScope, Part | undefined>();
+  readonly #counts: Record<FrameScope, number> = { all: 0, control: 0, data: 0 };
+
+  constructor(context: Context, parts: readonly Part[]) {
+    this.#context = context;
+    this.#parts = parts;
+  }
+
+  wantsWrite(scope: FrameScope, nowMs: number): boolean {
+    return this.#writers.some((part) => isIn(scope, part) && nowMs >= (part.writeAtMs?.() ?? Infinity));
+  }
+
+  pack(scope: FrameScope, capacity: number, atMs: number): PackedFrame {
+    const frame = new FrameBuilder(capacity - FRAME_HEADER_DIGITS, atMs);
+    const heartbeat = this.#context.part(Heartbeat);
+    const parts = this.#writers
+      .filter((part) => isIn(scope, part))
+      .sort((a, b) => Number(a.writes === 'data') - Number(b.writes === 'data'));
+    const first = Math.max(0, parts.indexOf(this.#leftOut.get(scope) as Part));
+    let leftOut: Part | undefined;
+    for (const [turn, part] of [...parts.slice(first), ...parts.slice(0, first)].entries()) {
+      frame.overflowed = false;
+      part.fill?.(frame);
+      if (frame.overflowed && turn > 0) leftOut ??= part;
+    }
+    this.#leftOut.set(scope, leftOut);
+    if (frame.digits === '') heartbeat.fillEmptyFrame(frame);
+    else for (const part of parts) part.fillSpareRoom?.(frame);
+    heartbeat.handleOwnFrame(frame);
+    const count = ++this.#counts[scope] % 10;
+    return { contents: `${this.#context.roster.self.alias}${count}${frame.digits}`, records: frame.records };
+  }
+
+  /** A leaver's last acknowledgements go ahead of its goodbye, after which nobody would read them. */
+  get #writers(): readonly Part[] {
+    const { roster } = this.#context;
+    return roster.isLeaving ? [...this.#parts.filter(({ writes }) => writes === 'ack'), roster] : this.#parts;
+  }
+}

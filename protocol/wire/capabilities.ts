@@ -1,0 +1,65 @@
+import { KIND, type RecordKind } from './fields.ts';
+
+/** The digit in a hello. Each level includes those before it. */
+export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
+
+/** The size digit of a hello stands for this many bytes, doubled that many times. */
+export const SMALLEST_LIMIT_BYTES = 2048;
+
+/** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
+const ANNOUNCED = ['refusesMessages'] as const;
+
+/** Each is 0 for a peer that does not announce it. */
+export type Announced = Record<(typeof ANNOUNCED)[number], number>;
+export type CapabilitiesRecord = { type: 'capabilities' } & Partial<Announced>;
+
+export interface Capabilities extends Announced {
+  limitBytes: number;
+  /** Otherwise it takes only printable ASCII text, in the text codec. */
+  anyData: boolean;
+  /** Bundles too. */
+  deflate: boolean;
+  /** Columns too. */
+  brotli: boolean;
+  /** Checking the CRC of over 256 digits would freeze a project in blocks. */
+  longFrames: boolean;
+  /** Otherwise all the segments that follow a lost one are wasted. */
+  holdsEarlySegments: boolean;
+}
+
+export function capabilitiesOf(
+  { reads, limitBytes }: { reads: number; limitBytes: number },
+  announced?: Partial<Announced>,
+): Capabilities {
+  const isFull = reads >= READS.deflate;
+  return {
+    ...(Object.fromEntries(ANNOUNCED.map((name) => [name, announced?.[name] ?? 0])) as Announced),
+    limitBytes,
+    anyData: isFull,
+    deflate: isFull,
+    brotli: reads >= READS.brotli,
+    longFrames: isFull,
+    holdsEarlySegments: isFull,
+  };
+}
+
+/** All that every peer can read. */
+export const BASIC = capabilitiesOf({ reads: READS.asciiText, limitBytes: SMALLEST_LIMIT_BYTES });
+
+export const capabilitiesKind: RecordKind<CapabilitiesRecord> = {
+  type: 'capabilities',
+  codes: [KIND.capabilities],
+  encode: (record) => ANNOUNCED.map((name) => record[name] ?? 0).join(''),
+  decode(body) {
+    const digits = body.digits();
+    return {
+      type: 'capabilities',
+      ...Object.fromEntries(ANNOUNCED.map((name, at) => [name, Number(digits[at] ?? 0)])),
+    };
+  },
+  watch(record, writer) {
+    const names = ANNOUNCED.filter((name) => record[name]);
+    if (writer.isNews('capabilities', `${names}`))
+      writer.report('capabilities', `announces ${names.join(', ') || 'nothing that we know'}`, { names });
+  },
+};

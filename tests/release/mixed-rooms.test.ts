@@ -1,0 +1,80 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { addBlocks, meet, NodePlayer, outcome, randomText, textsOf } from '../scratch/players.ts';
+import { randomBytes } from '../sim/random.ts';
+import { listsAgree, World } from '../sim/world.ts';
+import { hasRelease, openRelease } from './release.ts';
+
+describe.runIf(hasRelease)('beside version 0.1.0', () => {
+  let release;
+  beforeAll(async () => {
+    release = await openRelease();
+  });
+  afterAll(() => release.remove());
+
+  const ROOMS = [
+    ['lanes', { link: 'lanes' }],
+    ['classic', { link: 'classic' }],
+    ['a private room', { secret: 'open sesame' }],
+  ];
+
+  async function oldAndNew(options, faults = {}) {
+    const world = new World({ link: options.link, faults });
+    const [old] = await world.joinAll(['old'], { ...options, createPeer: release.createPeer });
+    const [today] = await world.joinAll(['today'], options);
+    await world.runUntil(() => listsAgree([old, today]));
+    return { world, old, today };
+  }
+
+  test.each(ROOMS)('messages, requests, states and goodbyes pass both ways on %s', async (_, options) => {
+    const { world, old, today } = await oldAndNew(options, { loss: 0.1 });
+    expect(old.peer.receive).toBeUndefined();
+    for (const [{ peer: from }, { peer: to }] of [
+      [old, today],
+      [today, old],
+    ]) {
+      const sent = ['Wazzup!', { rows: Array(200).fill({ name: 'é' }) }, randomBytes(600, world.random)];
+      const [messages, states] = [[], []];
+      to.on('message', ({ data }) => messages.push(data));
+      to.on('state', ({ data }) => states.push(data));
+      to.handle('double', (number) => 2 * number);
+      from.setState({ x: 1 });
+      await world.settle(Promise.all(sent.map((data) => from.send(to.name, data))));
+      expect(await world.settle(from.request(to.name, 'double', 21))).toBe(42);
+      await world.runUntil(() => states.length > 0, 30_000);
+      expect([messages, states]).toEqual([sent, [{ x: 1 }]]);
+    }
+    const reasons = [];
+    old.peer.on('leave', ({ reason }) => reasons.push(reason));
+    await world.settle(today.peer.close());
+    await world.run(1000);
+    expect(reasons).toEqual(['left']);
+  });
+
+  test.each(ROOMS)(
+    'a peer that announces more is listed, and confirms no message, on %s',
+    async (_, options) => {
+      const { world, old } = await oldAndNew(options);
+      const [deaf] = await world.joinAll(['deaf'], { ...options, listens: false });
+      deaf.peer.handle('ping', () => 'pong');
+      await expect(world.settle(old.peer.send('deaf', 'Wazzup!'), 20_000)).rejects.toMatchObject({
+        delivery: 'unknown',
+      });
+      expect(await world.settle(old.peer.request('deaf', 'ping'))).toBe('pong');
+    },
+  );
+
+  test("the sprite exchanges text with today's library and today's sprite", async () => {
+    const world = new World({ faults: { loss: 0.1 } });
+    const old = await addBlocks(world, 'old', { json: release.starter });
+    const [machine] = await world.joinAll(['library']);
+    const others = [await addBlocks(world, 'blocks'), new NodePlayer(world, machine)];
+    const [deaf] = await world.joinAll(['deaf'], { listens: false });
+    await meet(world, [old, ...others, new NodePlayer(world, deaf)]);
+    const text = randomText(300, world.random);
+    for (const other of others) {
+      expect(await outcome(world, old.send(other.id, text))).toBe('delivered');
+      expect(await outcome(world, other.send(old.id, text))).toBe('delivered');
+    }
+    expect([old, ...others].map(textsOf)).toEqual([[text, text], [text], [text]]);
+  });
+});

@@ -1,0 +1,31 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+/** Version 0.1.0. */
+const COMMIT = '43a6e9a';
+
+/** A shallow clone, or a download, lacks it. CI does not. */
+export const hasRelease =
+  !!process.env.CLOUDPOST_REQUIRE_PROGRAMS ||
+  spawnSync('git', ['cat-file', '-e', COMMIT], { cwd: ROOT }).status === 0;
+
+/** The released library and sprite, from the repository's own history. */
+export async function openRelease() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cloudpost-release-')));
+  const paths = ['package.json', 'LICENSE', 'peer', 'protocol'];
+  const archive = execFileSync('git', ['archive', COMMIT, ...paths], { cwd: ROOT, maxBuffer: 2 ** 26 });
+  execFileSync('tar', ['-x'], { cwd: folder, input: archive });
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
+  execFileSync(process.execPath, ['--import', 'tsx', 'peer/scratch/kit/build.ts', 'kit'], { cwd: folder });
+  const load = (path) => import(join(folder, path));
+  const { createPeer } = await load('peer/index.ts');
+  return {
+    createPeer,
+    starter: readFileSync(join(folder, 'kit/cloudpost.sb3')),
+    remove: () => rmSync(folder, { recursive: true }),
+  };
+}
