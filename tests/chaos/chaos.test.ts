@@ -3,15 +3,30 @@ import { ReceiveWindow, SEQNO_MODULUS } from '../../protocol/channel/window.ts';
 import { Roster } from '../../protocol/roster/roster.ts';
 import { CRC_DIGITS, distance, withCrc } from '../../protocol/wire/digits.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
+import { ACTORS } from './actors/index.ts';
+import { Messages } from './actors/messages.ts';
+import { Sprites } from './actors/sprites.ts';
 import { NO_FAULTS, type Plan, planFor } from './plan.ts';
 import { replayCommand, runChaos } from './run.ts';
 
-test.each(Array.from({ length: 40 }, (_, index) => index + 1))(
-  'seed %i keeps every promise',
-  async (seed) => {
-    expect((await runChaos(planFor(seed))).faults, replayCommand(seed)).toEqual([]);
-  },
-);
+const PLANS = Array.from({ length: 400 }, (_, index) => planFor(index + 1));
+const isSmall = ({ peers }: Plan) => peers <= 5;
+
+/** Crowds and projects cost the most, so the slice has few of them. */
+const SLICE = [
+  ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 24),
+  ...PLANS.filter((plan) => isSmall(plan) && plan.actors.includes(Sprites)).slice(0, 1),
+  ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 2).slice(0, 2),
+];
+
+test.each(SLICE)('seed $seed keeps every promise', async (plan) => {
+  expect((await runChaos(plan)).faults, replayCommand(plan.seed)).toEqual([]);
+});
+
+test('the slice has every actor, a crowd and a private room', () => {
+  expect(new Set(SLICE.flatMap(({ actors }) => actors))).toEqual(new Set(ACTORS));
+  expect([SLICE.some(({ peers }) => peers > 16), SLICE.some(({ secret }) => secret)]).toEqual([true, true]);
+});
 
 test('the same seed gives the same trace, and another seed gives another', async () => {
   const [first, again, other] = [
@@ -28,11 +43,23 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
 
   /** Short stories pass with the code whole, and are then run with a part of it taken out. */
   async function faultsWith(sabotage: () => void, faults: Plan['faults'], onAdd?: (machine, world) => void) {
-    const calm = { profile: 'scratch', secret: undefined, peers: 3, incidentsPerSecond: 0 } as const;
+    const calm = {
+      profile: 'scratch',
+      secret: undefined,
+      peers: 3,
+      incidentsPerSecond: 0,
+      network: {},
+    } as const;
     const sweep = async () => {
       const found: string[] = [];
       for (const seed of [2, 4, 6, 8]) {
-        const plan = { ...planFor(seed), ...calm, link, faults: { ...NO_FAULTS, ...faults } };
+        const plan = {
+          ...planFor(seed),
+          ...calm,
+          actors: [Messages],
+          link,
+          faults: { ...NO_FAULTS, ...faults },
+        };
         found.push(...(await runChaos(plan, onAdd)).faults);
       }
       return found.join('\n');

@@ -1,42 +1,63 @@
-import type { CloudpostError, Data } from '../../peer/index.ts';
-import type { User } from '../../protocol/user.ts';
-import type { Machine, World } from '../sim/world.ts';
-import type { Plan } from './plan.ts';
+import type { User } from '../../peer/index.ts';
+import type { MachineOptions } from '../sim/machine.ts';
+import type { World } from '../sim/world.ts';
+import type { Actor, ActorClass } from './actors/actor.ts';
+import { LibraryPeer, type Participant } from './participant.ts';
 
-export interface Sent {
-  from: Machine;
-  to: Machine;
-  data: Data;
-  isRequest: boolean;
-  /** Made after the faults had stopped. */
-  isFresh: boolean;
-  outcome?: { atMs: number; error?: CloudpostError; answer?: Data };
-}
-
-/** Everything that the peers of one run told their applications. The checkers see nothing else. */
+/** Who took part in one run, and what they told their applications. The checkers see nothing else. */
 export class History {
-  readonly sent: Sent[] = [];
-  readonly received: { by: Machine; from: User; data: Data; atMs: number }[] = [];
-  readonly listings: { by: Machine; user: User; atMs: number }[] = [];
-  readonly states: { by: Machine; from: User; serial: number }[] = [];
-  readonly lastStateSet = new Map<Machine, number>();
-  readonly endedAtMs = new Map<Machine, number>();
-  readonly pausedUntilMs = new Map<Machine, number[]>();
-  stormStartMs = 0;
+  readonly participants: Participant[] = [];
+  readonly listings: { by: Participant; user: User; atMs: number }[] = [];
   readonly incidents: string[] = [];
+  readonly actors: Actor[];
 
   constructor(
-    readonly plan: Plan,
     readonly world: World,
-  ) {}
-
-  get living(): Machine[] {
-    return this.world.machines.filter((machine) => !this.endedAtMs.has(machine));
+    actorClasses: ActorClass[] = [],
+    readonly secret?: string,
+  ) {
+    this.actors = actorClasses.map((Class) => new Class(this));
   }
 
-  machineOf(user: User): Machine | undefined {
-    return this.world.machines.find(({ peer }) => peer.id === user.id);
+  get living(): Participant[] {
+    return this.participants.filter(({ endedAtMs }) => endedAtMs === undefined);
+  }
+
+  get livingPeers(): LibraryPeer[] {
+    return this.living.filter((participant) => participant instanceof LibraryPeer);
+  }
+
+  find(id: string): Participant | undefined {
+    return this.participants.find((participant) => participant.id === id);
+  }
+
+  /** The run's actor of this class, if it has one. */
+  actor<Kind extends Actor>(Class: new (history: History) => Kind): Kind | undefined {
+    return this.actors.find((actor) => actor instanceof Class) as Kind | undefined;
+  }
+
+  /** A library peer on which every actor runs. It has yet to join. */
+  addPeer(name: string, options: MachineOptions = {}): LibraryPeer {
+    const { world, secret } = this;
+    const added = new LibraryPeer(world, world.add(name, { secret, ...options }));
+    this.participants.push(added);
+    added.peer.on('join', (user) => this.listings.push({ by: added, user, atMs: world.nowMs }));
+    for (const actor of this.actors) actor.start?.(added);
+    return added;
+  }
+
+  /** Adds a peer whose clock is unlike any other, and joins. */
+  startPeer(name: string): LibraryPeer {
+    const { random } = this.world;
+    const added = this.addPeer(name, {
+      clockOffsetMs: random() * 12 * 3_600_000,
+      driftPpm: random() * 200 - 100,
+    });
+    void added.join();
+    return added;
+  }
+
+  note(incident: string) {
+    this.incidents.push(`${Math.round(this.world.nowMs)} ms: ${incident}`);
   }
 }
-
-export const label = ({ peer }: Machine) => `${peer.name}/${peer.id.slice(0, 4)}`;

@@ -1,10 +1,9 @@
 import { CLASSIC, LINK_VARIABLES } from '../../protocol/link/variables.ts';
 import { pick } from '../sim/random.ts';
-import type { Machine } from '../sim/world.ts';
-import { startPeer } from './actors.ts';
-import { type History, label } from './history.ts';
+import type { History } from './history.ts';
+import type { LibraryPeer } from './participant.ts';
 
-type Incident = (history: History, victim: Machine) => unknown;
+type Incident = (history: History, victim: LibraryPeer, stormEndsAtMs: number) => unknown;
 
 const isWrite = (variable: string) => (_step, write) => write?.name === variable && write.value !== '0';
 
@@ -22,22 +21,16 @@ const LAST_MOMENTS = {
   'while pairing': (step) => step === 'roster',
 };
 
-export function kill(history: History, victim: Machine) {
-  victim.kill();
-  history.endedAtMs.set(victim, history.world.nowMs);
-}
-
-function killAtSomeStep(history: History, victim: Machine) {
-  const { world, plan } = history;
+function killAtSomeStep(history: History, victim: LibraryPeer, stormEndsAtMs: number) {
+  const { world } = history;
   const [moment, isNow] = pick(Object.entries(LAST_MOMENTS), world.random);
-  const stormEndsAtMs = history.stormStartMs + plan.stormMs;
   const consider = (step?: string, write?: object) => {
-    if (history.endedAtMs.has(victim) || world.nowMs > stormEndsAtMs || !isNow(step, write)) return;
-    kill(history, victim);
-    history.incidents.push(`${Math.round(world.nowMs)} ms: ${label(victim)} dies ${moment}`);
+    if (victim.endedAtMs !== undefined || world.nowMs > stormEndsAtMs || !isNow(step, write)) return;
+    victim.kill();
+    history.note(`${victim.label} dies ${moment}`);
     const returnAtMs = Math.min(world.nowMs + 5000 * world.random(), stormEndsAtMs);
     if (world.random() < 0.7)
-      world.clock.after(returnAtMs - world.nowMs, () => startPeer(history, victim.peer.name));
+      world.clock.after(returnAtMs - world.nowMs, () => history.startPeer(victim.name));
   };
   victim.peer.on('trace', ({ step }) => consider(step));
   victim.peer.on('message', () => consider('message'));
@@ -45,37 +38,48 @@ function killAtSomeStep(history: History, victim: Machine) {
   consider();
 }
 
-function pause({ world, pausedUntilMs }: History, victim: Machine) {
-  if (victim.isPaused) return;
+function pause({ world }: History, victim: LibraryPeer) {
   const durationMs = 15_000 * world.random() ** 2;
-  pausedUntilMs.set(victim, [...(pausedUntilMs.get(victim) ?? []), world.nowMs + durationMs]);
-  victim.pause(durationMs);
+  victim.wakesAtMs.push(world.nowMs + durationMs);
+  world.pause(victim.peer, durationMs);
 }
 
-function cutOff({ world }: History, victim: Machine) {
-  victim.cut(pick(['in', 'out', 'both'] as const, world.random));
-  world.clock.after(20_000 * world.random(), () => victim.heal());
+function cutOff({ world }: History, { peer }: LibraryPeer) {
+  world.cut(peer, pick(['in', 'out', 'both'] as const, world.random));
+  world.clock.after(20_000 * world.random(), () => world.heal(peer));
 }
 
-function leave(history: History, victim: Machine) {
-  if (victim.isPaused) return;
-  history.endedAtMs.set(victim, Infinity);
-  void victim.peer.close().then(() => history.endedAtMs.set(victim, history.world.nowMs));
-  startPeer(history, `new${history.world.machines.length}`);
+function disconnect({ world }: History, { peer }: LibraryPeer) {
+  world.disconnect(peer);
+  world.clock.after(20_000 * world.random(), () => world.heal(peer));
 }
 
-function restartServerEmpty({ world }: History) {
-  world.server.stop();
-  world.clock.after(8000 * world.random(), () => world.server.start());
+function split({ world, livingPeers }: History, victim: LibraryPeer) {
+  const half = livingPeers.filter((other) => other === victim || world.random() < 0.4);
+  world.split(half.map(({ peer }) => peer));
+  world.clock.after(20_000 * world.random(), () => world.heal());
 }
 
-function writeJunk({ world, plan }: History, victim: Machine) {
+function slowDown({ world }: History, { peer }: LibraryPeer) {
+  world.setNetwork(peer, { delayMs: 500 * world.random(), upBitsPerSecond: 100_000 });
+}
+
+function leave(history: History, victim: LibraryPeer) {
+  void victim.leave();
+  history.startPeer(`new${history.participants.length}`);
+}
+
+function restartServer({ world }: History) {
+  world.restartServer({ downMs: 8000 * world.random(), spreadMs: 12_000 * world.random() ** 2 });
+}
+
+function writeJunk({ world }: History, victim: LibraryPeer) {
   const write = world.addStranger();
-  const genuine = victim.writes.at(-1)?.value ?? '1';
+  const genuine = victim.machine.writes.at(-1)?.value ?? '1';
   const junk = ['0', '1', '-1.5', '9'.repeat(256), genuine.slice(0, -1) || '2', `1${genuine}`.slice(0, 256)];
   for (let count = 1; count <= 12; count++) {
     world.clock.after(150 * count, () =>
-      write(pick(LINK_VARIABLES[plan.link], world.random), pick(junk, world.random)),
+      write(pick(LINK_VARIABLES[world.link], world.random), pick(junk, world.random)),
     );
   }
 }
@@ -86,7 +90,10 @@ export const INCIDENTS: Incident[] = [
   killAtSomeStep,
   pause,
   cutOff,
+  disconnect,
+  split,
+  slowDown,
   leave,
-  restartServerEmpty,
+  restartServer,
   writeJunk,
 ];

@@ -3,7 +3,6 @@ import { LINK_VARIABLES } from '../../protocol/link/variables.ts';
 import { World } from '../sim/world.ts';
 import { checkLimits } from './checkers/limits.ts';
 import { History } from './history.ts';
-import { planFor } from './plan.ts';
 
 test.each([
   [100, []],
@@ -15,6 +14,6 @@ test.each([
     await world.run(gapMs);
     write(LINK_VARIABLES.lanes[0], `${count}`);
   }
-  const found = checkLimits(new History({ ...planFor(1), profile: 'scratch', link: 'lanes' }, world));
+  const found = checkLimits(new History(world));
   expect([...new Set(found.map((fault) => fault.split(':')[0]))]).toEqual(faults);
 });

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { Machine, World } from '../sim/world.ts';
-import { label } from './history.ts';
-import { planFor } from './plan.ts';
+import { Messages } from './actors/messages.ts';
+import { planFor, summarize } from './plan.ts';
 import { replayCommand, runChaos } from './run.ts';
 
 const { values } = parseArgs({
@@ -15,13 +15,15 @@ const { values } = parseArgs({
 function printTraces(machine: Machine, world: World) {
   machine.peer.on('trace', ({ step, text }) => {
     if (!machine.isDead)
-      console.log(`${world.nowMs.toFixed(0).padStart(7)} ${label(machine)} ${step}: ${text}`);
+      console.log(
+        `${world.nowMs.toFixed(0).padStart(7)} ${machine.peer.name}/${machine.peer.id.slice(0, 4)} ${step}: ${text}`,
+      );
   });
 }
 
 async function replay(seed: number): Promise<boolean> {
   const { history, faults } = await runChaos(planFor(seed), printTraces);
-  console.log(history.plan, history.incidents, faults);
+  console.log(planFor(seed), history.incidents, faults);
   return faults.length === 0;
 }
 
@@ -29,16 +31,17 @@ async function sweep(first: number, count: number): Promise<boolean> {
   const tally = { failed: 0, sent: 0, confirmed: 0, incidents: 0 };
   for (let seed = first; seed < first + count; seed++) {
     const { faults, history } = await runChaos(planFor(seed)).catch((error) => ({ faults: [error.stack] }));
-    tally.sent += history?.sent.length ?? 0;
-    tally.confirmed += history?.sent.filter(({ outcome }) => outcome && !outcome.error).length ?? 0;
+    const sent = history?.actor(Messages).sent ?? [];
+    tally.sent += sent.length;
+    tally.confirmed += sent.filter(({ outcome }) => outcome && !outcome.error).length;
     tally.incidents += history?.incidents.length ?? 0;
     if (faults.length > 0) {
       tally.failed++;
-      console.log(`Seed ${seed}: ${faults[0].slice(0, 400)}\n  ${replayCommand(seed)}`);
+      console.log(
+        `Seed ${seed} (${summarize(planFor(seed))}): ${faults[0].slice(0, 400)}\n  ${replayCommand(seed)}`,
+      );
     }
     if ((seed - first + 1) % 1000 === 0) console.log(`${seed - first + 1} seeds done`);
-    // Lets a signal through, which simulated time alone never would.
-    await new Promise(setImmediate);
   }
   console.log(`${tally.confirmed} of ${tally.sent} sends confirmed, through ${tally.incidents} incidents`);
   console.log(`${count - tally.failed} passed, ${tally.failed} failed`);

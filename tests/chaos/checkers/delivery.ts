@@ -1,34 +1,36 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type History, label, type Sent } from '../history.ts';
+import { Messages, type Sent } from '../actors/messages.ts';
+import type { History } from '../history.ts';
 
 /** A message arrives intact, at most once, in order, only at its addressee, and as its sender was told. */
 export function checkDelivery(history: History): string[] {
+  const { sent: allSent = [], received = [] } = history.actor(Messages) ?? {};
   const faults: string[] = [];
   const arrivedAtMs = new Map<Sent, number>();
   const newestByPair = new Map<string, number>();
-  for (const { by, from, data, atMs } of history.received) {
-    const serial = history.sent.findIndex((sent) => sent.to === by && isDeepStrictEqual(sent.data, data));
-    const sent = history.sent[serial];
-    const pair = `${from.id} to ${by.peer.id}`;
-    if (sent?.from.peer.id !== from.id)
-      faults.push(`${label(by)} got a message that ${from.name} never sent it`);
+  for (const { by, fromId, data, atMs } of received) {
+    const serial = allSent.findIndex((sent) => sent.to === by && isDeepStrictEqual(sent.data, data));
+    const sent = allSent[serial];
+    const pair = `${fromId} to ${by.id}`;
+    if (sent?.from.id !== fromId)
+      faults.push(`${by.label} got a message that ${history.find(fromId)?.label} never sent it`);
     else if (arrivedAtMs.has(sent)) faults.push(`message ${serial} arrived twice`);
     else if (serial < (newestByPair.get(pair) ?? -1)) faults.push(`message ${serial} arrived out of order`);
     arrivedAtMs.set(sent, atMs);
     newestByPair.set(pair, serial);
   }
-  history.sent.forEach((sent, serial) => {
-    const { outcome } = sent;
-    if (outcome?.error?.delivery === 'not-sent' && arrivedAtMs.has(sent)) {
-      faults.push(`message ${serial} arrived, though reported as not sent`);
-    }
+  allSent.forEach((sent, serial) => {
+    const { outcome, from, to } = sent;
+    const which = `message ${serial} from ${from.label} to ${to.label}`;
+    if (outcome?.error?.delivery === 'not-sent' && arrivedAtMs.has(sent))
+      faults.push(`${which} arrived, though reported as not sent`);
     if (!outcome || outcome.error) return;
-    if (!((arrivedAtMs.get(sent) ?? Infinity) <= outcome.atMs)) {
-      faults.push(`message ${serial} was confirmed before it arrived`);
-    }
-    if (sent.isRequest && !isDeepStrictEqual(outcome.answer, sent.data)) {
+    const isInTime = to.readsAtOnce
+      ? (arrivedAtMs.get(sent) ?? Infinity) <= outcome.atMs
+      : arrivedAtMs.has(sent) || to.isDead;
+    if (!isInTime) faults.push(`${which} was confirmed before it arrived`);
+    if (sent.isRequest && !isDeepStrictEqual(outcome.answer, sent.data))
       faults.push(`request ${serial} got the wrong answer`);
-    }
   });
   return faults;
 }

@@ -1,0 +1,8 @@
+import type { ActorClass } from './actor.ts';
+import { Clocks } from './clocks.ts';
+import { Messages } from './messages.ts';
+import { Sprites } from './sprites.ts';
+import { States } from './states.ts';
+import { Tables } from './tables.ts';
+
+export const ACTORS: ActorClass[] = [Messages, States, Clocks, Tables, Sprites];

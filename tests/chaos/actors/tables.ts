@@ -1,0 +1,50 @@
+import { joinTable, type Rules, type Table } from '../../../peer/games/index.ts';
+import type { History } from '../history.ts';
+import type { LibraryPeer } from '../participant.ts';
+import type { Actor, Tick } from './actor.ts';
+
+const MOST_AT_THE_TABLE = 6;
+
+/** Refuses nothing, so that a move which is played twice shows. */
+const RULES: Rules<number[], number> = {
+  seats: 4,
+  initial: () => [],
+  parseMove: Number,
+  parseState: (data) => (data as number[]).map(Number),
+  play: (state, move) => [...state, move],
+};
+
+/** Up to six peers share a table of four seats. Each move is its own index in `moves`. */
+export class Tables implements Actor {
+  static chance = () => 0.35;
+  readonly moves: { by: LibraryPeer; mustSucceed: boolean; outcome?: { error?: Error } }[] = [];
+  readonly tables = new Map<LibraryPeer, Table<number[], number>>();
+
+  constructor(readonly history: History) {}
+
+  get living() {
+    return [...this.tables].filter(([{ endedAtMs }]) => endedAtMs === undefined);
+  }
+
+  start(by: LibraryPeer) {
+    if (this.living.length < MOST_AT_THE_TABLE) this.tables.set(by, joinTable(by.peer, 'list', RULES));
+  }
+
+  act({ chosen, conditions, happens }: Tick) {
+    if (happens(conditions.sendsPerSecond / 3)) this.#move(chosen, false);
+  }
+
+  actAfterHealing() {
+    for (const [by] of this.living) this.#move(by, true);
+  }
+
+  #move(by: LibraryPeer, mustSucceed: boolean) {
+    const table = this.tables.get(by);
+    if (table?.getSnapshot().mySeat === undefined) return;
+    const move: Tables['moves'][number] = { by, mustSucceed };
+    table.move(this.moves.push(move) - 1).then(
+      () => (move.outcome = {}),
+      (error) => (move.outcome = { error }),
+    );
+  }
+}

@@ -1,0 +1,42 @@
+import type { History } from '../history.ts';
+import { checkAgreement } from './agreement.ts';
+import { checkClocksAgree, checkClocksRunForwards } from './clocks.ts';
+import { checkDelivery } from './delivery.ts';
+import { checkGhosts } from './ghosts.ts';
+import { checkLimits } from './limits.ts';
+import { checkSettlement } from './settlement.ts';
+import { checkLastStates, checkStateOrder } from './states.ts';
+import { checkMoves, checkTablesAgree } from './tables.ts';
+
+/** Returns a sentence for each broken promise. */
+export type Checker = (history: History) => string[];
+
+/** What must never happen. */
+const SAFETY: Checker[] = [
+  checkDelivery,
+  checkGhosts,
+  checkLimits,
+  checkStateOrder,
+  checkClocksRunForwards,
+  checkMoves,
+];
+
+/** What must come true once faults stop. A run waits for these. */
+const LIVENESS: Checker[] = [
+  checkSettlement,
+  checkAgreement,
+  checkLastStates,
+  checkClocksAgree,
+  checkTablesAgree,
+];
+
+const RECOVERY_LIMIT_MS = 300_000;
+
+/** If the limit passes, `findFaults` will say what is wrong. */
+export async function waitForCalm(history: History) {
+  const { world } = history;
+  const untilMs = world.nowMs + RECOVERY_LIMIT_MS;
+  while (LIVENESS.some((check) => check(history).length > 0) && world.nowMs < untilMs) await world.run(1000);
+}
+
+export const findFaults = (history: History) => [...SAFETY, ...LIVENESS].flatMap((check) => check(history));
