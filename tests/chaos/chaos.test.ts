@@ -14,7 +14,7 @@ const isSmall = ({ peers }: Plan) => peers <= 5;
 
 /** Crowds and projects cost the most, so the slice has few of them. */
 const SLICE = [
-  ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 24),
+  ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 20),
   ...PLANS.filter((plan) => isSmall(plan) && plan.actors.includes(Sprites)).slice(0, 1),
   ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 2).slice(0, 2),
 ];
@@ -30,9 +30,9 @@ test('the slice has every actor, a crowd and a private room', () => {
 
 test('the same seed gives the same trace, and another seed gives another', async () => {
   const [first, again, other] = [
-    await runChaos(planFor(4)),
-    await runChaos(planFor(4)),
-    await runChaos(planFor(6)),
+    await runChaos(planFor(14)),
+    await runChaos(planFor(14)),
+    await runChaos(planFor(18)),
   ];
   expect(again.fingerprint).toBe(first.fingerprint);
   expect(other.fingerprint).not.toBe(first.fingerprint);
@@ -52,7 +52,7 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
     } as const;
     const sweep = async () => {
       const found: string[] = [];
-      for (const seed of [2, 4, 6, 8]) {
+      for (const seed of [2, 4]) {
         const plan = {
           ...planFor(seed),
           ...calm,

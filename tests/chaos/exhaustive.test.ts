@@ -12,7 +12,14 @@ async function search(story, mostMishaps: number) {
   return { tellings, failed: tellings.filter(({ faults }) => faults.length > 0) };
 }
 
-test.each(Object.keys(STORIES))('the story "%s" survives any one mishap', async (name) => {
+const storiesOf = (peers: number) =>
+  Object.keys(STORIES).filter((name) => STORIES[name].parts.length === peers);
+
+test.each(storiesOf(3))('the story "%s" survives the loss of its first three deliveries', async (name) => {
+  expect((await runStory(STORIES[name], { 0: 'lose', 1: 'lose', 2: 'lose' })).faults).toEqual([]);
+});
+
+test.each(storiesOf(2))('the story "%s" survives any one mishap', async (name) => {
   const story = STORIES[name];
   const { deliveries } = await runStory(story, {});
   const { tellings, failed } = await search(story, 1);

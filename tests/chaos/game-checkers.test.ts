@@ -1,0 +1,39 @@
+import { expect, test, vi } from 'vitest';
+import { sharedClock } from '../../peer/games/index.ts';
+import { names, World } from '../sim/world.ts';
+import { Clocks } from './actors/clocks.ts';
+import { Tables } from './actors/tables.ts';
+import { findFaults, waitForCalm } from './checkers/index.ts';
+import { History } from './history.ts';
+
+async function calmRoom() {
+  const history = new History(new World(), [Clocks, Tables]);
+  const peers = names(2).map((name) => history.startPeer(name));
+  await waitForCalm(history);
+  history.actor(Tables).actAfterHealing();
+  await waitForCalm(history);
+  expect(findFaults(history)).toEqual([]);
+  return { history, world: history.world, peers, faults: () => findFaults(history).join('\n') };
+}
+
+test('the checkers notice a room that stays split', async () => {
+  const { world, history, peers, faults } = await calmRoom();
+  world.split(peers.map(({ peer }) => peer));
+  history.startPeer('stray');
+  await world.run(20_000);
+  expect(faults()).toMatch(/follows the clock of stray.*tables disagree/s);
+});
+
+test('the checkers notice a clock that is set back', async () => {
+  const { world, peers, faults } = await calmRoom();
+  vi.spyOn(sharedClock(peers[1].peer), 'now').mockReturnValue(1);
+  await world.run(5000);
+  expect(faults()).toMatch(/went back by.*ms from the reference/s);
+});
+
+test('the checkers notice a move that is played twice, and one that nobody made', async () => {
+  const { world, history, peers, faults } = await calmRoom();
+  const table = history.actor(Tables).tables.get(peers[0]);
+  await world.settle(Promise.all([table.move(0), table.move(99)]));
+  expect(faults()).toMatch(/move 0 twice.*move 99, which nobody made/s);
+});
