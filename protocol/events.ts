@@ -77,6 +77,8 @@ export type EndpointEvent =
   | { type: 'message'; message: ReceivedMessage }
   | { type: 'state'; from: User; data: Data }
   | { type: 'beacon'; beacon: Beacon }
+  /** From a part that was added with `endpoint.part`, for whoever added it. */
+  | { type: 'news'; part: object; news: unknown }
   | { type: 'trace'; step: Step; text: string }
   /** Nobody seems to hear us, or we hear nobody, so the fault may be our own socket's. */
   | { type: 'socket-stalled' }

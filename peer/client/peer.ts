@@ -5,6 +5,7 @@ import { checkTopic, type Payload, toPayload } from '../../protocol/payload.ts';
 import { drawId } from '../../protocol/roster/self.ts';
 import type { User } from '../../protocol/user.ts';
 import { type Clock, nearZero, type Runtime } from '../runtimes/runtime.ts';
+import { sessionsByPeer } from './attach.ts';
 import { checkSendOptions, watchLimits } from './send-limits.ts';
 import { Session } from './session.ts';
 import { resolveSettings } from './settings.ts';
@@ -52,6 +53,7 @@ export class RoomPeer implements Peer {
     this.profile = settings.profile;
     this.clock = runtime.clock;
     this.#session = new Session(this.id, settings, runtime);
+    sessionsByPeer.set(this, this.#session);
   }
 
   get users(): readonly User[] {

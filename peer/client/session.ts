@@ -24,6 +24,7 @@ const MAX_FAILURES_WHILE_JOINING = 6;
 export class Session {
   readonly stats: Stats = { writes: 0, framesRead: 0, retries: 0, junk: 0, unreadable: 0 };
   readonly emitter = new Emitter<PeerEvents>();
+  readonly newsListeners = new Map<object, (news: unknown) => void>();
   readonly directory = new Directory();
   readonly mailbox = new Mailbox(this.emitter, {
     confirm: (message) => this.#confirm(message),
@@ -233,6 +234,9 @@ export class Session {
         break;
       case 'beacon':
         this.emitter.emit('beacon', event.beacon);
+        break;
+      case 'news':
+        this.newsListeners.get(event.part)?.(event.news);
         break;
       case 'trace':
         this.#trace(event.step, event.text);
