@@ -115,7 +115,7 @@ test('a room file is either taken whole or refused in one line', () => {
   const property = fc.property(file, (text) => {
     let variables;
     try {
-      variables = parseRoomFile(Buffer.from(text));
+      variables = parseRoomFile(Buffer.from(text)).variables;
     } catch (error) {
       expect(error).toMatchObject({ name: 'Error', message: expect.stringMatching(/^\P{Cc}+$/u) });
       return;
