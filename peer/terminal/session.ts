@@ -8,8 +8,9 @@ import { oneLine } from './plain-text.ts';
 const QUIT_DRAIN_MS = 1000;
 const LEAVE_GAMES_MS = 2000;
 
-export function peerFromFlags(flags: PeerFlags): Peer {
-  return createPeer(peerOptions(flags));
+/** A command confirms no message unless it says that it listens. */
+export function peerFromFlags(flags: PeerFlags, { listens = false } = {}): Peer {
+  return createPeer({ ...peerOptions(flags), listens });
 }
 
 /** Rejects if the peer closes by itself, as when the server refuses it for good. */

@@ -1,13 +1,15 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { blockGroups, DEFAULTS } from '../../peer/scratch/extension/blocks.ts';
 import { Player } from '../../peer/scratch/extension/player.ts';
+import { runtimeOn } from '../../simulator/runtime.ts';
+import { World } from '../sim/world.ts';
 
-/** The blocks in a stand-in for TurboWarp, which lets them connect nowhere. */
-function load() {
-  const runtime = { on() {}, ioDevices: { userData: { getUsername: () => 'alice' } } };
+/** The blocks in a stand-in for TurboWarp, which lets them open no real socket. */
+function load(opcodes = []) {
+  const targets = [{ blocks: { _blocks: opcodes.map((opcode) => ({ opcode })) } }];
+  const runtime = { on() {}, targets, ioDevices: { userData: { getUsername: () => 'alice' } } };
   const canFetch = vi.fn(async () => false);
   const player = new Player({ vm: { runtime }, canFetch });
-  onTestFinished(() => player.leave(0));
   const blocks = Object.assign({}, ...blockGroups(player));
   const thread = {};
   return {
@@ -54,4 +56,25 @@ test('"send to everyone" is confirmed only if everyone has it', async () => {
   expect(await sendToAll([])).toEqual(['failed', 'Nobody else is in the room.']);
   expect(await sendToAll(['gone', 'bob'])).toEqual(['failed', 'They left.']);
   expect(player.hats.failure.waitingCount).toBe(3);
+});
+
+test('a message is confirmed only once it is queued for a block that can read it', async () => {
+  const world = new World();
+  const [bob] = await world.joinAll(['bob']);
+  const join = async (NAME, opcodes) => {
+    const project = load(opcodes);
+    project.canFetch.mockResolvedValue(true);
+    project.player.options = { runtime: runtimeOn(world.addComputer()) };
+    await world.settle(project.run('join', { NAME }));
+    return project;
+  };
+  await join('deaf', []);
+  await expect(world.settle(bob.peer.send('deaf', 'Hello!'))).rejects.toMatchObject({ delivery: 'not-sent' });
+
+  const { player } = await join('alice', ['cloudpost_whenMessage']);
+  const send = (text) => world.settle(bob.peer.send('alice', text, { timeoutMs: 5000 }));
+  await Promise.all(Array.from({ length: 64 }, (_, n) => send(`${n}`)));
+  await expect(send('one too many')).rejects.toMatchObject({ code: 'timeout' });
+  await world.settle(player.leave());
+  expect(player.hats.message.waitingCount).toBe(64);
 });

@@ -57,7 +57,7 @@ test.skipIf(!prlimit)('a write that fails part way leaves the old file, and noth
     room.peer('alice'),
   ]);
   execFileSync(prlimit, ['--pid', `${bob.child.pid}`, '--fsize=100']);
-  await alice.send('bob', new Uint8Array(200)).catch(() => {});
+  await expect(alice.send('bob', new Uint8Array(200))).rejects.toThrow();
   expect(await bob.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('file too large') });
   expect(contentsOf(folder)).toEqual({ level: 'old' });
 });

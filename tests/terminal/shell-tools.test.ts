@@ -76,14 +76,6 @@ test.each(['SIGINT', 'SIGTERM'])('%s makes listen say goodbye, and end by that s
   expect(await bob.exited).toMatchObject({ signal });
 });
 
-test('listen ends quietly when its reader has gone', async () => {
-  const room = await localRoom();
-  const [bob, alice] = await Promise.all([room.listener(), room.peer('alice')]);
-  bob.child.stdout.destroy();
-  await alice.send('bob', 'Hello!');
-  expect(await bob.exited).toMatchObject({ code: 0, stderr: expect.stringMatching(/^Listening.*\n$/) });
-});
-
 test("only the fixed phrases may go to Scratch's own server", () => {
   expect(allowedOn('wss://clouddata.scratch.mit.edu', 'Wazzup!\n')).toBe('Wazzup!');
   for (const data of ['my own words', ['Wazzup!'], new Uint8Array(1)]) {

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PeerScreen } from '../../peer/terminal/ui/peer-screen.tsx';
+import { Redraws } from '../../peer/terminal/ui/screen.ts';
 import { WazzupTab } from '../../peer/terminal/wazzup/wazzup-tab.tsx';
 import { World } from '../sim/world.ts';
 import { tempFolder } from './temp-folder.ts';
@@ -63,14 +65,34 @@ test('a send to a dead peer shows its retries, its failure and the removal', asy
   expect(alice.text()).toContain('Here (0)');
 });
 
-test('only fixed phrases are shown', async () => {
+test('only fixed phrases are shown and confirmed', async () => {
   const { world, alice, nodes } = await room('lanes');
-  const messages = ['\x1b[2Jrude words', { rude: 'words' }, new Uint8Array([27]), 'Good game!'];
-  await pass(() => world.settle(Promise.all(messages.map((data) => nodes[0].peer.send('alice', data)))));
+  const outcomes = [];
+  for (const data of ['\x1b[2Jrude words', { rude: 'words' }, new Uint8Array([27]), 'Good game!\n']) {
+    const sending = nodes[0].peer.send('alice', data).then(
+      () => 'confirmed',
+      () => 'failed',
+    );
+    await pass(async () => outcomes.push(await world.settle(sending)));
+  }
+  expect(outcomes).toEqual(['failed', 'failed', 'failed', 'confirmed']);
   await alice.shows(/← bob +Good game!/);
   expect(alice.text().match(/not a fixed phrase/g)).toHaveLength(3);
   expect(alice.text()).not.toContain('rude');
   expect(alice.text()).not.toContain('\x1b');
+});
+
+test('a message is not confirmed before its tab is open, or after it has closed', async () => {
+  const world = new World();
+  const [bob] = await world.joinAll(['bob']);
+  const screen = new PeerScreen(world.add('alice').peer, new Redraws());
+  const send = (data) => expect(bob.peer.send('alice', data, { timeoutMs: 9000 })).rejects.toThrow();
+  await world.settle(Promise.all([screen.join(), send('Hello!')]));
+  const carol = await openTab(world, 'carol', (context) => new WazzupTab(context));
+  await carol.screen.close();
+  await pass(() =>
+    expect(world.settle(bob.peer.send('carol', 'Hello!', { timeoutMs: 9000 }))).rejects.toThrow(),
+  );
 });
 
 test('Ctrl-S saves the debug log, or says why it cannot', async () => {

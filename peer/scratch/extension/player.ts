@@ -9,6 +9,8 @@ import type { TurboWarp } from './turbowarp.ts';
 
 export const EXTENSION_ID = 'cloudpost';
 
+const READING_OPCODES = ['whenMessage', 'hasMessage', 'takeMessage'].map((name) => `${EXTENSION_ID}_${name}`);
+
 /** Lets a message sent just before `stop all` arrive, and does not keep the goodbye waiting for long. */
 const STOP_DRAIN_MS = 1000;
 
@@ -47,7 +49,7 @@ export class Player {
     this.sends = new Sends(this.hats.failure);
     runtime.on('BEFORE_EXECUTE', () => {
       all.handleFrame();
-      this.session?.listen();
+      this.session?.handleFrame();
     });
     runtime.on('PROJECT_STOP_ALL', () => this.#stop());
   }
@@ -114,10 +116,21 @@ export class Player {
     // The goodbye goes first, or for a moment there would be two users of our name.
     const goodbyes = Promise.all(this.#leaving.values());
     const mayConnect = (url: string) => goodbyes.then(() => this.#turboWarp.canFetch(url));
-    const options = { ...this.options, name, room: chosenRoom(room, this.options.url) };
+    const options = {
+      ...this.options,
+      listens: this.#readsMessages(),
+      name,
+      room: chosenRoom(room, this.options.url),
+    };
     this.session = new Session(options, this.hats, mayConnect);
     if (this.#state !== undefined) this.setState(this.#state);
     return this.session;
+  }
+
+  #readsMessages(): boolean {
+    return this.#turboWarp.vm.runtime.targets.some(({ blocks }) =>
+      Object.values(blocks._blocks).some(({ opcode }) => READING_OPCODES.includes(opcode)),
+    );
   }
 
   /** The green flag stops the project first, so every run starts from the same defaults. */

@@ -4,7 +4,7 @@ import type { User } from '../../../protocol/user.ts';
 import { createPeer, type Data, type Peer, type PeerOptions } from '../../browser.ts';
 import type { Hat } from './hats.ts';
 
-/** Past this, messages stay with the library, which in the end holds the senders back. */
+/** Past this, messages stay unconfirmed, which holds their senders back. */
 const MAX_MESSAGES_AT_THE_HAT = 64;
 
 export interface RoomHats {
@@ -30,7 +30,8 @@ export class Session {
   readonly statesById = new Map<string, string>();
   hasJoined = false;
   readonly #hats: RoomHats;
-  #stopListening: (() => void) | undefined;
+  readonly #stopReceiving: () => void;
+  #onNextFrame = (): void => {};
   #isLeaving = false;
   #isMuted = false;
 
@@ -45,7 +46,7 @@ export class Session {
       if (!this.#isMuted) hats.leave.add(user);
     });
     peer.on('state', ({ from, data }) => this.statesById.set(from.id, asText(data)));
-    this.listen();
+    this.#stopReceiving = peer.receive(({ from, data }) => this.#queue(from, data));
     this.joined = this.#join(mayConnect);
   }
 
@@ -58,23 +59,26 @@ export class Session {
     this.hasJoined = true;
   }
 
-  /** Takes messages from the library while the hat has room. Call it again when the hat has moved on. */
-  listen(): void {
+  /** A message is confirmed once it is queued. Waiting for its script would deadlock two that answer each other. */
+  async #queue(from: User, data: Data): Promise<void> {
     const hat = this.#hats.message;
-    const isFull = (): boolean => !this.#isLeaving && hat.waitingCount >= MAX_MESSAGES_AT_THE_HAT;
-    if (isFull()) return;
-    this.#stopListening ??= this.peer.on('message', ({ from, data }) => {
-      if (!this.#isMuted) hat.add({ from, text: asText(data) });
-      if (!isFull()) return;
-      this.#stopListening?.();
-      this.#stopListening = undefined;
-    });
+    while (hat.waitingCount >= MAX_MESSAGES_AT_THE_HAT && !this.#isLeaving) {
+      await new Promise<void>((resolve) => {
+        this.#onNextFrame = resolve;
+      });
+    }
+    if (this.#isLeaving) throw new Error('The project has left the room.');
+    hat.add({ from, text: asText(data) });
   }
 
-  /** Messages that were confirmed to their senders still reach the hat. */
+  handleFrame(): void {
+    this.#onNextFrame();
+  }
+
   leave(drainMs?: number): Promise<void> {
     this.#isLeaving = true;
-    this.listen();
+    this.#stopReceiving();
+    this.#onNextFrame();
     return this.peer.close({ drainMs });
   }
 

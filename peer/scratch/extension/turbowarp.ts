@@ -12,6 +12,7 @@ export interface Runtime {
   on(event: 'BEFORE_EXECUTE' | 'PROJECT_STOP_ALL', listener: () => void): void;
   startHats(opcode: string): Thread[] | undefined;
   isActiveThread(thread: Thread): boolean;
+  targets: { blocks: { _blocks: Record<string, { opcode: string }> } }[];
   ioDevices: { userData: { getUsername(): string } };
 }
 

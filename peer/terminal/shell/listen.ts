@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { checkWritable, fileError, replaceFileWithBackup } from '../../../common/files.ts';
 import type { Data, PeerEvents } from '../../client/types.ts';
 import type { PeerFlags } from '../peer-flags.ts';
@@ -7,47 +8,63 @@ import { peerFromFlags, placeOf, runSession, tell, tellStatus } from '../session
 export type ListenFlags = PeerFlags & { output?: string; count?: number };
 
 export function listen(flags: ListenFlags): Promise<void> {
-  const peer = peerFromFlags(flags);
-  let { output, count = Infinity } = flags;
-  if (output !== undefined) checkOutput(output);
+  const peer = peerFromFlags(flags, { listens: true });
+  const { output } = flags;
+  let { count = Infinity } = flags;
+  // Fails before anyone spends minutes sending.
+  if (output !== undefined) writing(output, checkWritable);
   tellStatus(peer);
 
-  /** Returns whether to go on. What arrives during the goodbye has been confirmed, so it is printed too. */
-  function take({ from, data }: PeerEvents['message']): boolean {
-    const path = output;
-    if (path === undefined || !(data instanceof Uint8Array)) {
-      if (path !== undefined)
-        tell(`That is no file, so it is not saved. Send one with --file PATH, or --file -.`);
-      process.stdout.write(jsonLine({ from, ...fieldsOf(data) }));
+  /** Resolves, with whether to go on, once the message has left this process. Only then is it confirmed. */
+  async function handOn({ from, data }: PeerEvents['message']): Promise<boolean> {
+    if (output === undefined || !(data instanceof Uint8Array)) {
+      if (output !== undefined)
+        tell('That is no file, so it is not saved. Send one with --file PATH, or --file -.');
+      await print(jsonLine({ from, ...fieldsOf(data) }));
       return --count > 0;
     }
-    output = undefined;
-    let backup: string | undefined;
-    try {
-      backup = replaceFileWithBackup(path, data);
-    } catch (error) {
-      // The sender has been told that it arrived, so this is its last chance to be kept.
-      process.stdout.write(jsonLine({ from, ...fieldsOf(data) }));
-      throw fileError('write', path, error);
-    }
-    process.stdout.write(jsonLine({ from, saved: path, byteCount: data.length, backup }));
-    if (backup) tell(`Kept the old ${path} as ${backup}.`);
+    const backup = writing(output, (path) => replaceFileWithBackup(path, data));
+    if (backup) tell(`Kept the old ${output} as ${backup}.`);
+    // Not waited for: the file is saved, whatever becomes of this line.
+    process.stdout.write(jsonLine({ from, saved: output, byteCount: data.length, backup }));
     return false;
   }
 
-  return runSession(peer, async () => {
-    await peer.join();
-    tell(`Listening as ${peer.name} in ${placeOf(peer)}.`);
-    await new Promise<void>((resolve, reject) => {
-      peer.on('message', (message) => {
+  let stopReceiving = () => {};
+  const receiveAll = () =>
+    new Promise<void>((resolve, reject) => {
+      stopReceiving = peer.receive(async (message) => {
         try {
-          if (!take(message)) resolve();
+          if (await handOn(message)) return;
         } catch (error) {
+          stopReceiving();
           reject(error);
+          throw error;
         }
+        stopReceiving();
+        resolve();
       });
     });
-  });
+  const join = async () => {
+    await peer.join();
+    tell(`Listening as ${peer.name} in ${placeOf(peer)}.`);
+  };
+  return runSession(
+    peer,
+    () => Promise.all([receiveAll(), join()]),
+    async () => stopReceiving(),
+  );
+}
+
+/** Resolves once the system has the whole line. */
+async function print(line: string): Promise<void> {
+  const { stdout } = process;
+  // Node's stream for a file ignores a short write, as on a full disk.
+  if (fstatSync(stdout.fd).isFile())
+    return writing('to standard output', () => writeFileSync(stdout.fd, line));
+  await new Promise<void>((resolve, reject) =>
+    stdout.write(line, (error) => (error ? reject(error) : resolve())),
+  );
 }
 
 function fieldsOf(data: Data) {
@@ -55,10 +72,9 @@ function fieldsOf(data: Data) {
   return { kind: typeof data === 'string' ? 'text' : 'json', data };
 }
 
-/** Fails before anyone spends minutes sending, and leaves an existing file alone until then. */
-function checkOutput(path: string): void {
+function writing<Result>(path: string, write: (path: string) => Result): Result {
   try {
-    checkWritable(path);
+    return write(path);
   } catch (error) {
     throw fileError('write', path, error);
   }

@@ -1,8 +1,9 @@
 import { CloudpostError } from '../../../protocol/errors.ts';
 import { serviceAt } from '../../client/address.ts';
 import type { Data } from '../../client/types.ts';
-import { isPhrase, PHRASES } from '../../games/phrases.ts';
+import { PHRASES } from '../../games/phrases.ts';
 import type { PeerFlags } from '../peer-flags.ts';
+import { phraseIn } from '../phrase-in.ts';
 import { duration } from '../plain-text.ts';
 import { peerFromFlags, runSession, tell, tellStatus } from '../session.ts';
 import { readMessage, type SourceFlags } from './message-source.ts';
@@ -37,8 +38,8 @@ export async function send(to: string, text: string | undefined, flags: SendFlag
 /** Scratch's own server bans chat, so only the fixed phrases go there. */
 export function allowedOn(url: string, data: Data): Data {
   if (serviceAt(url) !== 'scratch') return data;
-  const phrase = typeof data === 'string' ? data.trim() : data;
-  if (isPhrase(phrase)) return phrase;
+  const phrase = phraseIn(data);
+  if (phrase) return phrase;
   const choices = PHRASES.map((choice) => `"${choice}"`).join(', ');
   throw new Error(`Scratch's rules ban chat, so its server takes only these phrases: ${choices}.`);
 }

@@ -69,7 +69,11 @@ export class PeerScreen implements Screen {
 
   /** Until this is done, the screen shows the steps of joining. */
   async join(...makers: TabMaker[]): Promise<void> {
-    await this.#context.peer.join();
+    const { peer } = this.#context;
+    // A handler, even a removed one, makes messages wait unconfirmed until a tab takes them.
+    const removeHandler = peer.receive(() => {});
+    removeHandler();
+    await peer.join();
     this.#tabs = makers.map((make) => make(this.#context));
     this.#context.redraws.soon();
   }

@@ -7,8 +7,8 @@ import { show } from './show.tsx';
 export type ScreenFlags = PeerFlags & { log?: string };
 
 /** A whole command: join a room, and show one tab until the user quits. */
-export function runTab(flags: ScreenFlags, makeTab: TabMaker): Promise<void> {
-  const peer = peerFromFlags(flags);
+export function runTab(flags: ScreenFlags, makeTab: TabMaker, { listens = false } = {}): Promise<void> {
+  const peer = peerFromFlags(flags, { listens });
   const redraws = new Redraws();
   const screen = new PeerScreen(peer, redraws, { logPath: flags.log });
   return runSession(

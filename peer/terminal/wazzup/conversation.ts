@@ -1,7 +1,8 @@
 import type { LeaveReason, Progress } from '../../../protocol/events.ts';
 import type { User } from '../../../protocol/user.ts';
 import type { Peer, Recipient } from '../../client/types.ts';
-import { isPhrase, type Phrase } from '../../games/phrases.ts';
+import type { Phrase } from '../../games/phrases.ts';
+import { phraseIn } from '../phrase-in.ts';
 import { messageOf } from '../plain-text.ts';
 import { remember } from '../ui/history.ts';
 import { labelOf } from '../user-label.ts';
@@ -19,7 +20,7 @@ export interface Sent {
 
 export type Entry =
   | Sent
-  /** Without a phrase, it was something else, which is never shown. */
+  /** Without a phrase, it was something else, which is neither shown nor confirmed. */
   | { readonly kind: 'received'; readonly name: string; readonly phrase: Phrase | undefined }
   | { readonly kind: 'presence'; readonly name: string; readonly change: 'joined' | LeaveReason };
 
@@ -27,16 +28,19 @@ export type Entry =
 export class Conversation {
   readonly entries: Entry[] = [];
   unreadCount = 0;
+  /** From then on nothing would be shown, so nothing is confirmed. */
+  readonly close: () => void;
   readonly #peer: Peer;
   readonly #changed: () => void;
 
   constructor(peer: Peer, changed: () => void) {
     this.#peer = peer;
     this.#changed = changed;
-    peer.on('message', ({ from, data }) => {
-      const text = typeof data === 'string' ? data.trim() : data;
+    this.close = peer.receive(async ({ from, data }) => {
+      const phrase = phraseIn(data);
       this.unreadCount++;
-      this.#add({ kind: 'received', name: this.#label(from), phrase: isPhrase(text) ? text : undefined });
+      this.#add({ kind: 'received', name: this.#label(from), phrase });
+      if (!phrase) throw new Error('Only the fixed phrases are shown.');
     });
     peer.on('join', (user) => this.#add({ kind: 'presence', name: this.#label(user), change: 'joined' }));
     peer.on('leave', ({ user, reason }) =>

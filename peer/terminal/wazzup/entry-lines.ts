@@ -25,7 +25,7 @@ export function entryLines(entries: readonly Entry[], link: LinkName, width: num
       return [
         [
           other(`← ${name} `),
-          entry.phrase ? strong(entry.phrase) : faint('(not a fixed phrase, so not shown)'),
+          entry.phrase ? strong(entry.phrase) : faint('(not a fixed phrase, so refused)'),
         ],
       ];
     }

@@ -33,7 +33,9 @@ export class WazzupTab implements Tab {
     return this.#conversation.unreadCount > 0;
   }
 
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    this.#conversation.close();
+  }
 
   press(key: string): void {
     if (key === 'enter') this.#send();
