@@ -20,7 +20,6 @@ export class Computer {
   timerCount = 0;
   readonly #timeline: Timeline;
   #pause: { untilMs: number; backlog: (() => void)[] } | undefined;
-  #socket: Socket | undefined;
   #chain = { atMs: 0, length: 0 };
 
   constructor(timeline: Timeline, server: SimulatedServer, seed: number, options: ComputerOptions) {
@@ -48,7 +47,7 @@ export class Computer {
 
   kill(): void {
     this.isDead = true;
-    this.#socket?.close();
+    this.network.closeSockets();
   }
 
   /** Pauses that overlap last until the later one ends. */
@@ -84,8 +83,7 @@ export class Computer {
       isWanted = false;
       socket.close();
     };
-    this.#socket = { ...socket, close };
-    return this.#socket;
+    return { ...socket, close };
   }
 
   #after(delayMs: number, callback: () => void): () => void {

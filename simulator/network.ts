@@ -6,7 +6,7 @@ import { ABNORMAL_CLOSURE, type Caller, type SimulatedServer } from './server.ts
 import type { Timeline } from './timeline.ts';
 import type { Direction, Network } from './types.ts';
 
-/** The way between one computer and the server, and all that can go wrong on it. It holds one socket at a time. */
+/** The way between one computer and the server, and all that can go wrong on it. */
 export class AccessNetwork implements Caller {
   group: object | undefined;
   cut: Direction | undefined;
@@ -19,7 +19,8 @@ export class AccessNetwork implements Caller {
   readonly #bursts: Bursts;
   #settings = PERFECT_NETWORK;
   #isOffline = false;
-  #breakSocket = (_reason: string): void => {};
+  /** Each open socket, with a function that breaks it. */
+  readonly #sockets = new Map<Socket, (reason: string) => void>();
 
   constructor(timeline: Timeline, server: SimulatedServer, random: () => number) {
     this.#timeline = timeline;
@@ -39,8 +40,12 @@ export class AccessNetwork implements Caller {
 
   disconnect(): void {
     this.#isOffline = true;
-    this.#up.truncate(0);
-    this.#breakSocket('ENETDOWN');
+    for (const breakSocket of this.#sockets.values()) breakSocket('ENETDOWN');
+  }
+
+  /** As when the program ends. */
+  closeSockets(): void {
+    for (const socket of this.#sockets.keys()) socket.close();
   }
 
   heal(): void {
@@ -53,10 +58,11 @@ export class AccessNetwork implements Caller {
     let isOpen = true;
     let isWanted = true;
     let hasShakenHands = false;
-    const receive = (text: string, callback: () => void): void =>
-      this.#down.carry(text, () => isOpen && callback());
+    const receive = (text: string, callback: () => void): void => {
+      if (isOpen) this.#down.carry(farEnd, text, () => isOpen && callback());
+    };
     const end = (code: number, reason: string): void => {
-      hangUp();
+      hangUp(0);
       if (isWanted) listener.onClose(code, reason);
       isWanted = false;
     };
@@ -68,32 +74,36 @@ export class AccessNetwork implements Caller {
       },
       this,
     );
-    const hangUp = (): void => {
+    const hangUp = (stillSentBytes: number): void => {
       if (!isOpen) return;
       isOpen = false;
-      this.#down.truncate(0);
-      // The kernel still sends what it has taken.
-      this.#up.truncate(this.#settings.sendBufferBytes);
-      this.#up.carry('', () => farEnd.close());
+      this.#sockets.delete(socket);
+      this.#down.drop(farEnd, 0);
+      this.#up.drop(farEnd, stillSentBytes);
+      this.#up.carry(farEnd, '', () => farEnd.close());
     };
-    this.#breakSocket = (reason) => {
-      hangUp();
+    const breakSocket = (reason: string): void => {
+      hangUp(0);
       this.#timeline.after(1, () => end(ABNORMAL_CLOSURE, reason));
     };
-    if (this.#isOffline) this.#breakSocket('ENETUNREACH');
-    else if (this.#timeline.nowMs < this.refusedUntilMs) this.#breakSocket('ECONNREFUSED');
-    return {
+    const socket: Socket = {
       send: (text) => {
         // Without its handshake, the server would close the socket, and the loss would not be silent.
-        if (isOpen && !(hasShakenHands && this.#loses('out'))) this.#up.carry(text, () => farEnd.send(text));
+        if (isOpen && !(hasShakenHands && this.#loses('out')))
+          this.#up.carry(farEnd, text, () => farEnd.send(text));
         hasShakenHands = true;
       },
       isCongested: () => this.#up.waitingBytes > this.#settings.sendBufferBytes,
       close: () => {
         isWanted = false;
-        hangUp();
+        // The kernel still sends what it has taken.
+        hangUp(this.#settings.sendBufferBytes);
       },
     };
+    this.#sockets.set(socket, breakSocket);
+    if (this.#isOffline) breakSocket('ENETUNREACH');
+    else if (this.#timeline.nowMs < this.refusedUntilMs) breakSocket('ECONNREFUSED');
+    return socket;
   }
 
   #loses(direction: 'in' | 'out'): boolean {

@@ -1,6 +1,7 @@
 import type { Timeline } from './timeline.ts';
 
 interface Packet {
+  socket: object;
   bytes: number;
   arrive(): void;
 }
@@ -28,21 +29,29 @@ export class Pipe {
     return this.#queuedBytes - (leftBytes || 0);
   }
 
-  carry(text: string, arrive: () => void): void {
+  carry(socket: object, text: string, arrive: () => void): void {
     if (this.bitsPerSecond === Infinity && this.#queue.length === 0) {
       this.#travel(arrive);
       return;
     }
     const bytes = Buffer.byteLength(text);
     this.#queuedBytes += bytes;
-    if (this.#queue.push({ bytes, arrive }) === 1) this.#sendHead();
+    if (this.#queue.push({ socket, bytes, arrive }) === 1) this.#sendHead();
   }
 
-  /** Drops every packet that does not lie wholly within the next so many bytes. */
-  truncate(keptBytes: number): void {
-    while (this.#queue.length > 0 && this.waitingBytes > keptBytes)
-      this.#queuedBytes -= this.#queue.pop()?.bytes ?? 0;
-    if (this.#queue.length === 0) this.#head.cancel();
+  /** Drops each of a socket's packets that does not lie wholly within the next so many bytes. */
+  drop(socket: object, keptBytes: number): void {
+    const [head] = this.#queue;
+    let aheadBytes = this.waitingBytes - this.#queuedBytes;
+    this.#queue = this.#queue.filter((packet) => {
+      const isKept = packet.socket !== socket || aheadBytes + packet.bytes <= keptBytes;
+      if (isKept) aheadBytes += packet.bytes;
+      else this.#queuedBytes -= packet.bytes;
+      return isKept;
+    });
+    if (this.#queue[0] === head) return;
+    this.#head.cancel();
+    this.#sendHead();
   }
 
   #sendHead(): void {

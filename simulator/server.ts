@@ -18,8 +18,8 @@ export class SimulatedServer {
   readonly #timeline: Timeline;
   readonly #options: CloudOptions;
   readonly #open = new Set<(code: number) => void>();
-  /** By connection id. A batch can hold the writes of a socket that has since closed. */
-  #callers: (Caller | undefined)[] = [];
+  /** By connection id. */
+  #callers = new Map<number, Caller | undefined>();
   #cloud: Cloud | undefined;
   #wakeAtMs = Infinity;
 
@@ -40,7 +40,7 @@ export class SimulatedServer {
   stop(): void {
     this.closeAll(ABNORMAL_CLOSURE);
     this.#cloud = undefined;
-    this.#callers = [];
+    this.#callers = new Map();
   }
 
   closeAll(code: number): void {
@@ -62,8 +62,7 @@ export class SimulatedServer {
     const tell = (callback: () => void): void => void timeline.after(0, () => isWanted && callback());
     const hangUp = (): void => {
       isClosed = true;
-      if (this.#open.delete(close)) accepted?.cloud.handleClose(accepted.connection, timeline.nowMs);
-      this.#schedule();
+      if (accepted && this.#open.delete(close)) this.#handleClose(accepted.cloud, accepted.connection);
     };
     const close = (code: number, reason = ''): void => {
       hangUp();
@@ -76,7 +75,7 @@ export class SimulatedServer {
       const send = (text: string): void => tell(() => listener.onText(text));
       const hears = (writerId?: number): boolean => this.#hears(caller, writerId);
       accepted = { cloud, connection: cloud.connect({ send, close, hears }, timeline.nowMs) };
-      this.#callers[accepted.connection.id] = caller;
+      this.#callers.set(accepted.connection.id, caller);
       this.#open.add(close);
       if (!isClosed) listener.onOpen();
     });
@@ -92,10 +91,18 @@ export class SimulatedServer {
     };
   }
 
+  #handleClose(cloud: Cloud, connection: Connection): void {
+    const callers = this.#callers;
+    cloud.handleClose(connection, this.#timeline.nowMs);
+    // A batch may still hold its writes.
+    this.#timeline.after(2 * cloud.settings.batchMs, () => callers.delete(connection.id));
+    this.#schedule();
+  }
+
   #hears(caller: Caller | undefined, writerId: number | undefined): boolean {
-    if (writerId !== undefined) return this.#callers[writerId]?.group === caller?.group;
+    if (writerId !== undefined) return this.#callers.get(writerId)?.group === caller?.group;
     // The stored values would carry news across a split.
-    return !this.#callers.some((other) => other?.group);
+    return ![...this.#callers.values()].some((other) => other?.group);
   }
 
   #schedule(): void {

@@ -31,7 +31,8 @@ export class SimulatedWorld implements World {
   readonly #timeline = new Timeline();
   readonly #runner = new Runner(this.#timeline);
   readonly #network: Required<Network>;
-  readonly #computers: Computer[] = [];
+  /** Not those of killed or closed peers, which a long run must not keep. */
+  readonly #computers = new Set<Computer>();
   readonly #computersByPeer = new WeakMap<Peer, Computer>();
   #cancelRestart = (): void => {};
 
@@ -60,7 +61,7 @@ export class SimulatedWorld implements World {
     const seed = Math.floor(this.random() * 2 ** 32);
     const network = changeNetwork(this.#network, options.network);
     const computer = new Computer(this.#timeline, this.server, seed, { ...options, network });
-    this.#computers.push(computer);
+    this.#computers.add(computer);
     return computer;
   }
 
@@ -70,6 +71,7 @@ export class SimulatedWorld implements World {
     const runtime = { ...runtimeOn(computer), ...options?.runtime };
     const peer = create({ link: this.link, profile, ...options, runtime });
     this.#computersByPeer.set(peer, computer);
+    peer.on('status', ({ state }) => state === 'closed' && this.#computers.delete(computer));
     return peer;
   }
 
@@ -104,6 +106,7 @@ export class SimulatedWorld implements World {
 
   kill(peer: Peer): void {
     this.#computerOf(peer).kill();
+    this.#computers.delete(this.#computerOf(peer));
   }
 
   pause(peer: Peer, durationMs: number): void {
@@ -145,7 +148,7 @@ export class SimulatedWorld implements World {
     this.server.stop();
     this.#cancelRestart();
     this.#cancelRestart = this.clock.after(downMs, () => this.server.start());
-    const waiting = this.#computers.filter(({ isDead }) => !isDead);
+    const waiting = [...this.#computers];
     const stepMs = spreadMs / Math.max(1, waiting.length - 1);
     for (let atMs = this.nowMs + downMs; waiting.length > 0; atMs += stepMs) {
       const [next] = waiting.splice(Math.floor(this.random() * waiting.length), 1);

@@ -161,6 +161,16 @@ describe('a network', () => {
     expect(counts).toEqual([4, 0]);
   });
 
+  test("drops only a closed socket's share of the queue", async () => {
+    const { world, write, arrivals, computer } = await wire({ upBitsPerSecond: 80_000, sendBufferBytes: 1 });
+    const other = computer.connect({ onOpen() {}, onText() {}, onClose() {} });
+    other.send(' '.repeat(5000));
+    write(2);
+    other.close();
+    await world.run(1000);
+    expect(arrivals.map(({ atMs }) => atMs)).toEqual([100, 200]);
+  });
+
   test('keeps its order when its delay falls', async () => {
     const { world, write, arrivals, computer } = await wire({ delayMs: 500 });
     write();

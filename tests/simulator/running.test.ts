@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { afterEach, expect, test, vi } from 'vitest';
 import { checkersBot, checkersLobby } from '../../peer/games/index.ts';
 import { simulate } from '../../simulator/index.ts';
@@ -71,6 +73,28 @@ test('timers that never let time pass are reported, and many that are due at onc
   const spin = () => clock.after(0, spin);
   spin();
   await expect(world.run(1000)).rejects.toThrow(/spinning/);
+});
+
+test('a world keeps nothing of peers that have been killed or closed', async () => {
+  const world = simulate();
+  const visit = async (end) => {
+    const peer = world.createPeer({ name: 'ada' });
+    const inbox: unknown[] = [];
+    peer.on('message', ({ data }) => inbox.push(data));
+    await world.settle(peer.join());
+    await end(peer);
+    return new WeakRef(inbox);
+  };
+  const inboxes = [
+    await visit((peer) => world.kill(peer)),
+    await visit((peer) => world.settle(peer.close())),
+  ];
+  await world.run(600_000);
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  expect(inboxes.map((inbox) => inbox.deref())).toEqual([undefined, undefined]);
+  // The world itself must outlive the collection.
+  await world.run(0);
 });
 
 test.each([
