@@ -82,7 +82,7 @@ export function turnTimers({ seats, turnMs = 60_000, abandonAfter = 3 }: TurnTim
     start,
     moved: (turn, atMs, next) => start(next, judge(turn, atMs <= turn.deadlineMs, 0)),
     missed: (turn, next) => start(next, judge(turn, false, (turn.missedInARow[turn.seat] ?? 0) + 1)),
-    dueAtMs: (turn, lagMs) => turn.deadlineMs + 2 * lagMs,
+    dueAtMs: turnDueAtMs,
     silentSeat({ missedInARow }) {
       const seat = missedInARow.findIndex((misses) => misses >= abandonAfter);
       return seat < 0 ? undefined : seat;
@@ -92,6 +92,20 @@ export function turnTimers({ seats, turnMs = 60_000, abandonAfter = 3 }: TurnTim
 }
 
 type Standing = Pick<Turn, 'allowancesMs' | 'missedInARow'>;
+
+export function isTurn(value: object): value is Turn {
+  const { seat, deadlineMs, allowancesMs } = value as Partial<Turn>;
+  return typeof seat === 'number' && typeof deadlineMs === 'number' && Array.isArray(allowancesMs);
+}
+
+export function turnDueAtMs({ deadlineMs }: Turn, lagMs: number): number {
+  return deadlineMs + 2 * lagMs;
+}
+
+/** The same turn, with all its time again. */
+export function restarted(turn: Turn, nowMs: number): Turn {
+  return { ...turn, deadlineMs: nowMs + (turn.allowancesMs[turn.seat] ?? 0) };
+}
 
 /** What a seat's clock shows. It stands still for those who wait, and while the last move plays out. */
 export function remainingMs(turn: Turn, nowMs: number, seat = turn.seat): number {

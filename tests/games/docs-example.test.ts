@@ -1,17 +1,15 @@
 import { execFile } from 'node:child_process';
-import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
+import { documentedProgram } from './support/documented-game.ts';
 
 test('the game in docs/games.md is played to its end by two real processes, which then exit', async () => {
-  const page = await readFile(new URL('../../docs/games.md', import.meta.url), 'utf8');
-  const [, code] = /```js\r?\n(.*?)```/s.exec(page) ?? [];
   const cloud = await startCloudServer({ port: 0 });
   onTestFinished(() => cloud.close());
 
   const run = (name: string) => {
-    const args = ['--input-type=module', '--eval', code, 'matches.mjs', name, cloud.url];
+    const args = ['--input-type=module', '--eval', documentedProgram, 'matches.mjs', name, cloud.url];
     // In the package's own folder, its name resolves to its build.
     const running = promisify(execFile)(process.execPath, args, { cwd: new URL('../..', import.meta.url) });
     onTestFinished(() => void running.child.kill('SIGKILL'));

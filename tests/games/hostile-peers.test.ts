@@ -80,7 +80,7 @@ test('the keeper refuses illegal, out-of-turn and malformed moves, and those of 
 
 test('an illegal move from the keeper is refused too, and the keeper is replaced', async () => {
   const { world, alice, bob, carol, black, white, watcher } = await watchedGame();
-  const cheat = [black.id, 'events', 1, 2, [['move', 0, 0, 50, 0, [1, 0, '11-27']]]];
+  const cheat = [black.id, 'events', 1, 2, 0, [['move', 0, 0, 50, 0, [1, 0, '11-27']]]];
   await world.settle(
     Promise.all([bob, carol].map(({ peer }) => alice.peer.notify(peer.id, TABLE_TOPIC, cheat))),
   );
@@ -92,10 +92,18 @@ test('an illegal move from the keeper is refused too, and the keeper is replaced
 
 test('floods of invitations and tables are bounded', async () => {
   const { world, bob, carol } = await watchedGame();
-  const announcement = { keeperId: '', term: 1, seq: 0, moves: 0, seated: 1, tags: [tagOf(carol.peer.id)] };
+  const announcement = {
+    keeperId: '',
+    epoch: 1,
+    term: 1,
+    seq: 0,
+    moves: 0,
+    seated: 1,
+    tags: [tagOf(carol.peer.id)],
+  };
   for (let index = 0; index < 60; index++) {
     const id = `ck-${tagOf(carol.peer.id).toString(36)}-${index}`;
-    carol.peer.beacon(ANNOUNCE_PREFIX + id, encodeAnnouncement(announcement, 20));
+    carol.peer.beacon(ANNOUNCE_PREFIX + id, encodeAnnouncement(announcement, 24));
     void carol.peer.notify(bob.peer.id, LOBBY_TOPIC, ['invite', id]);
   }
   await world.run(11_000);
@@ -115,9 +123,9 @@ test.each([
   const ledger = emptyLedger<unknown, unknown>(rules, 2000).opened(users, state);
   const events = [
     ['move', 5, 0, 1, 5, move],
-    ['arrived', 5, { id: 'c', name: 'carol' }],
-    ['away', 5, 'a'],
-    ['back', 5, 'a'],
+    ['arrived', 5, 'c', 'carol'],
+    ['away', 5, 'a', 60_005],
+    ['back', 5, 'a', 'd', 'alice'],
     ['gone', 5, 'b'],
     ['sat', 5, 'c', 1],
     ['due', 1e6],
@@ -126,17 +134,13 @@ test.each([
   const received = (...message: unknown[]) => parseMessage(wire(['table', ...message]))?.message;
   let accepted = 0;
   const property = fc.property(mutationOf(wire({ packed: ledger.pack(), events })), (mutant) => {
-    const snapshot = received('snapshot', 1, Object(mutant).packed);
-    const batch = received('events', 1, 1, Object(mutant).events);
+    const snapshot = received('snapshot', 1, 1, false, Object(mutant).packed);
+    const batch = received('events', 1, 1, 0, Object(mutant).events);
     if (snapshot?.[0] !== 'snapshot' || batch?.[0] !== 'events') return;
-    let current: typeof ledger;
-    try {
-      current = ledger.unpack(snapshot[2]);
-    } catch {
-      return;
-    }
+    let current = ledger.unpack(snapshot[4]);
+    if (!current) return;
     accepted++;
-    for (const event of batch[3]) {
+    for (const event of batch[4]) {
       try {
         current = current.after(event);
       } catch (error) {
@@ -157,8 +161,12 @@ test('a stranger who sends mutated game messages and random beacons crashes nobo
   await world.run(10_000);
   const messages = [black.id, 'buzzer-main'].flatMap((name) => [
     [name, 'hello', false],
+    [name, 'enter', false],
+    [name, 'ack', 1, 2],
+    [name, 'elect', 1, 2, 0, 1, alice.peer.id, 1],
+    [name, 'vote', 2, null],
     [name, 'move', 1, 0, [1, 0, 'resign']],
-    [name, 'events', 1, 2, [['gone', 0, alice.peer.id]]],
+    [name, 'events', 1, 2, 0, [['gone', 0, alice.peer.id]]],
     [name, 'refused', 1],
     [name, 'bye'],
   ]);

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { buzzerBot, checkersBot, joinBuzzer, joinTable, listTables, refuse } from '../../peer/games/index.ts';
 import { LINKS, names, World } from '../sim/world.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
-import { addSkewed, joinSkewed, splitRoom } from './support/room.ts';
+import { addSkewed, joinSkewed } from './support/room.ts';
 
 function recordEvents({ table }: Seated) {
   const events: { kind: string; seq: number }[] = [];
@@ -100,15 +100,14 @@ test('when the last player leaves, the table resets and spectators are told', as
   expect(stateOf(watcher)).toEqual([4]);
 });
 
-test('a peer on the losing branch gets a fresh snapshot', async () => {
+test('after a split that outlasts the held seats, a peer on the losing branch gets a fresh snapshot', async () => {
   const { world, people } = await tableOf(4, 4);
-  const machines = people.map(({ machine }) => machine);
-  const mend = splitRoom(machines.slice(0, 2), machines.slice(2));
+  world.split(people.slice(0, 2).map(({ machine }) => machine.peer));
   await world.settle(
     Promise.all([people[1].table.move(1), people[2].table.move(2), people[3].table.move(3)]),
   );
   const events = recordEvents(people[1]);
-  mend();
+  world.heal();
   await world.runUntil(() => agree(people), 120_000);
   expect(stateOf(people[0]).toSorted()).toEqual([2, 3]);
   expect(events.map(({ kind }) => kind)).toContain('snapshot');

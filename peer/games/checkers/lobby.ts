@@ -18,7 +18,8 @@ import type {
   LobbySnapshot,
 } from './types.ts';
 
-export const LOBBY_TOPIC = 'g:checkers';
+/** Not the topic of version 0.1, whose peers cannot share a table with ours. */
+export const LOBBY_TOPIC = 'g:checkers2';
 const TABLE_PREFIX = 'ck-';
 const INVITATION_MS = 60_000;
 const MAX_INVITATIONS_FROM_ONE = 4;

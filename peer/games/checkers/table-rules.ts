@@ -152,10 +152,8 @@ export const checkersRules: Rules<MatchState | null, Action> = {
     return state.game.result ? refuse('That game is over.') : playOn(state, move, context);
   },
 
-  dueAtMs(state, { seats, lagMs }) {
-    const running = state && !state.game.result && seats.every((player) => player?.heldUntilMs === undefined);
-    return running ? timersOf(state).dueAtMs(state.turn, lagMs) : undefined;
-  },
+  dueAtMs: (state, { lagMs }) =>
+    state && !state.game.result ? timersOf(state).dueAtMs(state.turn, lagMs) : undefined,
 
   // Checkers has no pass, and a move made for a silent player could lose the game. So the turn starts again.
   onDue(state, { nowMs }) {
@@ -169,11 +167,10 @@ export const checkersRules: Rules<MatchState | null, Action> = {
     );
   },
 
-  onSeatChange(state, change, { seat, nowMs }) {
+  onSeatChange(state, change, { seat, seats }) {
     if (!state) return state;
-    if (change === 'back') {
-      return { ...state, turn: timersOf(state).start({ seat: state.turn.seat, nowMs }, state.turn) };
-    }
+    // A player who has reloaded comes back as another user.
+    if (change === 'back') return { ...state, players: state.players.map((it, at) => seats[at]?.user ?? it) };
     if (change !== 'gone') return state;
     if (state.game.result) return { ...state, rematchWishes: [false, false] };
     return ended(state, { kind: 'abandoned', absent: sideOf(state, seat), reason: 'left' });

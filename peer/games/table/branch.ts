@@ -1,45 +1,57 @@
 import type { Data } from '../../index.ts';
+import { type Ballot, compareBallots } from './ballot.ts';
 
 /** One keeper's version of a table's history. */
-export interface Branch {
-  readonly keeperId: string;
-  readonly term: number;
-  readonly seq: number;
+export interface Branch extends Ballot {
   /** Moves made since the table opened. */
   readonly moves: number;
   /** Seats taken, or 0 if the keeper only watches. */
   readonly seated: number;
+  /** The keeper has lost all its players, and may be the one who is cut off. */
+  readonly isolated: boolean;
 }
 
-/**
- * The branch that was played on furthest wins. Terms come only after that: otherwise a peer who was cut off,
- * and took the table over alone, would come back and undo everybody else's game.
- */
+export function isPlayedOn({ seated, isolated }: Branch): boolean {
+  return seated > 0 && !isolated;
+}
+
+/** Decides between two epochs, whose terms say nothing of each other. */
 export function beats(a: Branch, b: Branch): boolean {
-  const lead = a.moves - b.moves || a.seated - b.seated || a.term - b.term;
-  return lead === 0 ? a.keeperId < b.keeperId : lead > 0;
+  if (isPlayedOn(a) !== isPlayedOn(b)) return isPlayedOn(a);
+  return (a.moves - b.moves || a.seated - b.seated || compareBallots(a, b)) > 0;
 }
 
 export interface Announcement extends Branch {
+  readonly seq: number;
+  /** The table is there but has no keeper, and `keeperId` is only the member who says so. */
+  readonly vacant: boolean;
   /** The players' tags, in seat order. */
   readonly tags: readonly number[];
 }
 
-const HEADER_BYTES = 13;
+/** The first byte holds the seats taken, and these flags. Version 0.1 set none of them. */
+const FLAG = { current: 0x80, isolated: 0x40, vacant: 0x20 };
+const SEATED_MASK = 0x0f;
+const HEADER_BYTES = 17;
 
 /** It holds as many of the tags as fit `maxBytes`. */
-export function encodeAnnouncement({ term, seq, moves, seated, tags }: Announcement, maxBytes: number) {
-  const words = [term, seq, moves, ...tags].slice(0, (maxBytes - 1) >> 2);
+export function encodeAnnouncement(announcement: Announcement, maxBytes: number) {
+  const { term, seq, moves, epoch, seated, isolated, vacant, tags } = announcement;
+  const words = [term, seq, moves, epoch, ...tags].slice(0, (maxBytes - 1) >> 2);
   const view = new DataView(new ArrayBuffer(1 + 4 * words.length));
-  view.setUint8(0, seated);
+  view.setUint8(0, FLAG.current | (isolated ? FLAG.isolated : 0) | (vacant ? FLAG.vacant : 0) | seated);
   for (const [index, word] of words.entries()) view.setUint32(1 + 4 * index, word);
   return new Uint8Array(view.buffer);
 }
 
-export function decodeAnnouncement(keeperId: string, data: Data): Announcement | undefined {
-  if (!(data instanceof Uint8Array) || data.length < HEADER_BYTES) return undefined;
+export function decodeAnnouncement(keeperId: string, data: Data): Announcement | 'outdated' | undefined {
+  if (!(data instanceof Uint8Array) || data.length === 0) return undefined;
   const view = new DataView(data.buffer, data.byteOffset, data.length);
+  const flags = view.getUint8(0);
+  if (!(flags & FLAG.current)) return 'outdated';
+  if (data.length < HEADER_BYTES) return undefined;
   const words = Array.from({ length: (data.length - 1) >> 2 }, (_, index) => view.getUint32(1 + 4 * index));
-  const [term = 0, seq = 0, moves = 0, ...tags] = words;
-  return { keeperId, term, seq, moves, seated: view.getUint8(0), tags };
+  const [term = 0, seq = 0, moves = 0, epoch = 0, ...tags] = words;
+  const [isolated, vacant] = [Boolean(flags & FLAG.isolated), Boolean(flags & FLAG.vacant)];
+  return { keeperId, term, seq, moves, epoch, seated: flags & SEATED_MASK, isolated, vacant, tags };
 }

@@ -1,196 +1,194 @@
 import { throwLater } from '../../../common/emitter.ts';
 import type { User } from '../../../protocol/user.ts';
 import { GameError } from '../errors.ts';
-import { isOnline, isPresent, tagOf } from '../per-peer.ts';
+import { isOnline, isPresent, ownUser } from '../per-peer.ts';
+import type { Ballot } from './ballot.ts';
 import type { TableContext } from './context.ts';
+import { DueTimer } from './due-timer.ts';
+import { Feed } from './feed.ts';
+import { IsolationCheck } from './isolation.ts';
 import type { Ledger } from './ledger.ts';
-import { type Event, MAX_BATCH, type Message, type Request } from './messages.ts';
+import type { Event, Request } from './messages.ts';
+import { Quorum } from './quorum.ts';
 
-/** What one member has yet to be told. One message is on its way at a time, and the rest share the next. */
-interface Feed {
-  /** `undefined` when the member needs a snapshot. */
-  waiting: Event[] | undefined;
-  /** When to send, on the peer's own clock. */
-  sendAtMs: number;
-  sending?: Promise<void>;
-  lastRefused: number;
-  /** Whether the member has yet to be told of `lastRefused`. */
-  owesRefusal: boolean;
-}
-
-const NEEDS_SNAPSHOT = { waiting: undefined, sendAtMs: -Infinity };
-
-/** Rules whose `onDue` fails to move the due time on cannot make events faster than this. */
-const MIN_DUE_GAP_MS = 10;
+/** Past this, newcomers have to ask again. Moves stop long before. */
+const MAX_PENDING = 256;
 
 /** The role that puts a table's events in order. It has no say in what is legal: every member checks that. */
 export class Keeper<State, Move> {
-  readonly term: number;
+  readonly ballot: Ballot;
   readonly #context: TableContext<State, Move>;
-  readonly #feeds = new Map<string, Feed>();
-  #announceAtMs = -Infinity;
-  #cancelDue = () => {};
-  /** Nothing falls due before this shared time, so that moves made while we could not hear them come first. */
-  #noDueBeforeMs = -Infinity;
+  readonly #quorum: Quorum<State, Move>;
+  readonly #feed: Feed<State, Move>;
+  readonly #dueTimer: DueTimer<State, Move>;
+  readonly #onOwnRefused: (number: number) => void;
+  /** Each member's request that has yet to be numbered or refused. */
+  readonly #waiting = new Map<string, Request>();
+  /** Each member's last refusal. It is owed until the events that caused it, up to `seq`, are committed. */
+  readonly #refusals = new Map<string, { number: number; seq: number; isOwed: boolean }>();
+  #isolation: IsolationCheck<State, Move> | undefined;
   #stopped = false;
 
-  constructor(context: TableContext<State, Move>, term: number) {
+  constructor(context: TableContext<State, Move>, ballot: Ballot, onOwnRefused: (number: number) => void) {
     this.#context = context;
-    this.term = term;
-    if (term > 1) this.resetTimeouts();
+    this.ballot = ballot;
+    this.#onOwnRefused = onOwnRefused;
+    this.#quorum = new Quorum(context, ballot.term);
+    this.#feed = new Feed(context, ballot, () => this.#quorum.noteSend());
+    this.#dueTimer = new DueTimer(context, () => {
+      if (this.#mayPlay() && this.#record((_, nowMs) => ['due', nowMs])) this.#advance();
+    });
+    this.#quorum.noteSend();
+    if (ballot.term > 1) this.#dueTimer.postpone();
   }
 
-  resetTimeouts(): void {
-    this.#noDueBeforeMs = this.#nowMs() + 2 * this.#context.timings.lagMs;
-    this.#awaitDue();
+  /** Whether there are other players, and all of them are missing. */
+  get isAlone(): boolean {
+    return this.#quorum.backupIds.length > 0 && !this.#quorum.hasBackupInReach;
   }
 
-  tick(nowMs: number): void {
-    const { peer, router, name, timings } = this.#context;
+  tick(): void {
+    const { log } = this.#context;
     this.#checkPresence();
-    this.#awaitDue();
-    this.#flush();
-    if (nowMs < this.#announceAtMs) return;
-    this.#announceAtMs = nowMs + timings.announceMs;
-    const { ledger } = this.#context;
-    const tags = ledger.seats.flatMap((player) => (player ? tagOf(player.user.id) : []));
-    router.announce(name, { ...ledger.branch(peer.id, this.term), tags });
+    if (log.isolated) {
+      this.#isolation ??= new IsolationCheck(this.#context);
+      log.isolated = !this.#isolation.poll();
+    }
+    if (!log.isolated) this.#isolation = undefined;
+    const reminder = this.#quorum.pollReminder();
+    if (reminder) this.#feed.sendInOrder(this.#quorum.backupIds, reminder);
+    if (!this.#mayPlay()) this.#dueTimer.postpone();
+    this.#feed.schedule();
+    this.#advance();
   }
 
-  announceSoon(): void {
-    this.#announceAtMs = -Infinity;
+  /** We were offline or asleep. If that was for long, our own turn has stood still like anybody's. */
+  resume(outageMs: number): void {
+    const { peer, log, timings } = this.#context;
+    this.#dueTimer.postpone();
+    if (outageMs > timings.silenceMs && log.head.isPlayer(peer.id)) this.#seatAgain(peer.id, ownUser(peer));
   }
 
   welcome(user: User, wantsSeat: boolean): void {
-    this.#record(() => ['arrived', this.#nowMs(), { id: user.id, name: user.name }]);
-    if (wantsSeat) this.#record(() => ['sat', this.#nowMs(), user.id, 0]);
-    const { ledger, router, name } = this.#context;
-    if (ledger.member(user.id)) Object.assign(this.#feedOf(user.id), NEEDS_SNAPSHOT);
+    const { log, presence, router, name } = this.#context;
+    if (log.pending.length >= MAX_PENDING) return;
+    if (!log.head.member(user.id)) {
+      const formerId = log.head.playerIds.find((id) => presence.currentId(id) === user.id);
+      if (formerId !== undefined) this.#seatAgain(formerId, user);
+      else this.#record((_, nowMs) => ['arrived', nowMs, user.id, user.name]);
+    }
+    if (wantsSeat) this.#record((_, nowMs) => ['sat', nowMs, user.id, 0]);
+    if (log.head.member(user.id)) this.#feed.sendSnapshotTo(user.id);
     else router.sendRefusal(user.id, name, ['refused', 0]);
-    this.#flush();
+    this.#advance();
   }
 
   dismiss(id: string): void {
-    this.#record(() => ['gone', this.#nowMs(), id]);
-    this.#flush();
+    this.#record((_, nowMs) => ['gone', nowMs, id]);
+    this.#advance();
   }
 
-  /** Returns whether the request has become an event, now or earlier. */
-  take(id: string, request: Request): boolean {
-    const number = request[1];
-    const member = this.#context.ledger.member(id);
-    if (!member) return false;
-    if (number <= member.request) return true;
-    const feed = this.#feedOf(id);
-    const taken =
-      number > feed.lastRefused && this.#record((ledger) => ledger.eventFor(id, request, this.#nowMs()));
-    if (!taken) Object.assign(feed, { lastRefused: number, owesRefusal: true });
-    this.#flush();
-    return taken;
+  take(id: string, request: Request): void {
+    if (this.#context.log.head.member(id)) this.#waiting.set(id, request);
+    this.#advance();
   }
 
-  /** Resolves once all that was recorded has been sent, or has failed to be. */
-  async drain(): Promise<void> {
-    for (const feed of this.#feeds.values()) if (feed.waiting?.length) feed.sendAtMs = -Infinity;
-    this.#flush();
-    const sending = () => [...this.#feeds.values()].flatMap((feed) => feed.sending ?? []);
-    while (sending().length > 0) await Promise.all(sending());
+  acknowledge(id: string, term: number, seq: number): void {
+    if (term === this.ballot.term) this.#quorum.noteAck(id, seq);
+    this.#advance();
+  }
+
+  drain(): Promise<void> {
+    return this.#feed.drain();
   }
 
   stop(): void {
     this.#stopped = true;
-    this.#cancelDue();
+    this.#dueTimer.stop();
+    this.#feed.stop();
   }
 
-  #nowMs(): number {
-    return Math.ceil(this.#context.clock.now());
+  #mayPlay(): boolean {
+    const { peer, log } = this.#context;
+    return (
+      isOnline(peer) && !log.isolated && !this.#quorum.isStalled && log.head.member(peer.id) !== undefined
+    );
+  }
+
+  #advance(): void {
+    const { peer, log } = this.#context;
+    if (this.#stopped) return;
+    this.#quorum.commit();
+    for (const [id, request] of this.#waiting) {
+      // A move resolves when its player gets it back, which is safe only once that player's seat is committed.
+      if (!this.#mayPlay() || log.head.isPlayer(id) !== log.committed.isPlayer(id)) continue;
+      this.#waiting.delete(id);
+      this.#number(id, request);
+      this.#quorum.commit();
+    }
+    for (const [id, refusal] of this.#refusals) {
+      if (!refusal.isOwed || refusal.seq >= (log.pending[0]?.seq ?? Infinity)) continue;
+      refusal.isOwed = false;
+      // A refusal follows the events that caused it, so that the member can work out the reason.
+      if (id === peer.id) this.#onOwnRefused(refusal.number);
+      else this.#feed.sendInOrder([id], ['refused', refusal.number]);
+    }
+    this.#dueTimer.schedule();
+  }
+
+  #number(id: string, request: Request): void {
+    const { log } = this.#context;
+    const number = request[1];
+    if (number <= (log.head.member(id)?.request ?? Infinity)) return;
+    const isNew = number > (this.#refusals.get(id)?.number ?? 0);
+    if (isNew && this.#record((ledger, nowMs) => ledger.eventFor(id, request, nowMs))) return;
+    this.#refusals.set(id, { number, seq: log.head.seq, isOwed: true });
+    this.#feed.hurry();
   }
 
   /** Numbers an event, unless the ledger refuses it. */
-  #record(eventFor: (ledger: Ledger<State, Move>) => Event): boolean {
-    const { peer, timings, ledger: before } = this.#context;
+  #record(eventFor: (ledger: Ledger<State, Move>, nowMs: number) => Event): boolean {
+    const { log, sharedMs } = this.#context;
     if (this.#stopped) return false;
     let event: Event | undefined;
-    let ledger: Ledger<State, Move>;
     try {
-      event = eventFor(before);
-      ledger = before.after(event);
+      event = eventFor(log.head, sharedMs());
+      log.pending.push(log.head.after(event));
     } catch (error) {
       // A stranger's move may well trip the rules up. On any other event, that is a fault in the rules.
       if (!(error instanceof GameError) && event?.[0] !== 'move') throwLater(error);
       return false;
     }
-    const sendAtMs = peer.clock.now() + (ledger.canWait() ? timings.holdMs : 0);
-    for (const [id, feed] of this.#feeds) {
-      if (!ledger.member(id)) this.#feeds.delete(id);
-      if (feed.waiting && feed.waiting.push(event) > MAX_BATCH) feed.waiting = undefined;
-      feed.sendAtMs = Math.min(feed.sendAtMs, sendAtMs);
+    for (const byId of [this.#waiting, this.#refusals]) {
+      for (const id of byId.keys()) if (!log.head.member(id)) byId.delete(id);
     }
-    if (ledger.news[0]?.kind === 'sat' || ledger.news[0]?.kind === 'gone') this.announceSoon();
-    this.#context.commit(ledger);
-    this.#awaitDue();
+    this.#feed.push(event);
     return true;
   }
 
   #checkPresence(): void {
-    const { peer, router, ledger } = this.#context;
-    for (const { user, seat, heldUntilMs } of ledger.members) {
-      const change = (kind: 'away' | 'back' | 'gone') => this.#record(() => [kind, this.#nowMs(), user.id]);
+    const { peer, presence, absences, log } = this.#context;
+    for (const { user, seat, heldUntilMs } of log.head.members) {
       if (isPresent(peer, user.id)) {
-        if (heldUntilMs !== undefined) change('back');
-      } else if (seat === undefined || router.saidGoodbye(user.id)) change('gone');
-      else if (heldUntilMs === undefined) change('away');
-      else if (this.#nowMs() >= heldUntilMs) change('gone');
+        if (heldUntilMs !== undefined) this.#seatAgain(user.id, user);
+      } else if (seat === undefined || presence.saidGoodbye(user.id)) {
+        this.#record((_, nowMs) => ['gone', nowMs, user.id]);
+      } else if (absences.hasExpired(user.id)) {
+        log.isolated ||= !this.#quorum.hasBackupInReach;
+        this.#record((_, nowMs) => ['gone', nowMs, user.id]);
+      } else this.#holdSeat(user.id);
     }
   }
 
-  #awaitDue(): void {
-    const { peer, clock, ledger } = this.#context;
-    this.#cancelDue();
-    const dueAtMs = ledger.dueAtMs();
-    if (dueAtMs === undefined || this.#stopped) return;
-    this.#cancelDue = clock.at(Math.max(dueAtMs, this.#noDueBeforeMs, clock.now() + MIN_DUE_GAP_MS), () => {
-      if (isOnline(peer) && this.#record(() => ['due', this.#nowMs()])) this.#flush();
-    });
+  #holdSeat(id: string): void {
+    const { log, absences } = this.#context;
+    if (log.head.member(id)?.heldUntilMs !== undefined) return;
+    this.#record((_, nowMs) => ['away', nowMs, id, nowMs + Math.ceil(absences.leftMs(id))]);
   }
 
-  #feedOf(id: string): Feed {
-    const feed = this.#feeds.get(id) ?? { ...NEEDS_SNAPSHOT, lastRefused: 0, owesRefusal: false };
-    this.#feeds.set(id, feed);
-    return feed;
-  }
-
-  #flush(): void {
-    const { peer, timings, ledger } = this.#context;
-    if (this.#stopped) return;
-    // Players first: on the classic link the order decides who waits.
-    const players = ledger.seats.flatMap((player) => player?.user.id ?? []);
-    for (const id of new Set([...players, ...ledger.members.map(({ user }) => user.id)])) {
-      if (id === peer.id || !isPresent(peer, id)) continue;
-      const feed = this.#feedOf(id);
-      const message = !feed.sending && this.#nextMessage(feed);
-      if (!message) continue;
-      feed.sending = this.#context.send(id, message).then((arrived) => {
-        feed.sending = undefined;
-        if (arrived) return this.#flush();
-        feed.waiting = undefined;
-        feed.sendAtMs = peer.clock.now() + timings.lagMs;
-      });
-    }
-  }
-
-  #nextMessage(feed: Feed): Message | undefined {
-    const { peer, ledger } = this.#context;
-    const { waiting } = feed;
-    // A refusal follows the events that caused it, so that the member can work out the reason.
-    if (peer.clock.now() >= feed.sendAtMs || (feed.owesRefusal && waiting?.length)) {
-      feed.waiting = [];
-      feed.sendAtMs = Infinity;
-      if (!waiting) return ['snapshot', this.term, ledger.pack()];
-      return ['events', this.term, ledger.seq - waiting.length + 1, waiting];
-    }
-    if (!feed.owesRefusal) return undefined;
-    feed.owesRefusal = false;
-    return ['refused', feed.lastRefused];
+  /** The rules always hear of `away` before `back`. */
+  #seatAgain(formerId: string, { id, name }: User): void {
+    this.#holdSeat(formerId);
+    this.#record((_, nowMs) => ['back', nowMs, formerId, id, name]);
   }
 }

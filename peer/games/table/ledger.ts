@@ -1,8 +1,10 @@
 import type { User } from '../../../protocol/user.ts';
 import { GameError, refuse } from '../errors.ts';
+import { restarted } from '../turn-timers.ts';
+import type { Ballot } from './ballot.ts';
 import type { Branch } from './branch.ts';
+import { findDueTurn, type PlacedTurn, standsStill } from './held-turn.ts';
 import { type Event, MAX_MEMBERS, MAX_MOVE_CHARACTERS, type PackedLedger, type Request } from './messages.ts';
-import { SEAT_HOLD_MS } from './timings.ts';
 import type { Rules, SeatChange, Seats, TableEvent } from './types.ts';
 
 /** By seat. Terminals and CSS both know these names. */
@@ -11,6 +13,8 @@ export const SEAT_COLOURS = ['red', 'blue', 'green', 'yellow', 'magenta', 'cyan'
 interface Member {
   readonly user: User;
   readonly seat?: number;
+  /** The number of the event that gave the seat. It tells a seat that was kept from one that was taken anew. */
+  readonly satAtSeq?: number;
   readonly heldUntilMs?: number;
   /** The number of the member's last request that became an event, so that none is played twice. */
   readonly request: number;
@@ -30,6 +34,8 @@ export class Ledger<State, Move> implements Contents<State> {
   readonly members: readonly Member[];
   readonly state: State;
   readonly seats: Seats;
+  /** In seat order. */
+  readonly playerIds: readonly string[];
   /** What the last event did, for the application. */
   readonly news: readonly TableEvent<Move>[];
   readonly #rules: Rules<State, Move>;
@@ -43,12 +49,13 @@ export class Ledger<State, Move> implements Contents<State> {
     this.members = contents.members;
     this.state = contents.state;
     this.seats = seatsOf(contents.members, rules.seats);
+    this.playerIds = this.seats.flatMap((player) => player?.user.id ?? []);
     this.news = news;
   }
 
   /** A table at its start, with these players in its first seats. */
   opened(players: readonly User[], state: State): Ledger<State, Move> {
-    const members = players.map((user, seat) => ({ user, seat, request: 0 }));
+    const members = players.map((user, seat) => ({ user, seat, satAtSeq: 0, request: 0 }));
     return this.#with({ seq: 0, moves: 0, members, state }, [{ kind: 'snapshot', seq: 0 }]);
   }
 
@@ -58,45 +65,51 @@ export class Ledger<State, Move> implements Contents<State> {
   }
 
   pack(): PackedLedger {
-    const { seq, moves, members, state } = this;
-    return [
-      seq,
-      moves,
-      members.map(({ user, seat, heldUntilMs, request }) => [
-        user,
-        seat ?? null,
-        heldUntilMs ?? null,
-        request,
-      ]),
-      this.#rules.packState?.(state) ?? state,
-    ];
+    const players: PackedLedger[2] = [];
+    const spectators: PackedLedger[3] = [];
+    for (const { user, seat, satAtSeq = 0, heldUntilMs = null, request } of this.members) {
+      if (seat === undefined) spectators.push([user.id, user.name]);
+      else players.push([user.id, user.name, seat, satAtSeq, heldUntilMs, request]);
+    }
+    return [this.seq, this.moves, players, spectators, this.#rules.packState?.(this.state) ?? this.state];
   }
 
-  /** Throws if the snapshot is malformed. */
-  unpack([seq, moves, packedMembers, state]: PackedLedger): Ledger<State, Move> {
-    const members = packedMembers.map(([user, seat, heldUntilMs, request]) => ({
-      user,
-      seat: seat ?? undefined,
-      heldUntilMs: heldUntilMs ?? undefined,
-      request,
-    }));
-    const contents = { seq, moves, members, state: this.#rules.parseState(state) };
-    const ledger = this.#with(contents, [{ kind: 'snapshot', seq }]);
-    const ids = new Set(members.map(({ user }) => user.id));
-    const seated = members.filter(({ seat }) => seat !== undefined);
-    if (ids.size < members.length || seated.length > ledger.seats.filter(Boolean).length) {
-      refuse('The snapshot lists a person or a seat twice.');
+  /** `undefined` if the snapshot is malformed. */
+  unpack([seq, moves, players, spectators, packedState]: PackedLedger): Ledger<State, Move> | undefined {
+    const members = [
+      ...players.map(([id, name, seat, satAtSeq, heldUntilMs, request]) => {
+        return { user: { id, name }, seat, satAtSeq, heldUntilMs: heldUntilMs ?? undefined, request };
+      }),
+      ...spectators.map(([id, name]) => ({ user: { id, name }, request: 0 })),
+    ];
+    let state: State;
+    try {
+      state = this.#rules.parseState(packedState);
+    } catch {
+      return undefined;
     }
-    return ledger;
+    const ledger = this.#with({ seq, moves, members, state }, [{ kind: 'snapshot', seq }]);
+    const isEachOnce = new Set(members.map(({ user }) => user.id)).size === members.length;
+    return isEachOnce && ledger.playerIds.length === players.length ? ledger : undefined;
   }
 
   member(id: string): Member | undefined {
     return this.members.find(({ user }) => user.id === id);
   }
 
-  branch(keeperId: string, term: number): Branch {
-    const seated = this.member(keeperId)?.seat === undefined ? 0 : this.seats.filter(Boolean).length;
-    return { keeperId, term, seq: this.seq, moves: this.moves, seated };
+  isPlayer(id: string): boolean {
+    return this.playerIds.includes(id);
+  }
+
+  /** Those who may hold a resolved move: the players, and their keeper even if it only watches. */
+  voterIds(keeperId: string): readonly string[] {
+    const keeperWatches = this.playerIds.length > 0 && this.member(keeperId) && !this.isPlayer(keeperId);
+    return keeperWatches ? [...this.playerIds, keeperId] : this.playerIds;
+  }
+
+  branch({ epoch, term, keeperId }: Ballot, isolated: boolean): Branch {
+    const seated = this.isPlayer(keeperId) ? this.playerIds.length : 0;
+    return { epoch, term, keeperId, moves: this.moves, seated, isolated };
   }
 
   seatFor(user: User): number | undefined {
@@ -107,7 +120,13 @@ export class Ledger<State, Move> implements Contents<State> {
   }
 
   dueAtMs(): number | undefined {
-    return this.#rules.dueAtMs?.(this.state, { seats: this.seats, lagMs: this.#lagMs });
+    return this.#stoppedTurn() ? undefined : this.#dueAtMsByRules();
+  }
+
+  /** The turn that runs out next, if that is what the rules wait for. */
+  dueTurn(): PlacedTurn<State> | undefined {
+    const dueAtMs = this.#dueAtMsByRules();
+    return dueAtMs === undefined ? undefined : findDueTurn(this.state, dueAtMs, this.#lagMs);
   }
 
   /** Whether nobody's play depends on hearing of the last event at once. */
@@ -145,40 +164,70 @@ export class Ledger<State, Move> implements Contents<State> {
         return this.#with({ seq, state }, [{ kind: 'due', seq }]);
       }
       case 'arrived': {
-        const user = event[2];
+        const user = { id: event[2], name: event[3] };
         if (this.member(user.id) || this.members.length >= MAX_MEMBERS) refuse('The table is full.');
         const members = [...this.members, { user, request: 0 }];
         return this.#with({ seq, members }, [{ kind: 'arrived', seq, user }]);
       }
       default:
-        return this.#afterSeatChange(event[0], event[1], event[2], event[3]);
+        return this.#afterSeatChange(event);
     }
   }
 
-  #afterSeatChange(kind: SeatChange, nowMs: number, id: string, request = 0): Ledger<State, Move> {
-    const { user, ...member } = this.member(id) ?? refuse('That person is not at the table.');
-    let { seat } = member;
-    let members: readonly Member[];
-    if (kind === 'gone') {
-      members = this.members.filter((other) => other.user.id !== id);
-    } else if (kind === 'sat') {
-      if (seat !== undefined) refuse('You have a seat already.');
-      seat = this.seatFor(user) ?? refuse('No seat is free.');
-      members = this.#membersWith(id, { seat, request: Math.max(request, member.request) });
-    } else {
-      members = this.#membersWith(id, { heldUntilMs: kind === 'away' ? nowMs + SEAT_HOLD_MS : undefined });
-    }
-
+  #afterSeatChange(event: Extract<Event, { 0: SeatChange }>): Ledger<State, Move> {
+    const [kind, nowMs, id] = event;
     const seq = this.seq + 1;
+    const before = this.member(id) ?? refuse('That person is not at the table.');
+    const changes = this.#changesBy(event, before);
+    const { user, seat } = { ...before, ...changes };
+    const members = changes
+      ? this.#membersWith(id, changes)
+      : this.members.filter((other) => other !== before);
+
     const news = { kind, seq, user };
     if (seat === undefined) return this.#with({ seq, members }, [news]);
     const seats = seatsOf(members, this.#rules.seats);
     if (!seats.some(Boolean)) {
       return this.#with({ seq, members, state: this.#rules.initial() }, [news, { kind: 'reset', seq }]);
     }
-    const context = { nowMs, seats, seat, lagMs: this.#lagMs };
-    const state = this.#rules.onSeatChange?.(this.state, kind, context) ?? this.state;
-    return this.#with({ seq, members, state }, [news]);
+    const stopped = this.#stoppedTurn();
+    const runsAgain = stopped && seats[stopped.turn.seat] && !standsStill(stopped.turn, seats);
+    const resumed = runsAgain ? stopped.replace(restarted(stopped.turn, nowMs)) : this.state;
+    const state = this.#rules.onSeatChange?.(resumed, kind, { nowMs, seats, seat, lagMs: this.#lagMs });
+    return this.#with({ seq, members, state: state ?? resumed }, [news]);
+  }
+
+  /** `undefined` for a member who is one no more. */
+  #changesBy(event: Extract<Event, { 0: SeatChange }>, member: Member): Partial<Member> | undefined {
+    switch (event[0]) {
+      case 'sat': {
+        if (member.seat !== undefined) refuse('You have a seat already.');
+        const seat = this.seatFor(member.user) ?? refuse('No seat is free.');
+        return { seat, satAtSeq: this.seq + 1, request: event[3] };
+      }
+      case 'away':
+        return { heldUntilMs: event[3] };
+      case 'back': {
+        const [, , formerId, id, name] = event;
+        if (id === formerId) return { heldUntilMs: undefined };
+        if (this.member(id)) refuse('That person is at the table already.');
+        // A new peer numbers its requests from the start.
+        return { user: { id, name }, heldUntilMs: undefined, request: 0 };
+      }
+      case 'gone':
+        return undefined;
+    }
+  }
+
+  #dueAtMsByRules(): number | undefined {
+    return this.#rules.dueAtMs?.(this.state, { seats: this.seats, lagMs: this.#lagMs });
+  }
+
+  #stoppedTurn(): PlacedTurn<State> | undefined {
+    const placed = this.seats.some((player) => player?.heldUntilMs !== undefined)
+      ? this.dueTurn()
+      : undefined;
+    return placed && standsStill(placed.turn, this.seats) ? placed : undefined;
   }
 
   #parseMove(data: unknown): Move {

@@ -1,198 +1,259 @@
 import type { User } from '../../../protocol/user.ts';
-import { GameError } from '../errors.ts';
-import { isOnline, isPresent, ownUser } from '../per-peer.ts';
-import { type Announcement, type Branch, beats } from './branch.ts';
+import { isOnline, isPresent, ownUser, tagOf } from '../per-peer.ts';
+import { Announcer } from './announcer.ts';
+import { type Ballot, compareBallots, isSameBallot } from './ballot.ts';
+import { type Announcement, type Branch, beats, isPlayedOn } from './branch.ts';
+import type { Victory } from './campaign.ts';
 import type { TableContext } from './context.ts';
+import { Elections } from './elections.ts';
 import { Follower } from './follower.ts';
 import { Keeper } from './keeper.ts';
 import type { Ledger } from './ledger.ts';
-import { MAX_MEMBERS, type Message, type PackedLedger, type Request } from './messages.ts';
+import { MAX_MEMBERS, type Message, type MessageOf, type Request } from './messages.ts';
 import { Requests } from './requests.ts';
 import type { TableHandler } from './router.ts';
+import { Seeker } from './seeker.ts';
 import { TICK_MS } from './timings.ts';
 
-/** How long a newcomer calls for a table's keeper before it opens the table itself. */
-const SEEK_MS = 3000;
+/** A longer gap between two ticks that found us online is an outage. */
+const LONGEST_TICK_MS = 4 * TICK_MS;
 
 /** Decides whether this peer keeps a table or follows it, and whose branch it is on. */
 export class Membership<State, Move> implements TableHandler {
   readonly requests: Requests<State, Move>;
-  wantsSeat: boolean;
+  readonly seeker: Seeker<State, Move>;
   readonly #context: TableContext<State, Move>;
+  readonly #elections: Elections<State, Move>;
+  readonly #announcer: Announcer<State, Move>;
   readonly #cheats = new Set<string>();
   #role: Keeper<State, Move> | Follower<State, Move> | undefined;
-  #asked: { id: string; againAtMs: number } | undefined;
-  #openAtMs: number;
   #tickedAtMs: number;
-  /** Whether somebody else opens the table, and sends us its snapshot unasked. */
-  #invited = false;
   #wantsToLeave = false;
   /** Set once our last moves have been settled. */
   #leaving = false;
 
   constructor(context: TableContext<State, Move>, wantsSeat: boolean) {
     this.#context = context;
-    this.wantsSeat = wantsSeat;
     this.requests = new Requests(context, (request) => this.#deliver(request));
+    this.seeker = new Seeker(context, wantsSeat);
+    this.#elections = new Elections(context);
+    this.#announcer = new Announcer(context);
     this.#tickedAtMs = context.peer.clock.now();
-    this.#openAtMs = this.#tickedAtMs + SEEK_MS;
   }
 
-  /** `undefined` until we have a snapshot. */
-  get branch(): Branch | undefined {
+  /** Whether those who are missing keep the table from committing anything. */
+  get isStalled(): boolean {
     const role = this.#role;
-    const keeperId = role instanceof Follower ? role.keeperId : this.#context.peer.id;
-    return role && this.#context.ledger.branch(keeperId, role.term);
+    return role instanceof Follower ? !isPresent(this.#context.peer, role.ballot.keeperId) : !!role?.isAlone;
   }
 
-  expectSnapshotFrom(id: string): void {
-    this.#invited = true;
-    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
-  }
-
-  keep(ledger: Ledger<State, Move>): void {
-    const keeper = new Keeper(this.#context, Math.min((this.#role?.term ?? 0) + 1, 2 ** 32 - 1));
-    this.#role = keeper;
-    this.#context.commit(ledger);
-    keeper.welcome(ownUser(this.#context.peer), this.wantsSeat);
-    keeper.tick(this.#context.peer.clock.now());
-    this.requests.keeperChanged();
+  open(ledger: Ledger<State, Move>): void {
+    const ballot = { epoch: this.#newEpoch(), term: 1, keeperId: this.#context.peer.id };
+    this.#context.log.pending = [ledger];
+    this.#keep(ballot);
   }
 
   tick(): void {
-    const { peer, clock, ledger } = this.#context;
-    const role = this.#role;
-    const nowMs = peer.clock.now();
-    const overslept = nowMs - this.#tickedAtMs > 4 * TICK_MS;
-    this.#tickedAtMs = nowMs;
-    if (!isOnline(peer) || overslept) {
-      this.#openAtMs = nowMs + SEEK_MS;
-      role?.resetTimeouts();
-    } else if (!role) this.#seek(nowMs);
-    else if (role instanceof Keeper) role.tick(nowMs);
-    else if (clock.isReady && !this.#leaving && role.shouldTakeOver(nowMs)) this.keep(ledger.unchanged());
+    if (!isOnline(this.#context.peer)) this.seeker.waitLonger();
+    else if (!this.#leaving) {
+      this.#passTime();
+      this.#playRole();
+    }
     this.requests.advance();
   }
 
   onSeeker(id: string): void {
-    if (this.#role instanceof Keeper) this.#role.announceSoon();
+    this.#announcer.onSeeker();
     // Of those who come at once, the lowest id opens the table.
-    else if (id < this.#context.peer.id) this.#openAtMs = this.#context.peer.clock.now() + SEEK_MS;
+    if (id < this.#context.peer.id) this.seeker.waitLonger();
   }
 
   onRejoin(): void {
     if (this.#wantsToLeave) this.#context.close();
   }
 
-  onAnnouncement(announcement: Announcement): void {
-    const role = this.#role;
-    const isOwn = role instanceof Follower && role.isOwn(announcement);
-    if (isOwn ? role.hear(announcement, this.#context.peer.clock.now()) : this.#prefers(announcement)) {
-      this.#askForSnapshot(announcement.keeperId);
+  onOutdatedKeeper(): void {
+    if (!this.#role && this.seeker.askedId === undefined) {
+      this.seeker.fail('is kept by an older version of cloudpost. Upgrade that peer, or use another name');
     }
+  }
+
+  onAnnouncement(announcement: Announcement): void {
+    if (announcement.vacant || !this.#prefers(announcement)) return;
+    const { promised } = this.#context.log;
+    const isLater = promised?.epoch === announcement.epoch && compareBallots(announcement, promised) > 0;
+    if (isLater) this.#promise(announcement);
+    const role = this.#role;
+    const isOwn = role instanceof Follower && isSameBallot(role.ballot, announcement);
+    if (!isOwn || role.hear(announcement)) this.seeker.ask(announcement.keeperId);
   }
 
   onMessage(from: User, message: Message): void {
     const role = this.#role;
-    if (message[0] === 'snapshot') this.#consider(from.id, message[1], message[2]);
-    else if (!role) {
-      if (message[0] === 'refused') this.#failToJoin(from.id, `is full: it holds ${MAX_MEMBERS} people`);
-    } else if (role instanceof Keeper) {
-      if (this.#leaving) return;
-      if (message[0] === 'hello') role.welcome(from, message[1]);
-      else if (message[0] === 'bye') role.dismiss(from.id);
-      else if (message[0] === 'move' || message[0] === 'sit') role.take(from.id, message);
-    } else if (role.keeperId === from.id && !role.cheated) {
-      if (message[0] === 'refused') this.requests.refused(message[1]);
-      if (message[0] !== 'events' || message[1] !== role.term) return;
-      if (role.apply(message[2], message[3], this.#context.peer.clock.now())) this.#askForSnapshot(from.id);
-      if (role.cheated && this.#cheats.size < MAX_MEMBERS) this.#cheats.add(from.id);
+    if (message[0] === 'snapshot') this.#onSnapshot(from.id, message);
+    else if (message[0] === 'elect') this.#onCandidate(from.id, message);
+    else if (message[0] === 'vote' || message[0] === 'abstain') {
+      this.#elections.count(from.id, message);
+      this.tick();
+    } else if (role instanceof Keeper) this.#onMemberMessage(role, from, message);
+    else if (role?.ballot.keeperId === from.id) this.#onKeeperMessage(role, message);
+    else if (!role && message[0] === 'refused' && this.seeker.askedId === from.id) {
+      this.seeker.fail(`is full: it holds ${MAX_MEMBERS} people`);
     }
   }
 
   /** Resolves once the others have been told, as far as they can be. */
   async sayGoodbye(): Promise<void> {
+    const { peer, log, router, name, send } = this.#context;
     this.#wantsToLeave = true;
     await this.requests.drained;
     this.#leaving = true;
     const role = this.#role;
     if (role instanceof Keeper) {
-      role.dismiss(this.#context.peer.id);
-      if (this.#context.ledger.members.length === 0) this.#context.router.unlist(this.#context.name);
+      role.dismiss(peer.id);
+      if (log.head.members.length === 0) router.unlist(name);
       await role.drain();
     } else {
-      const keeperId = role?.keeperId ?? this.#asked?.id;
-      if (keeperId !== undefined) await this.#context.send(keeperId, ['bye']);
+      const keeperId = role?.ballot.keeperId ?? this.seeker.askedId;
+      if (keeperId !== undefined) await send(keeperId, ['bye']);
     }
   }
 
   stop(): void {
     this.#leaving = true;
-    if (this.#role instanceof Keeper) this.#role.stop();
+    this.#become(this.#role instanceof Keeper ? undefined : this.#role);
   }
 
-  #seek(nowMs: number): void {
-    const { peer, router, clock, name, ledger } = this.#context;
-    if (this.#invited || this.#leaving) return;
-    const keeperId = router.lastAnnouncement(name)?.keeperId;
-    const mayBeOpen = peer.users.length > 0 && nowMs < this.#openAtMs;
-    if (keeperId !== undefined && isPresent(peer, keeperId)) this.#askForSnapshot(keeperId);
-    // A table whose keeper has just gone stays listed for a while, in which one of its members takes over.
-    else if (keeperId !== undefined || mayBeOpen || !clock.isReady) router.seek(name);
-    else this.keep(ledger.opened([], ledger.state));
+  #passTime(): void {
+    const { peer, log, absences } = this.#context;
+    const elapsedMs = peer.clock.now() - this.#tickedAtMs;
+    this.#tickedAtMs += elapsedMs;
+    const isOutage = elapsedMs > LONGEST_TICK_MS;
+    absences.advance([...log.head.playerIds, ...this.#elections.awaitedIds], isOutage ? 0 : elapsedMs);
+    if (!isOutage) return;
+    absences.extendAfterOutage();
+    this.seeker.waitLonger();
+    this.#role?.resume(elapsedMs);
   }
 
-  #prefers(branch: Branch): boolean {
+  #playRole(): void {
+    const { log, clock } = this.#context;
     const role = this.#role;
-    if (this.#leaving || this.#cheats.has(branch.keeperId)) return false;
-    if (role instanceof Follower) return role.isOwn(branch) || role.prefers(branch);
-    return !this.branch || beats(branch, this.branch);
-  }
-
-  #askForSnapshot(id: string): void {
-    const { peer, timings } = this.#context;
-    if (this.#leaving || peer.clock.now() < (this.#asked?.againAtMs ?? -Infinity)) return;
-    const asked = { id, againAtMs: peer.clock.now() + timings.retryMs };
-    this.#asked = asked;
-    void this.#context.send(id, ['hello', this.wantsSeat]).then((arrived) => {
-      asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
-    });
-  }
-
-  #consider(keeperId: string, term: number, packed: PackedLedger): void {
-    const { peer } = this.#context;
-    let ledger: Ledger<State, Move>;
-    try {
-      ledger = this.#context.ledger.unpack(packed);
-    } catch {
-      this.#failToJoin(keeperId, 'is playing by other rules. Use another name');
-      return;
+    if (!role) {
+      if (this.seeker.poll()) this.open(log.head.opened([], log.head.state));
+    } else if (role instanceof Keeper) {
+      role.tick();
+      this.#announcer.poll('keeper');
+    } else {
+      const victory = clock.isReady && this.#elections.poll(role.wantsOtherKeeper);
+      if (victory) this.#takeOver(victory);
+      else this.#announcer.poll(role.hasLostKeeper ? 'keeperless' : 'follower');
     }
-    const branch = ledger.branch(keeperId, term);
-    const me = ledger.member(peer.id);
-    if (!me || !this.#prefers(branch)) return;
-    if (this.#role instanceof Keeper) this.#role.stop();
-    this.#role = new Follower(this.#context, branch);
-    this.#asked = undefined;
-    // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
-    if (me.seat === undefined && ledger.seatFor(me.user) === undefined) this.wantsSeat = false;
-    if (me.seat === undefined && this.wantsSeat) this.#askForSnapshot(keeperId);
-    this.#context.commit(ledger);
+  }
+
+  #takeOver({ ballot, hadQuorum, ledger }: Victory<State, Move>): void {
+    const { log } = this.#context;
+    // Even an unchanged log waits for a second player, as it does not yet stand under the new ballot.
+    if (ledger) log.pending = [ledger];
+    else log.pending.push(log.head.unchanged());
+    this.#keep(hadQuorum ? ballot : { ...ballot, epoch: this.#newEpoch() });
+  }
+
+  #keep(ballot: Ballot): void {
+    const { peer, log } = this.#context;
+    log.ballot = log.promised = ballot;
+    const keeper = new Keeper(this.#context, ballot, (number) => this.requests.refused(number));
+    this.#become(keeper);
+    keeper.welcome(ownUser(peer), this.seeker.wantsSeat);
+    this.#playRole();
     this.requests.keeperChanged();
   }
 
-  #failToJoin(keeperId: string, why: string): void {
-    if (this.#role || this.#asked?.id !== keeperId) return;
-    this.#context.router.sendRefusal(keeperId, this.#context.name, ['bye']);
-    this.#context.close(new GameError('refused', `The table ${this.#context.name} ${why}.`));
+  /** From now on we take no events under an earlier ballot, and number none. */
+  #promise({ epoch, term, keeperId }: Ballot): void {
+    const ballot = { epoch, term, keeperId };
+    if (isSameBallot(this.#context.log.promised, ballot)) return;
+    this.#context.log.promised = ballot;
+    if (this.#role) this.#become(new Follower(this.#context, ballot));
+  }
+
+  #become(role: Keeper<State, Move> | Follower<State, Move> | undefined): void {
+    if (this.#role instanceof Keeper) this.#role.stop();
+    this.#role = role;
+    this.#elections.reset();
+  }
+
+  #newEpoch(): number {
+    const { peer } = this.#context;
+    return tagOf(`${peer.id} ${peer.clock.now()}`);
+  }
+
+  #prefers(branch: Branch): boolean {
+    const { peer, log } = this.#context;
+    const role = this.#role;
+    if (this.#leaving || this.#cheats.has(branch.keeperId)) return false;
+    const isAdrift = role instanceof Follower && role.hasLostKeeper;
+    if (!log.promised || (isAdrift && !log.head.isPlayer(peer.id))) return true;
+    const order = compareBallots(branch, log.promised);
+    // The candidate of our choice may have had to start an epoch.
+    if (branch.epoch === log.promised.epoch || order === 0) return order >= 0;
+    const own = log.branch;
+    if (!own || (isAdrift && isPlayedOn(branch) && branch.moves >= own.moves)) return true;
+    return beats(branch, role instanceof Follower && role.isolated ? { ...own, isolated: true } : own);
+  }
+
+  #onSnapshot(keeperId: string, [, epoch, term, isolated, packed]: MessageOf<'snapshot'>): void {
+    const { peer, log } = this.#context;
+    const { seeker } = this;
+    const ledger = log.head.unpack(packed);
+    if (!ledger && !this.#role && seeker.askedId === keeperId) {
+      seeker.fail('is playing by other rules. Use another name');
+    }
+    const ballot = { epoch, term, keeperId };
+    const me = ledger?.member(peer.id);
+    if (!ledger || !me || !this.#prefers(ledger.branch(ballot, isolated))) return;
+    const follower = Object.assign(new Follower(this.#context, ballot), { isolated });
+    this.#become(follower);
+    seeker.answered();
+    if (me.seat !== undefined) follower.acknowledge(ledger.seq);
+    // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
+    else if (ledger.seatFor(me.user) === undefined) seeker.wantsSeat = false;
+    else if (seeker.wantsSeat) seeker.ask(keeperId);
+    log.restart(ballot, ledger);
+    this.requests.keeperChanged();
+  }
+
+  #onCandidate(id: string, message: MessageOf<'elect'>): void {
+    const role = this.#role;
+    if (this.#leaving || this.#cheats.has(id)) return;
+    const hasKeeper = role instanceof Follower ? role.isInStep && !role.hasLostKeeper : role !== undefined;
+    const ballot = this.#elections.vote(id, message, hasKeeper);
+    if (ballot) this.#promise(ballot);
+  }
+
+  #onMemberMessage(keeper: Keeper<State, Move>, from: User, message: Message): void {
+    if (this.#leaving) return;
+    if (message[0] === 'enter') keeper.welcome(from, message[1]);
+    else if (message[0] === 'bye') keeper.dismiss(from.id);
+    else if (message[0] === 'ack') keeper.acknowledge(from.id, message[1], message[2]);
+    else if (message[0] === 'move' || message[0] === 'sit') keeper.take(from.id, message);
+  }
+
+  #onKeeperMessage(follower: Follower<State, Move>, message: Message): void {
+    const { keeperId } = follower.ballot;
+    if (follower.cheated) return;
+    if (message[0] === 'refused' && follower.isInStep) this.requests.refused(message[1]);
+    if (message[0] !== 'events') return;
+    if (follower.apply(message) && !this.#leaving) this.seeker.ask(keeperId);
+    if (follower.cheated && this.#cheats.size < MAX_MEMBERS) this.#cheats.add(keeperId);
   }
 
   async #deliver(request: Request): Promise<boolean> {
     // Not from inside a listener, which may be running in the middle of another event.
     await undefined;
     const role = this.#role;
-    if (!(role instanceof Keeper)) return role !== undefined && this.#context.send(role.keeperId, request);
-    if (!role.take(this.#context.peer.id, request)) this.requests.refused(request[1]);
-    return true;
+    if (role instanceof Follower) return role.request(request);
+    role?.take(this.#context.peer.id, request);
+    return role !== undefined;
   }
 }

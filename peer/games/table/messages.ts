@@ -8,32 +8,37 @@ export const TABLE_NAME = /^[\w-]{1,22}$/;
 export const MAX_MEMBERS = 64;
 export const MAX_BATCH = 64;
 export const MAX_MOVE_CHARACTERS = 1024;
+export const MAX_COUNT = 2 ** 32 - 1;
 
-export const count = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32 - 1));
+export const count = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(MAX_COUNT));
 export const time = v.pipe(v.number(), v.minValue(-(2 ** 50)), v.maxValue(2 ** 50));
 const id = v.pipe(v.string(), v.regex(/^[!-~]{1,64}$/));
 /** Names reach screens, so one that a keeper passes on must be a name that the library would allow. */
-export const user = v.object({ id, name: v.pipe(v.string(), v.regex(/^[\w-]{3,20}$/)) });
+const name = v.pipe(v.string(), v.regex(/^[\w-]{3,20}$/));
+export const user = v.object({ id, name });
 
 // Tuples, so that a move or an event fits one frame: on the classic link each frame costs most of a second.
+// An event begins with its kind and the shared time.
 const event = v.union([
+  // The seat, the request's number, the mover's timestamp, the move.
   v.strictTuple([v.literal('move'), time, count, count, time, v.unknown()]),
-  v.strictTuple([v.literal('arrived'), time, user]),
+  v.strictTuple([v.literal('arrived'), time, id, name]),
+  // Who, and the request's number.
   v.strictTuple([v.literal('sat'), time, id, count]),
-  v.strictTuple([v.picklist(['away', 'back', 'gone']), time, id]),
+  // Who, and until when the seat is held.
+  v.strictTuple([v.literal('away'), time, id, time]),
+  // Who left the seat, and who has it now: the same person, or the peer that replaced them in a reload.
+  v.strictTuple([v.literal('back'), time, id, id, name]),
+  v.strictTuple([v.literal('gone'), time, id]),
   v.strictTuple([v.literal('due'), time]),
 ]);
-
-/**
- * `[kind, nowMs, …]`, and then for `move` the seat, request number, the mover's timestamp and the move;
- * for `arrived` the user; for `sat` the user's id and request number; for the other seat changes the id.
- */
 export type Event = v.InferOutput<typeof event>;
 
-// The user, the seat, until when it is held, and the last request number.
-const member = v.strictTuple([user, v.nullable(count), v.nullable(time), count]);
-// The last event's number, the count of moves, the members, the state.
-const ledger = v.strictTuple([count, count, v.pipe(v.array(member), v.maxLength(MAX_MEMBERS)), v.unknown()]);
+const listOf = <Item extends v.GenericSchema>(item: Item) => v.pipe(v.array(item), v.maxLength(MAX_MEMBERS));
+// Who, the seat, the number of the event that seated them, until when it is held, and the last request's number.
+const player = v.strictTuple([id, name, count, count, v.nullable(time), count]);
+// The last event's number, the count of moves, the players, the spectators, the state.
+const ledger = v.strictTuple([count, count, listOf(player), listOf(v.strictTuple([id, name])), v.unknown()]);
 export type PackedLedger = v.InferOutput<typeof ledger>;
 
 const request = v.union([
@@ -46,15 +51,33 @@ export type Request = v.InferOutput<typeof request>;
 const message = v.union([
   request,
   // Asks for a snapshot, and perhaps a seat.
-  v.strictTuple([v.literal('hello'), v.boolean()]),
+  v.strictTuple([v.literal('enter'), v.boolean()]),
   v.strictTuple([v.literal('bye')]),
-  // The term, the first event's number, the events.
-  v.strictTuple([v.literal('events'), count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),
-  v.strictTuple([v.literal('snapshot'), count, ledger]),
-  // It gives no reason, since no peer's own words are ever shown. Number 0 answers a hello at a full table.
+  // The term, the first event's number, one bit for each seat that is to acknowledge, the events.
+  v.strictTuple([v.literal('events'), count, count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),
+  // The epoch, the term, whether the keeper is isolated. Every player acknowledges it.
+  v.strictTuple([v.literal('snapshot'), count, count, v.boolean(), ledger]),
+  // The term, and the last event that we hold.
+  v.strictTuple([v.literal('ack'), count, count]),
+  // It gives no reason, since no peer's own words are ever shown. Number 0 turns a newcomer away from a full table.
   v.strictTuple([v.literal('refused'), count]),
+  // The epoch, the term wanted, the shared time; then the term, keeper and last event of the candidate's log.
+  v.strictTuple([v.literal('elect'), count, count, time, count, id, count]),
+  // The term wanted; then the term, keeper and contents of the voter's log, if that is ahead of the candidate's.
+  v.strictTuple([v.literal('vote'), count, v.nullable(v.strictTuple([count, id, ledger]))]),
+  // The term wanted. The voter has left the table, or that epoch of it.
+  v.strictTuple([v.literal('abstain'), count]),
+  // Only its delivery matters.
+  v.strictTuple([v.literal('ping')]),
+  // How version 0.1 asks for a snapshot.
+  v.strictTuple([v.literal('hello'), v.boolean()]),
 ]);
 export type Message = v.InferOutput<typeof message>;
+export type MessageOf<Kind> = Extract<Message, { 0: Kind }>;
+
+/** Version 0.1 takes a snapshot that lists somebody twice to mean "other rules", and tells its user so. */
+const twice = [{ id: '0', name: 'nobody' }, null, null, 0];
+export const OUTDATED_REFUSAL = ['snapshot', 0, [0, 0, [twice, twice], null]] as const;
 
 /** On the wire, a message has the table's name in front. */
 export function parseMessage(data: Data): { name: string; message: Message } | undefined {

@@ -3,12 +3,14 @@ import type { TableContext } from './context.ts';
 import type { Request } from './messages.ts';
 
 const MAX_WAITING = 32;
-/** Far longer than a change of keeper takes, so only a keeper who ignores us runs it out. */
+/** Far longer than a change of keeper takes, and than a seat is held. */
 const GIVE_UP_MS = 120_000;
 
 interface Waiting {
   readonly request: Request;
   readonly giveUpAtMs: number;
+  /** Which seating of ours it was made in. */
+  readonly satAtSeq: number | undefined;
   readonly resolve: () => void;
   readonly reject: (error: unknown) => void;
   /** When to send it again. `undefined` until it has been checked and sent once. */
@@ -37,7 +39,8 @@ export class Requests<State, Move> {
       throw new GameError('refused', `${MAX_WAITING} moves are waiting already. Await each move.`);
     }
     const settled = new Promise<void>((resolve, reject) => {
-      this.#queue.push({ request, giveUpAtMs: this.#context.peer.clock.now() + GIVE_UP_MS, resolve, reject });
+      const giveUpAtMs = this.#context.peer.clock.now() + GIVE_UP_MS;
+      this.#queue.push({ request, giveUpAtMs, satAtSeq: this.#satAtSeq(), resolve, reject });
     });
     this.#last = settled.catch(() => {});
     this.advance();
@@ -46,16 +49,19 @@ export class Requests<State, Move> {
 
   /** Call when the ledger has changed or time has passed. */
   advance(): void {
-    const { peer, timings, ledger } = this.#context;
+    const { peer, timings, log } = this.#context;
     const [head] = this.#queue;
     if (!head) return;
     const nowMs = peer.clock.now();
     const objection = head.resendAtMs === undefined && this.#objectionTo(head.request);
     if (objection) this.#settle(objection);
-    else if (head.request[1] <= (ledger.member(peer.id)?.request ?? 0)) this.#settle();
-    else if (nowMs >= head.giveUpAtMs) {
+    else if (!log.isolated && this.#isPlayed(head.request)) this.#settle();
+    else if (head.satAtSeq !== undefined && head.satAtSeq !== this.#satAtSeq()) {
+      // The record of our requests went with the seat, so one that was sent again could be played twice.
+      this.#settle(new GameError('timeout', 'You were away for too long. The move may have been played.'));
+    } else if (nowMs >= head.giveUpAtMs) {
       this.#settle(
-        new GameError('timeout', "The table's keeper did not answer. The move may still be played."),
+        new GameError('timeout', 'No other player has confirmed the move. It may still be played.'),
       );
     } else if (nowMs >= (head.resendAtMs ?? nowMs)) {
       head.resendAtMs = Infinity;
@@ -84,10 +90,20 @@ export class Requests<State, Move> {
     for (const { reject } of this.#queue.splice(0)) reject(error);
   }
 
+  #satAtSeq(): number | undefined {
+    const { peer, log } = this.#context;
+    return log.committed.member(peer.id)?.satAtSeq;
+  }
+
+  #isPlayed([, number]: Request): boolean {
+    const { peer, log } = this.#context;
+    return number <= (log.committed.member(peer.id)?.request ?? 0);
+  }
+
   #objectionTo(request: Request): unknown {
-    const { peer, clock, ledger } = this.#context;
+    const { peer, log, sharedMs } = this.#context;
     try {
-      ledger.after(ledger.eventFor(peer.id, request, Math.ceil(clock.now())));
+      log.committed.after(log.committed.eventFor(peer.id, request, sharedMs()));
       return undefined;
     } catch (error) {
       return error;

@@ -4,18 +4,27 @@ import { GameError } from '../errors.ts';
 import { type Observable, View } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';
 import { type Announcement, decodeAnnouncement, encodeAnnouncement } from './branch.ts';
-import { ANNOUNCE_PREFIX, type Message, parseMessage, TABLE_NAME, TABLE_TOPIC } from './messages.ts';
+import {
+  ANNOUNCE_PREFIX,
+  type Message,
+  OUTDATED_REFUSAL,
+  parseMessage,
+  TABLE_NAME,
+  TABLE_TOPIC,
+} from './messages.ts';
+import { Presence } from './presence.ts';
 import { TIMINGS } from './timings.ts';
 import type { ListedTable } from './types.ts';
 
 const MAX_JOINED_TABLES = 32;
 const MAX_LISTED_TABLES = 256;
-const MAX_REMEMBERED_GOODBYES = 256;
 const BEACON_BYTES = 60;
 
 export interface TableHandler {
   onMessage(from: User, message: Message): void;
   onAnnouncement(announcement: Announcement): void;
+  /** A peer of version 0.1 keeps a table of this name. */
+  onOutdatedKeeper(): void;
   /** Somebody is looking for this table's keeper. */
   onSeeker(id: string): void;
   /** The application is joining this table again, so a goodbye that is under way has to end now. */
@@ -25,28 +34,26 @@ export interface TableHandler {
 /** All of one peer's tables share a topic, and one list of the room's tables. */
 export class Router {
   readonly listing: View<readonly ListedTable[]>;
+  readonly presence: Presence;
   readonly #peer: Peer;
   readonly #handlers = new Map<string, TableHandler>();
   readonly #heard = new Map<string, { announcement: Announcement; atMs: number }>();
   readonly #refusing = new Set<string>();
-  #goodbyes: string[] = [];
   #requests = 0;
 
   constructor(peer: Peer) {
     this.#peer = peer;
+    this.presence = new Presence(peer);
     this.listing = new View(() => this.#list());
     peer.handle(TABLE_TOPIC, (data, { from }) => this.#receive(from, data));
     peer.on('beacon', (beacon) => this.#hear(beacon));
     peer.on('join', this.listing.changed);
-    peer.on('leave', ({ user, reason }) => {
-      if (reason === 'left') this.#goodbyes = [user.id, ...this.#goodbyes].slice(0, MAX_REMEMBERED_GOODBYES);
-      this.listing.changed();
-    });
-    const { announceMs, silenceMs } = TIMINGS[peer.link];
+    peer.on('leave', this.listing.changed);
+    const { announceMs, expiryMs } = TIMINGS[peer.link];
     repeat(
       peer,
       () => announceMs,
-      () => this.#forget(({ atMs }) => peer.clock.now() - atMs > silenceMs),
+      () => this.#forget(({ atMs }) => peer.clock.now() - atMs > expiryMs),
     );
   }
 
@@ -77,24 +84,28 @@ export class Router {
     return ++this.#requests;
   }
 
-  saidGoodbye(id: string): boolean {
-    return this.#goodbyes.includes(id);
-  }
-
   lastAnnouncement(name: string): Announcement | undefined {
     return this.#heard.get(name)?.announcement;
   }
 
   /** Resolves with whether the message is known to have arrived. */
-  send(id: string, name: string, message: Message): Promise<boolean> {
+  send(id: string, name: string, message: Message | typeof OUTDATED_REFUSAL): Promise<boolean> {
     return this.#peer.notify(id, TABLE_TOPIC, [name, ...message]).then(
-      () => true,
+      () => {
+        this.presence.noteDelivery();
+        return true;
+      },
       () => false,
     );
   }
 
+  /** The one way by which a message goes to several. Gives each one's outcome, as `send` does. */
+  sendToAll(ids: readonly string[], name: string, message: Message): Map<string, Promise<boolean>> {
+    return new Map(ids.map((id) => [id, this.send(id, name, message)]));
+  }
+
   /** One such answer to a peer is on its way at a time, so that a flood cannot fill our queue. */
-  sendRefusal(id: string, name: string, message: Message): void {
+  sendRefusal(id: string, name: string, message: Message | typeof OUTDATED_REFUSAL): void {
     if (this.#refusing.has(id)) return;
     this.#refusing.add(id);
     void this.send(id, name, message).then(() => this.#refusing.delete(id));
@@ -122,7 +133,9 @@ export class Router {
     const { name, message } = parseMessage(data) ?? {};
     if (name === undefined || !message) return;
     const handler = this.#handlers.get(name);
-    if (handler) handler.onMessage(from, message);
+    if (message[0] === 'hello') this.sendRefusal(from.id, name, OUTDATED_REFUSAL);
+    else if (handler) handler.onMessage(from, message);
+    else if (message[0] === 'elect') this.sendRefusal(from.id, name, ['abstain', message[2]]);
     // Our goodbye went to an earlier keeper, and this one still holds a place for us.
     else if (message[0] === 'snapshot' || message[0] === 'events') this.sendRefusal(from.id, name, ['bye']);
   }
@@ -133,7 +146,8 @@ export class Router {
     if (data === null) this.#handlers.get(name)?.onSeeker(from.id);
     if (data === false) this.#forgetTable(name, from.id);
     const announcement = decodeAnnouncement(from.id, data);
-    if (!announcement) return;
+    if (announcement === 'outdated') this.#handlers.get(name)?.onOutdatedKeeper();
+    if (typeof announcement !== 'object') return;
     this.#note(name, announcement);
     this.#handlers.get(name)?.onAnnouncement(announcement);
   }

@@ -6,8 +6,11 @@ import type { SharedClock } from '../clock/types.ts';
 import { GameError, refuse } from '../errors.ts';
 import { View } from '../observable.ts';
 import { repeat, whenClosed } from '../per-peer.ts';
+import { Absences } from './absences.ts';
 import type { TableContext } from './context.ts';
 import { emptyLedger, type Ledger, SEAT_COLOURS } from './ledger.ts';
+import { LocalHolds } from './local-holds.ts';
+import { Log } from './log.ts';
 import { Membership } from './membership.ts';
 import { routerOf } from './router.ts';
 import { TICK_MS, TIMINGS } from './timings.ts';
@@ -18,7 +21,8 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   readonly clock: SharedClock;
   readonly ready: Promise<void>;
   readonly membership: Membership<State, Move>;
-  readonly context: TableContext<State, Move> & { ledger: Ledger<State, Move> };
+  readonly context: TableContext<State, Move>;
+  readonly #holds: LocalHolds<State, Move>;
   readonly #view = new View(() => this.#snapshot());
   readonly getSnapshot = this.#view.getSnapshot;
   readonly subscribe = this.#view.subscribe;
@@ -41,11 +45,14 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       timings,
       name,
       clock: this.clock,
-      ledger: emptyLedger(rules, timings.lagMs),
-      commit: (ledger) => this.#commit(ledger),
+      presence: router.presence,
+      log: new Log(emptyLedger(rules, timings.lagMs), (ledger) => this.#showCommit(ledger)),
+      absences: new Absences(peer),
+      sharedMs: () => Math.ceil(this.clock.now()),
       close: (error) => this.#close(error),
       send: (id, message) => router.send(id, name, message),
     };
+    this.#holds = new LocalHolds(this.context);
     this.membership = new Membership(this.context, wantsSeat);
     this.ready = new Promise((resolve, reject) => {
       this.#settleReady = (error) => (error ? reject(error) : resolve());
@@ -57,8 +64,10 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       repeat(
         peer,
         () => TICK_MS,
-        () => this.membership.tick(),
+        () => this.#tick(),
       ),
+      peer.on('join', () => this.#tick()),
+      peer.on('leave', () => this.#tick()),
       whenClosed(peer, () => this.#close()),
       this.clock.at(-Infinity, () => this.#publish()),
     ];
@@ -85,7 +94,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   async sit(): Promise<void> {
     this.#checkOpen();
     await this.membership.requests.add(['sit', this.context.router.nextRequestNumber()]);
-    this.membership.wantsSeat = true;
+    this.membership.seeker.wantsSeat = true;
   }
 
   on(_name: 'event', listener: (event: TableEvent<Move>) => void): () => void {
@@ -106,7 +115,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
 
   get #phase(): TableSnapshot<State>['phase'] {
     if (this.#closed) return 'closed';
-    return this.membership.branch && this.clock.isReady ? 'open' : 'joining';
+    return this.context.log.ballot && this.clock.isReady ? 'open' : 'joining';
   }
 
   #checkOpen(): void {
@@ -114,11 +123,21 @@ class JoinedTable<State, Move> implements Table<State, Move> {
     if (this.#phase === 'joining') refuse('The table has not opened yet.');
   }
 
-  #commit(ledger: Ledger<State, Move>): void {
-    this.context.ledger = ledger;
-    this.#publish();
-    for (const news of ledger.news) this.#events.emit(news);
+  #tick(): void {
+    this.membership.tick();
+    const news = this.#holds.update(this.membership.isStalled);
+    if (news.length > 0) this.#show(news);
+  }
+
+  #showCommit({ news }: Ledger<State, Move>): void {
+    this.#show(this.#holds.withoutRepeats(news));
     this.membership.requests.advance();
+  }
+
+  #show(news: readonly TableEvent<Move>[]): void {
+    if (this.#closed) return;
+    this.#publish();
+    for (const event of news) this.#events.emit(event);
   }
 
   #publish(): void {
@@ -137,18 +156,18 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #snapshot(): TableSnapshot<State> {
-    const { peer, name, ledger } = this.context;
-    const { branch } = this.membership;
+    const { peer, name, log } = this.context;
+    const { ballot, committed: ledger } = log;
     return {
       name,
       ownId: peer.id,
       phase: this.#phase,
-      seats: ledger.seats,
+      seats: this.#holds.seats,
       mySeat: ledger.member(peer.id)?.seat,
       spectators: ledger.members.flatMap(({ user, seat }) => (seat === undefined ? user : [])),
       state: ledger.state,
-      keeper: branch && ledger.member(branch.keeperId)?.user,
-      term: branch?.term ?? 0,
+      keeper: ballot && ledger.member(ballot.keeperId)?.user,
+      term: ballot?.term ?? 0,
       seq: ledger.seq,
     };
   }
@@ -184,7 +203,7 @@ export function hostTable<State, Move>(
   { players, state }: { players: readonly User[]; state: State },
 ): Table<State, Move> {
   const table = new JoinedTable(peer, name, rules, true);
-  table.membership.keep(table.context.ledger.opened(players, state));
+  table.membership.open(table.context.log.head.opened(players, state));
   return table;
 }
 
@@ -196,6 +215,6 @@ export function awaitTable<State, Move>(
   host: User,
 ): Table<State, Move> {
   const table = new JoinedTable(peer, name, rules, true);
-  table.membership.expectSnapshotFrom(host.id);
+  table.membership.seeker.expectSnapshotFrom(host.id);
   return table;
 }

@@ -21,19 +21,25 @@ export const seatNamesOf = ({ table }: Seated) =>
   table.getSnapshot().seats.map((player) => player?.user.name);
 
 export function agree(people: Seated[]): boolean {
-  const views = people.map(({ table }) => {
-    const { phase, seats, state, keeper, term, seq } = table.getSnapshot();
-    return phase === 'open' && JSON.stringify({ seats, state, keeper, term, seq });
-  });
-  return views.every((view) => view && view === views[0]);
+  const snapshots = people.map(({ table }) => table.getSnapshot());
+  if (!snapshots.every(({ phase, seq }) => phase === 'open' && seq === snapshots[0].seq)) return false;
+  const views = snapshots.map(({ seats, state, keeper, term }) =>
+    JSON.stringify({ seats, state, keeper, term }),
+  );
+  return views.every((view) => view === views[0]);
 }
 
 /** People come to the table one by one, so the first keeps it, and those who find no seat watch. */
-export async function tableOf(seats: number, count: number, options: WorldOptions = {}) {
+export async function tableOf(
+  seats: number,
+  count: number,
+  options: WorldOptions = {},
+  rules = listRules(seats),
+) {
   const world = new World(options);
   const people: Seated[] = [];
   for (const machine of await joinSkewed(world, names(count))) {
-    const table = joinTable(machine.peer, 'list', listRules(seats));
+    const table = joinTable(machine.peer, 'list', rules);
     await world.settle(table.ready, 60_000);
     people.push({ machine, table });
   }

@@ -1,0 +1,80 @@
+import { isPresent } from '../per-peer.ts';
+import { type Ballot, compareBallots, isAhead } from './ballot.ts';
+import { Campaign, isWrittenOff, type Victory } from './campaign.ts';
+import type { TableContext } from './context.ts';
+import { MAX_COUNT, type MessageOf } from './messages.ts';
+
+/** One member's part in choosing a keeper: when it stands, and for whom it votes. */
+export class Elections<State, Move> {
+  readonly #context: TableContext<State, Move>;
+  #campaign: Campaign<State, Move> | undefined;
+  #eligibleSinceMs: number | undefined;
+  #isStanding = false;
+
+  constructor(context: TableContext<State, Move>) {
+    this.#context = context;
+  }
+
+  get awaitedIds(): string[] {
+    return this.#campaign?.missingIds() ?? [];
+  }
+
+  poll(wantsOtherKeeper: boolean): Victory<State, Move> | undefined {
+    const { peer, log } = this.#context;
+    this.#isStanding = this.#isOurTurn(wantsOtherKeeper) || Boolean(this.#campaign?.hasVotes);
+    if (!this.#isStanding || !log.promised) return undefined;
+    const { epoch, term } = log.promised;
+    const ballot = { epoch, term: Math.min(term + 1, MAX_COUNT), keeperId: peer.id };
+    this.#campaign ??= new Campaign(this.#context, ballot);
+    const { victory } = this.#campaign;
+    if (!victory) this.#campaign.askForVotes();
+    return victory;
+  }
+
+  count(id: string, message: MessageOf<'vote' | 'abstain'>): void {
+    this.#campaign?.count(id, message);
+  }
+
+  /** Answers a candidate. Returns its ballot if we have voted for it, which binds us. */
+  vote(keeperId: string, message: MessageOf<'elect'>, hasKeeper: boolean): Ballot | undefined {
+    const { log, timings, router, name, sharedMs, send } = this.#context;
+    const [, epoch, term, askedAtMs, logTerm, logKeeperId, seq] = message;
+    const ballot = { epoch, term, keeperId };
+    if (log.ballot && log.ballot.epoch !== epoch)
+      return void router.sendRefusal(keeperId, name, ['abstain', term]);
+    const rivals = [log.promised, this.#isStanding ? this.#campaign?.ballot : undefined];
+    if (rivals.some((rival) => rival?.epoch === epoch && compareBallots(ballot, rival) < 0)) return undefined;
+    // It was held up, so the trouble is with the candidate's link and not with the keeper.
+    if (hasKeeper && sharedMs() - askedAtMs > timings.lagMs) return undefined;
+    const { position } = log;
+    const isOursAhead = log.ballot && isAhead(position, { term: logTerm, keeperId: logKeeperId, seq });
+    void send(keeperId, [
+      'vote',
+      term,
+      isOursAhead ? [position.term, position.keeperId, log.head.pack()] : null,
+    ]);
+    return ballot;
+  }
+
+  /** Call when we follow or keep under a new ballot. */
+  reset(): void {
+    this.#campaign = undefined;
+    this.#eligibleSinceMs = undefined;
+    this.#isStanding = false;
+  }
+
+  /** Members stand one after another: players in seat order or, once none is left, spectators in order of arrival. */
+  #isOurTurn(wantsOtherKeeper: boolean): boolean {
+    const { peer, log, timings } = this.#context;
+    const { playerIds, members } = log.head;
+    const isPlayer = playerIds.includes(peer.id);
+    const isEligible =
+      wantsOtherKeeper && (isPlayer || playerIds.every((id) => isWrittenOff(this.#context, id)));
+    this.#eligibleSinceMs = isEligible ? (this.#eligibleSinceMs ?? peer.clock.now()) : undefined;
+    if (this.#eligibleSinceMs === undefined) return false;
+    const rank = (isPlayer ? playerIds : members.map(({ user }) => user.id))
+      .filter((id) => id !== log.promised?.keeperId && isPresent(peer, id))
+      .indexOf(peer.id);
+    return peer.clock.now() - this.#eligibleSinceMs >= (rank * timings.lagMs) / 2;
+  }
+}

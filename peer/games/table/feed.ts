@@ -1,0 +1,139 @@
+import { isPresent } from '../per-peer.ts';
+import type { Ballot } from './ballot.ts';
+import type { TableContext } from './context.ts';
+import { type Event, MAX_BATCH, type Message } from './messages.ts';
+
+/** All that a keeper tells its members. Each message is the same for everybody who gets it. */
+export class Feed<State, Move> {
+  readonly #context: TableContext<State, Move>;
+  readonly #ballot: Ballot;
+  /** Called as events leave. Returns a bit for each seat that is to acknowledge them. */
+  readonly #onSend: () => number;
+  readonly #needSnapshot: Set<string>;
+  readonly #gettingSnapshot = new Set<string>();
+  readonly #sending = new Set<Promise<unknown>>();
+  #unsent: Event[] = [];
+  #eventsAtMs = Infinity;
+  #gatherUntilMs: number;
+  #cancelTimer = () => {};
+  #stopped = false;
+
+  constructor(context: TableContext<State, Move>, ballot: Ballot, onSend: () => number) {
+    this.#context = context;
+    this.#ballot = ballot;
+    this.#onSend = onSend;
+    this.#gatherUntilMs = context.peer.clock.now();
+    this.#needSnapshot = new Set(this.#others());
+  }
+
+  /** Takes the event that has just become the head of the log. */
+  push(event: Event): void {
+    const { peer, log, timings } = this.#context;
+    const nowMs = peer.clock.now();
+    const waitMs = log.head.canWait() ? timings.batchMs : 0;
+    const sendAtMs = Math.max(nowMs + waitMs, event[0] === 'arrived' ? this.#gatherUntilMs : nowMs);
+    this.#eventsAtMs = Math.min(this.#eventsAtMs, sendAtMs);
+    for (const ids of [this.#needSnapshot, this.#gettingSnapshot]) {
+      for (const id of ids) if (!log.head.member(id)) ids.delete(id);
+    }
+    if (this.#unsent.push(event) === MAX_BATCH) this.#sendEvents();
+    this.schedule();
+  }
+
+  /** A player's leaves at once, so that the moves which follow reach them as events. */
+  sendSnapshotTo(id: string): void {
+    if (id !== this.#context.peer.id && !this.#gettingSnapshot.has(id)) this.#needSnapshot.add(id);
+    if (this.#snapshotsAtMs() === -Infinity) this.#sendDue(this.#context.peer.clock.now());
+    this.schedule();
+  }
+
+  /** Stops keeping events back. */
+  hurry(): void {
+    this.#eventsAtMs = -Infinity;
+    this.schedule();
+  }
+
+  /** Sends the events that were kept back, and then the message. */
+  sendInOrder(ids: readonly string[], message: Message): void {
+    this.#sendEvents();
+    if (ids.some((id) => this.#needSnapshot.has(id))) this.#sendSnapshots();
+    this.#send(ids, message);
+  }
+
+  /** Resolves once all that was pushed has been sent, or has failed to be. */
+  async drain(): Promise<void> {
+    this.#sendEvents();
+    this.#sendSnapshots();
+    await Promise.all(this.#sending);
+  }
+
+  /** Call when time has passed, or somebody may have returned. */
+  schedule(): void {
+    const { peer } = this.#context;
+    this.#cancelTimer();
+    const atMs = Math.min(this.#eventsAtMs, this.#snapshotsAtMs());
+    if (this.#stopped || atMs === Infinity) return;
+    // Even at once is by a timer, so that the events of one step share a message.
+    this.#cancelTimer = peer.clock.after(Math.max(atMs - peer.clock.now(), 0), () => {
+      this.#sendDue(Math.max(atMs, peer.clock.now()));
+      this.schedule();
+    });
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#cancelTimer();
+  }
+
+  #sendDue(nowMs: number): void {
+    if (nowMs >= this.#eventsAtMs) this.#sendEvents();
+    if (nowMs >= this.#snapshotsAtMs()) this.#sendSnapshots();
+  }
+
+  #snapshotsAtMs(): number {
+    const { peer, log } = this.#context;
+    const waiting = [...this.#needSnapshot].filter((id) => isPresent(peer, id));
+    if (waiting.length === 0) return Infinity;
+    return waiting.some((id) => log.head.isPlayer(id)) ? -Infinity : this.#gatherUntilMs;
+  }
+
+  /** The library keeps what is sent to a player who is away, so one who returns misses nothing. */
+  #sendEvents(): void {
+    const { log } = this.#context;
+    const events = this.#unsent.splice(0);
+    this.#eventsAtMs = Infinity;
+    if (events.length === 0) return;
+    const firstSeq = log.head.seq - events.length + 1;
+    const ids = this.#others().filter((id) => !this.#needSnapshot.has(id));
+    this.#send(ids, ['events', this.#ballot.term, firstSeq, this.#onSend(), events]);
+  }
+
+  #sendSnapshots(): void {
+    const { peer, log, timings } = this.#context;
+    const ids = this.#others().filter((id) => isPresent(peer, id) && this.#needSnapshot.delete(id));
+    if (ids.length === 0) return;
+    this.#gatherUntilMs = peer.clock.now() + timings.gatherMs;
+    for (const id of ids) this.#gettingSnapshot.add(id);
+    const { epoch, term } = this.#ballot;
+    this.#send(ids, ['snapshot', epoch, term, log.isolated, log.head.pack()]);
+  }
+
+  /** Players first: on the classic link the order decides who waits. */
+  #others(): string[] {
+    const { peer, log } = this.#context;
+    const ids = new Set([...log.head.playerIds, ...log.head.members.map(({ user }) => user.id)]);
+    return [...ids].filter((id) => id !== peer.id);
+  }
+
+  #send(ids: readonly string[], message: Message): void {
+    const { router, name, log } = this.#context;
+    for (const [id, delivery] of router.sendToAll(ids, name, message)) {
+      const settled = delivery.then((arrived) => {
+        this.#sending.delete(settled);
+        if (message[0] === 'snapshot') this.#gettingSnapshot.delete(id);
+        if (!arrived && log.head.member(id)) this.#needSnapshot.add(id);
+      });
+      this.#sending.add(settled);
+    }
+  }
+}

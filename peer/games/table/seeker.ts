@@ -1,0 +1,74 @@
+import { GameError } from '../errors.ts';
+import { isPresent } from '../per-peer.ts';
+import type { TableContext } from './context.ts';
+
+/** How long a newcomer calls for a table's keeper before it opens the table itself. */
+const SEEK_MS = 3000;
+
+/** Finds a table's keeper, and asks it for a snapshot. */
+export class Seeker<State, Move> {
+  wantsSeat: boolean;
+  readonly #context: TableContext<State, Move>;
+  #asked: { id: string; againAtMs: number } | undefined;
+  #askedAtMs = -Infinity;
+  #openAtMs = -Infinity;
+  /** Whether somebody else opens the table, and sends us its snapshot unasked. */
+  #invited = false;
+
+  constructor(context: TableContext<State, Move>, wantsSeat: boolean) {
+    this.#context = context;
+    this.wantsSeat = wantsSeat;
+    this.waitLonger();
+  }
+
+  get askedId(): string | undefined {
+    return this.#asked?.id;
+  }
+
+  expectSnapshotFrom(id: string): void {
+    this.#invited = true;
+    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
+  }
+
+  waitLonger(): void {
+    this.#openAtMs = this.#context.peer.clock.now() + SEEK_MS;
+  }
+
+  /** Returns whether nobody has the table, so that we are to open it. */
+  poll(): boolean {
+    const { peer, router, clock, name } = this.#context;
+    if (this.#invited) return false;
+    const heard = router.lastAnnouncement(name);
+    const mayBeOpen = peer.users.length > 0 && peer.clock.now() < this.#openAtMs;
+    if (heard && !heard.vacant && isPresent(peer, heard.keeperId)) this.ask(heard.keeperId);
+    // A table whose keeper has gone stays listed until one of its members takes over.
+    else if (heard || mayBeOpen || !clock.isReady) router.seek(name);
+    else return true;
+    return false;
+  }
+
+  ask(id: string): void {
+    const { peer, timings, send } = this.#context;
+    if (this.#asked?.id === id && peer.clock.now() < this.#asked.againAtMs) return;
+    // Another keeper need not wait for the last one's answer, but rivals must not make us flood the room.
+    if (peer.clock.now() < this.#askedAtMs + timings.lagMs / 2) return;
+    const asked = { id, againAtMs: Infinity };
+    this.#asked = asked;
+    this.#askedAtMs = peer.clock.now();
+    void send(id, ['enter', this.wantsSeat]).then((arrived) => {
+      asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
+    });
+  }
+
+  answered(): void {
+    this.#asked = undefined;
+    this.#askedAtMs = -Infinity;
+  }
+
+  /** Gives up on a table that we have not entered. */
+  fail(why: string): void {
+    const { router, name, close } = this.#context;
+    if (this.#asked) router.sendRefusal(this.#asked.id, name, ['bye']);
+    close(new GameError('refused', `The table ${name} ${why}.`));
+  }
+}
