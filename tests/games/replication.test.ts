@@ -114,6 +114,18 @@ test('a newcomer waits for a table that has no keeper, and opens no second one',
   expect(table.getSnapshot()).toMatchObject({ state: [1], mySeat: undefined });
 });
 
+test('a table that a newcomer opened while cut off gives way, however much was played on it', async () => {
+  const { world, people } = await tableOf(3, 2);
+  await world.settle(people[1].table.move(0));
+  const [machine] = await joinSkewed(world, ['late']);
+  machine.cut('both');
+  const table = joinTable(machine.peer, 'list', listRules(3));
+  await world.settle(table.ready.then(() => Promise.all([1, 2, 3].map((move) => table.move(move)))));
+  machine.heal();
+  await world.runUntil(() => agree([...people, { machine, table }]), 60_000);
+  expect(stateOf(people[0])).toEqual([0]);
+});
+
 test('a spectator who opened the table hands it to a player, so that its death holds nobody up', async () => {
   const { world, people } = await tableOf(2, 0);
   for (const machine of await joinSkewed(world, ['watcher', 'player'])) {

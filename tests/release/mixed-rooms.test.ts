@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import * as games from '../../peer/games/index.ts';
+import { listRules } from '../games/support/list-game.ts';
 import { addBlocks, meet, NodePlayer, outcome, randomText, textsOf } from '../scratch/players.ts';
 import { randomBytes } from '../sim/random.ts';
 import { listsAgree, World } from '../sim/world.ts';
@@ -62,6 +64,25 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
       expect(await world.settle(old.peer.request('deaf', 'ping'))).toBe('pong');
     },
   );
+
+  test('neither version enters a table or a match of the other, and each is told why', async () => {
+    const { world, old, today } = await oldAndNew({});
+    const sides = [
+      { peer: old.peer, games: release.games, why: 'is playing by other rules' },
+      { peer: today.peer, games, why: 'is kept by an older version of cloudpost' },
+    ];
+    for (const [host, guest] of [sides, sides.toReversed()]) {
+      const table = host.games.joinTable(host.peer, host.peer.name, listRules(2));
+      await world.settle(table.ready);
+      const { ready } = guest.games.joinTable(guest.peer, host.peer.name, listRules(2));
+      await expect(world.settle(ready, 5000)).rejects.toThrow(guest.why);
+      await world.settle(table.move(1), 1000);
+      expect(table.getSnapshot()).toMatchObject({ state: [1], seats: [{}, undefined], spectators: [] });
+      guest.games.checkersLobby(guest.peer);
+      const invited = host.games.checkersLobby(host.peer).invite(guest.peer.name);
+      await expect(world.settle(invited, 5000)).rejects.toThrow('is not playing checkers');
+    }
+  });
 
   test("the sprite exchanges text with today's library and today's sprite", async () => {
     const world = new World({ faults: { loss: 0.1 } });

@@ -25,6 +25,7 @@ export async function openRelease() {
   const { createPeer } = await load('peer/index.ts');
   return {
     createPeer,
+    games: await load('peer/games/index.ts'),
     starter: readFileSync(join(folder, 'kit/cloudpost.sb3')),
     remove: () => rmSync(folder, { recursive: true }),
   };

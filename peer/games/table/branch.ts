@@ -7,6 +7,8 @@ export interface Branch extends Ballot {
   readonly moves: number;
   /** Seats taken, or 0 if the keeper only watches. */
   readonly seated: number;
+  /** Two players have sat at it together. If not, it may be a table that one peer opened while it was cut off. */
+  readonly wasShared: boolean;
   /** The keeper has lost all its players, and may be the one who is cut off. */
   readonly isolated: boolean;
 }
@@ -18,6 +20,7 @@ export function isPlayedOn({ seated, isolated }: Branch): boolean {
 /** Decides between two epochs, whose terms say nothing of each other. */
 export function beats(a: Branch, b: Branch): boolean {
   if (isPlayedOn(a) !== isPlayedOn(b)) return isPlayedOn(a);
+  if (a.wasShared !== b.wasShared) return a.wasShared;
   return (a.moves - b.moves || a.seated - b.seated || compareBallots(a, b)) > 0;
 }
 
@@ -30,16 +33,18 @@ export interface Announcement extends Branch {
 }
 
 /** The first byte holds the seats taken, and these flags. Version 0.1 set none of them. */
-const FLAG = { current: 0x80, isolated: 0x40, vacant: 0x20 };
+const CURRENT_VERSION = 0x80;
+const FLAGS = { isolated: 0x40, vacant: 0x20, wasShared: 0x10 } as const;
 const SEATED_MASK = 0x0f;
 const HEADER_BYTES = 17;
 
 /** It holds as many of the tags as fit `maxBytes`. */
 export function encodeAnnouncement(announcement: Announcement, maxBytes: number) {
-  const { term, seq, moves, epoch, seated, isolated, vacant, tags } = announcement;
+  const { term, seq, moves, epoch, seated, tags } = announcement;
+  const bit = (flag: keyof typeof FLAGS) => (announcement[flag] ? FLAGS[flag] : 0);
   const words = [term, seq, moves, epoch, ...tags].slice(0, (maxBytes - 1) >> 2);
   const view = new DataView(new ArrayBuffer(1 + 4 * words.length));
-  view.setUint8(0, FLAG.current | (isolated ? FLAG.isolated : 0) | (vacant ? FLAG.vacant : 0) | seated);
+  view.setUint8(0, CURRENT_VERSION | bit('isolated') | bit('vacant') | bit('wasShared') | seated);
   for (const [index, word] of words.entries()) view.setUint32(1 + 4 * index, word);
   return new Uint8Array(view.buffer);
 }
@@ -48,10 +53,11 @@ export function decodeAnnouncement(keeperId: string, data: Data): Announcement |
   if (!(data instanceof Uint8Array) || data.length === 0) return undefined;
   const view = new DataView(data.buffer, data.byteOffset, data.length);
   const flags = view.getUint8(0);
-  if (!(flags & FLAG.current)) return 'outdated';
+  if (!(flags & CURRENT_VERSION)) return 'outdated';
   if (data.length < HEADER_BYTES) return undefined;
   const words = Array.from({ length: (data.length - 1) >> 2 }, (_, index) => view.getUint32(1 + 4 * index));
   const [term = 0, seq = 0, moves = 0, epoch = 0, ...tags] = words;
-  const [isolated, vacant] = [Boolean(flags & FLAG.isolated), Boolean(flags & FLAG.vacant)];
-  return { keeperId, term, seq, moves, epoch, seated: flags & SEATED_MASK, isolated, vacant, tags };
+  const has = (flag: keyof typeof FLAGS) => Boolean(flags & FLAGS[flag]);
+  const standing = { isolated: has('isolated'), vacant: has('vacant'), wasShared: has('wasShared') };
+  return { keeperId, term, seq, moves, epoch, seated: flags & SEATED_MASK, ...standing, tags };
 }

@@ -23,6 +23,7 @@ interface Member {
 interface Contents<State> {
   readonly seq: number;
   readonly moves: number;
+  readonly wasShared: boolean;
   readonly members: readonly Member[];
   readonly state: State;
 }
@@ -31,6 +32,7 @@ interface Contents<State> {
 export class Ledger<State, Move> implements Contents<State> {
   readonly seq: number;
   readonly moves: number;
+  readonly wasShared: boolean;
   readonly members: readonly Member[];
   readonly state: State;
   readonly seats: Seats;
@@ -50,6 +52,7 @@ export class Ledger<State, Move> implements Contents<State> {
     this.state = contents.state;
     this.seats = seatsOf(contents.members, rules.seats);
     this.playerIds = this.seats.flatMap((player) => player?.user.id ?? []);
+    this.wasShared = contents.wasShared || this.playerIds.length > 1;
     this.news = news;
   }
 
@@ -65,17 +68,26 @@ export class Ledger<State, Move> implements Contents<State> {
   }
 
   pack(): PackedLedger {
-    const players: PackedLedger[2] = [];
-    const spectators: PackedLedger[3] = [];
+    const players: PackedLedger[3] = [];
+    const spectators: PackedLedger[4] = [];
     for (const { user, seat, satAtSeq = 0, heldUntilMs = null, request } of this.members) {
       if (seat === undefined) spectators.push([user.id, user.name]);
       else players.push([user.id, user.name, seat, satAtSeq, heldUntilMs, request]);
     }
-    return [this.seq, this.moves, players, spectators, this.#rules.packState?.(this.state) ?? this.state];
+    return [
+      this.seq,
+      this.moves,
+      this.wasShared,
+      players,
+      spectators,
+      this.#rules.packState?.(this.state) ?? this.state,
+    ];
   }
 
   /** `undefined` if the snapshot is malformed. */
-  unpack([seq, moves, players, spectators, packedState]: PackedLedger): Ledger<State, Move> | undefined {
+  unpack([seq, moves, wasShared, players, spectators, packedState]: PackedLedger):
+    | Ledger<State, Move>
+    | undefined {
     const members = [
       ...players.map(([id, name, seat, satAtSeq, heldUntilMs, request]) => {
         return { user: { id, name }, seat, satAtSeq, heldUntilMs: heldUntilMs ?? undefined, request };
@@ -88,7 +100,7 @@ export class Ledger<State, Move> implements Contents<State> {
     } catch {
       return undefined;
     }
-    const ledger = this.#with({ seq, moves, members, state }, [{ kind: 'snapshot', seq }]);
+    const ledger = this.#with({ seq, moves, wasShared, members, state }, [{ kind: 'snapshot', seq }]);
     const isEachOnce = new Set(members.map(({ user }) => user.id)).size === members.length;
     return isEachOnce && ledger.playerIds.length === players.length ? ledger : undefined;
   }
@@ -109,7 +121,7 @@ export class Ledger<State, Move> implements Contents<State> {
 
   branch({ epoch, term, keeperId }: Ballot, isolated: boolean): Branch {
     const seated = this.isPlayer(keeperId) ? this.playerIds.length : 0;
-    return { epoch, term, keeperId, moves: this.moves, seated, isolated };
+    return { epoch, term, keeperId, moves: this.moves, wasShared: this.wasShared, seated, isolated };
   }
 
   seatFor(user: User): number | undefined {
@@ -246,8 +258,8 @@ export class Ledger<State, Move> implements Contents<State> {
   }
 
   #with(changes: Partial<Contents<State>>, news: TableEvent<Move>[]): Ledger<State, Move> {
-    const { seq, moves, members, state } = this;
-    return new Ledger(this.#rules, this.#lagMs, { seq, moves, members, state, ...changes }, news);
+    const { seq, moves, wasShared, members, state } = this;
+    return new Ledger(this.#rules, this.#lagMs, { seq, moves, wasShared, members, state, ...changes }, news);
   }
 }
 
@@ -259,5 +271,10 @@ function seatsOf(members: readonly Member[], seatCount: number): Seats {
 }
 
 export function emptyLedger<State, Move>(rules: Rules<State, Move>, lagMs: number): Ledger<State, Move> {
-  return new Ledger(rules, lagMs, { seq: 0, moves: 0, members: [], state: rules.initial() }, []);
+  return new Ledger(
+    rules,
+    lagMs,
+    { seq: 0, moves: 0, wasShared: false, members: [], state: rules.initial() },
+    [],
+  );
 }

@@ -198,7 +198,9 @@ export class Membership<State, Move> implements TableHandler {
     // The candidate of our choice may have had to start an epoch.
     if (branch.epoch === log.promised.epoch || order === 0) return order >= 0;
     const own = log.branch;
-    if (!own || (isAdrift && isPlayedOn(branch) && branch.moves >= own.moves)) return true;
+    if (!own) return true;
+    // Without a keeper, any branch will do that the same players may have gone on with.
+    if (isAdrift && isPlayedOn(branch) && branch.wasShared && branch.moves >= own.moves) return true;
     return beats(branch, role instanceof Follower && role.isolated ? { ...own, isolated: true } : own);
   }
 

@@ -37,8 +37,15 @@ export type Event = v.InferOutput<typeof event>;
 const listOf = <Item extends v.GenericSchema>(item: Item) => v.pipe(v.array(item), v.maxLength(MAX_MEMBERS));
 // Who, the seat, the number of the event that seated them, until when it is held, and the last request's number.
 const player = v.strictTuple([id, name, count, count, v.nullable(time), count]);
-// The last event's number, the count of moves, the players, the spectators, the state.
-const ledger = v.strictTuple([count, count, listOf(player), listOf(v.strictTuple([id, name])), v.unknown()]);
+// The last event's number, the count of moves, whether two have sat together, the players, the spectators, the state.
+const ledger = v.strictTuple([
+  count,
+  count,
+  v.boolean(),
+  listOf(player),
+  listOf(v.strictTuple([id, name])),
+  v.unknown(),
+]);
 export type PackedLedger = v.InferOutput<typeof ledger>;
 
 const request = v.union([

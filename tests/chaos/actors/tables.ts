@@ -14,10 +14,13 @@ const RULES: Rules<number[], number> = {
   play: (state, move) => [...state, move],
 };
 
+/** A move that resolved has `playerIds`, who were seated then, unless some peer was at a rival table. */
+type Outcome = { error?: Error; playerIds?: string[] };
+
 /** Up to six peers share a table of four seats. Each move is its own index in `moves`. */
 export class Tables implements Actor {
   static chance = () => 0.35;
-  readonly moves: { by: LibraryPeer; mustSucceed: boolean; outcome?: { error?: Error } }[] = [];
+  readonly moves: { by: LibraryPeer; mustSucceed: boolean; outcome?: Outcome }[] = [];
   readonly tables = new Map<LibraryPeer, Table<number[], number>>();
 
   constructor(readonly history: History) {}
@@ -38,12 +41,23 @@ export class Tables implements Actor {
     for (const [by] of this.living) this.#move(by, true);
   }
 
+  #playerIdsOfOnlyTable(table: Table<number[], number>) {
+    const { seats, spectators } = table.getSnapshot();
+    const playerIds = seats.flatMap((player) => player?.user.id ?? []);
+    const memberIds = [...playerIds, ...spectators.map(({ id }) => id)];
+    const hasRival = this.living.some(([, other]) => {
+      const { mySeat, ownId } = other.getSnapshot();
+      return mySeat !== undefined && !memberIds.includes(ownId);
+    });
+    return hasRival ? undefined : playerIds;
+  }
+
   #move(by: LibraryPeer, mustSucceed: boolean) {
     const table = this.tables.get(by);
     if (table?.getSnapshot().mySeat === undefined) return;
     const move: Tables['moves'][number] = { by, mustSucceed };
     table.move(this.moves.push(move) - 1).then(
-      () => (move.outcome = {}),
+      () => (move.outcome = { playerIds: this.#playerIdsOfOnlyTable(table) }),
       (error) => (move.outcome = { error }),
     );
   }

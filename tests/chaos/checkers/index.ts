@@ -6,7 +6,7 @@ import { checkGhosts } from './ghosts.ts';
 import { checkLimits } from './limits.ts';
 import { checkSettlement } from './settlement.ts';
 import { checkLastStates, checkStateOrder } from './states.ts';
-import { checkMoves, checkTablesAgree } from './tables.ts';
+import { checkMoves, checkResolvedMoves, checkTablesAgree } from './tables.ts';
 
 /** Returns a sentence for each broken promise. */
 export type Checker = (history: History) => string[];
@@ -28,6 +28,7 @@ const LIVENESS: Checker[] = [
   checkLastStates,
   checkClocksAgree,
   checkTablesAgree,
+  checkResolvedMoves,
 ];
 
 const RECOVERY_LIMIT_MS = 300_000;

@@ -41,3 +41,16 @@ export function checkTablesAgree(history: History): string[] {
   }
   return faults;
 }
+
+/** A move that resolved among two or more players stays, unless more than one of them has died or left since. */
+export function checkResolvedMoves(history: History): string[] {
+  const { living = [], moves = [] } = history.actor(Tables) ?? {};
+  return moves.flatMap(({ by, outcome }, move) => {
+    const { playerIds = [] } = outcome ?? {};
+    const ended = playerIds.filter((id) => history.find(id)?.endedAtMs !== undefined);
+    if (playerIds.length < 2 || ended.length > 1) return [];
+    return living
+      .filter(([, table]) => !table.getSnapshot().state.includes(move))
+      .map(([{ label }]) => `move ${move} of ${by.label} resolved, but ${label} does not have it`);
+  });
+}
