@@ -134,10 +134,10 @@ test.each([
   const received = (...message: unknown[]) => parseMessage(wire(['table', ...message]))?.message;
   let accepted = 0;
   const property = fc.property(mutationOf(wire({ packed: ledger.pack(), events })), (mutant) => {
-    const snapshot = received('snapshot', 1, 1, false, Object(mutant).packed);
+    const snapshot = received('snapshot', 1, 1, 0, false, Object(mutant).packed);
     const batch = received('events', 1, 1, 0, Object(mutant).events);
     if (snapshot?.[0] !== 'snapshot' || batch?.[0] !== 'events') return;
-    let current = ledger.unpack(snapshot[4]);
+    let current = ledger.unpack(snapshot[5]);
     if (!current) return;
     accepted++;
     for (const event of batch[4]) {

@@ -3,7 +3,7 @@ import { type Ballot, compareBallots } from './ballot.ts';
 
 /** One keeper's version of a table's history. */
 export interface Branch extends Ballot {
-  /** Moves made since the table opened. */
+  /** Moves committed since the table opened. */
   readonly moves: number;
   /** Seats taken, or 0 if the keeper only watches. */
   readonly seated: number;

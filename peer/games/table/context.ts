@@ -23,5 +23,5 @@ export interface TableContext<State, Move> {
   /** Without an error, because we chose to leave. */
   close(error?: GameError): void;
   /** Resolves with whether the message is known to have arrived. */
-  send(id: string, message: Message): Promise<boolean>;
+  send(id: string, message: Message, onWritten?: () => void): Promise<boolean>;
 }

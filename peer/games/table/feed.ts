@@ -115,7 +115,7 @@ export class Feed<State, Move> {
     this.#gatherUntilMs = peer.clock.now() + timings.gatherMs;
     for (const id of ids) this.#gettingSnapshot.add(id);
     const { epoch, term } = this.#ballot;
-    this.#send(ids, ['snapshot', epoch, term, log.isolated, log.head.pack()]);
+    this.#send(ids, ['snapshot', epoch, term, log.committed.moves, log.isolated, log.head.pack()]);
   }
 
   /** Players first: on the classic link the order decides who waits. */

@@ -58,14 +58,18 @@ export class Follower<State, Move> {
   /** Time for which we were offline or asleep is not the keeper's silence. */
   resume(): void {
     this.#heardAtMs = this.#context.peer.clock.now();
-    if (this.#undelivered) this.#undelivered.sinceMs = this.#heardAtMs;
+    if (this.#undelivered) this.#undelivered.sinceMs = Math.max(this.#undelivered.sinceMs, this.#heardAtMs);
   }
 
   async request(request: Request): Promise<boolean> {
     if (!this.isInStep) return false;
-    const undelivered = { sinceMs: this.#context.peer.clock.now() };
+    const { peer, send } = this.#context;
+    const undelivered = { sinceMs: Infinity };
     this.#undelivered = undelivered;
-    const arrived = await this.#context.send(this.ballot.keeperId, request);
+    // The wait for our turn on a busy link is no fault of the keeper's.
+    const arrived = await send(this.ballot.keeperId, request, () => {
+      undelivered.sinceMs = Math.min(undelivered.sinceMs, peer.clock.now());
+    });
     if (this.#undelivered === undelivered) this.#undelivered = undefined;
     return arrived;
   }

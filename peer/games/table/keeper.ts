@@ -11,7 +11,7 @@ import type { Ledger } from './ledger.ts';
 import type { Event, Request } from './messages.ts';
 import { Quorum } from './quorum.ts';
 
-/** Past this, newcomers have to ask again. Moves stop long before. */
+/** Past this, moves wait and newcomers have to ask again. */
 const MAX_PENDING = 256;
 
 /** The role that puts a table's events in order. It has no say in what is legal: every member checks that. */
@@ -36,15 +36,14 @@ export class Keeper<State, Move> {
     this.#quorum = new Quorum(context, ballot.term);
     this.#feed = new Feed(context, ballot, () => this.#quorum.noteSend());
     this.#dueTimer = new DueTimer(context, () => {
-      if (this.#mayPlay() && this.#record((_, nowMs) => ['due', nowMs])) this.#advance();
+      if (this.#isPrompt() && this.#record((_, nowMs) => ['due', nowMs])) this.#advance();
     });
     this.#quorum.noteSend();
     if (ballot.term > 1) this.#dueTimer.postpone();
   }
 
-  /** Whether there are other players, and all of them are missing. */
   get isAlone(): boolean {
-    return this.#quorum.backupIds.length > 0 && !this.#quorum.hasBackupInReach;
+    return this.#quorum.isOutOfReach;
   }
 
   tick(): void {
@@ -57,7 +56,7 @@ export class Keeper<State, Move> {
     if (!log.isolated) this.#isolation = undefined;
     const reminder = this.#quorum.pollReminder();
     if (reminder) this.#feed.sendInOrder(this.#quorum.backupIds, reminder);
-    if (!this.#mayPlay()) this.#dueTimer.postpone();
+    if (!this.#isPrompt()) this.#dueTimer.postpone();
     this.#feed.schedule();
     this.#advance();
   }
@@ -111,8 +110,17 @@ export class Keeper<State, Move> {
   #mayPlay(): boolean {
     const { peer, log } = this.#context;
     return (
-      isOnline(peer) && !log.isolated && !this.#quorum.isStalled && log.head.member(peer.id) !== undefined
+      isOnline(peer) &&
+      !log.isolated &&
+      !this.isAlone &&
+      log.pending.length < MAX_PENDING &&
+      log.head.member(peer.id) !== undefined
     );
+  }
+
+  /** Whether the players' moves would have reached us by now. */
+  #isPrompt(): boolean {
+    return this.#mayPlay() && this.#quorum.waitedMs <= this.#context.timings.lagMs;
   }
 
   #advance(): void {

@@ -119,9 +119,9 @@ export class Ledger<State, Move> implements Contents<State> {
     return keeperWatches ? [...this.playerIds, keeperId] : this.playerIds;
   }
 
-  branch({ epoch, term, keeperId }: Ballot, isolated: boolean): Branch {
+  branch({ epoch, term, keeperId }: Ballot, moves: number, isolated: boolean): Branch {
     const seated = this.isPlayer(keeperId) ? this.playerIds.length : 0;
-    return { epoch, term, keeperId, moves: this.moves, wasShared: this.wasShared, seated, isolated };
+    return { epoch, term, keeperId, moves, wasShared: this.wasShared, seated, isolated };
   }
 
   seatFor(user: User): number | undefined {

@@ -34,7 +34,7 @@ export class Log<State, Move> {
   }
 
   get branch(): Branch | undefined {
-    return this.ballot && this.committed.branch(this.ballot, this.isolated);
+    return this.ballot && this.head.branch(this.ballot, this.committed.moves, this.isolated);
   }
 
   /** Commits the oldest pending events for as long as they pass the test. */

@@ -204,7 +204,7 @@ export class Membership<State, Move> implements TableHandler {
     return beats(branch, role instanceof Follower && role.isolated ? { ...own, isolated: true } : own);
   }
 
-  #onSnapshot(keeperId: string, [, epoch, term, isolated, packed]: MessageOf<'snapshot'>): void {
+  #onSnapshot(keeperId: string, [, epoch, term, moves, isolated, packed]: MessageOf<'snapshot'>): void {
     const { peer, log } = this.#context;
     const { seeker } = this;
     const ledger = log.head.unpack(packed);
@@ -213,10 +213,10 @@ export class Membership<State, Move> implements TableHandler {
     }
     const ballot = { epoch, term, keeperId };
     const me = ledger?.member(peer.id);
-    if (!ledger || !me || !this.#prefers(ledger.branch(ballot, isolated))) return;
+    if (!ledger || !me || !this.#prefers(ledger.branch(ballot, moves, isolated))) return;
     const follower = Object.assign(new Follower(this.#context, ballot), { isolated });
     this.#become(follower);
-    seeker.answered();
+    seeker.answeredBy(keeperId);
     if (me.seat !== undefined) follower.acknowledge(ledger.seq);
     // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
     else if (ledger.seatFor(me.user) === undefined) seeker.wantsSeat = false;

@@ -62,8 +62,8 @@ const message = v.union([
   v.strictTuple([v.literal('bye')]),
   // The term, the first event's number, one bit for each seat that is to acknowledge, the events.
   v.strictTuple([v.literal('events'), count, count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),
-  // The epoch, the term, whether the keeper is isolated. Every player acknowledges it.
-  v.strictTuple([v.literal('snapshot'), count, count, v.boolean(), ledger]),
+  // The epoch, the term, the moves committed, whether the keeper is isolated. Every player acknowledges it.
+  v.strictTuple([v.literal('snapshot'), count, count, count, v.boolean(), ledger]),
   // The term, and the last event that we hold.
   v.strictTuple([v.literal('ack'), count, count]),
   // It gives no reason, since no peer's own words are ever shown. Number 0 turns a newcomer away from a full table.

@@ -12,6 +12,8 @@ export class Quorum<State, Move> {
   readonly #ackedSeqs = new Map<string, number>();
   /** What has been sent and not committed: up to which event, and when. */
   #unconfirmed: { seq: number; atMs: number; askedAll: boolean }[] = [];
+  /** So that a link which is merely slow is not loaded with reminders. */
+  #usualWaitMs = 0;
   #lastAckedId: string | undefined;
 
   constructor(context: TableContext<State, Move>, term: number) {
@@ -32,11 +34,15 @@ export class Quorum<State, Move> {
     return this.backupIds.some((id) => isPresent(this.#context.peer, id));
   }
 
-  /** Whether an event that was numbered now would only pile up. */
-  get isStalled(): boolean {
-    const { peer, timings } = this.#context;
-    const waitedMs = peer.clock.now() - (this.#unconfirmed[0]?.atMs ?? Infinity);
-    return this.backupIds.length > 0 && (!this.hasBackupInReach || waitedMs > timings.lagMs);
+  /** Whether there are other players, and all of them are missing. */
+  get isOutOfReach(): boolean {
+    return this.backupIds.length > 0 && !this.hasBackupInReach;
+  }
+
+  /** For how long the oldest event that was sent has gone without an acknowledgement. */
+  get waitedMs(): number {
+    const nowMs = this.#context.peer.clock.now();
+    return nowMs - (this.#unconfirmed[0]?.atMs ?? nowMs);
   }
 
   /** Notes that the log is being sent, and picks the seat that is to acknowledge it. One is enough. */
@@ -52,9 +58,10 @@ export class Quorum<State, Move> {
 
   /** A message for all the backups, if the one that was asked is slow to answer. */
   pollReminder(): Message | undefined {
-    const { peer, log, timings } = this.#context;
+    const { log, timings } = this.#context;
     const [oldest] = this.#unconfirmed;
-    if (!oldest || oldest.askedAll || peer.clock.now() - oldest.atMs < timings.lagMs / 2) return undefined;
+    if (!oldest || oldest.askedAll || this.waitedMs < Math.max(timings.lagMs / 2, this.#usualWaitMs * 2))
+      return undefined;
     for (const sent of this.#unconfirmed) sent.askedAll = true;
     return ['events', this.#term, log.head.seq + 1, EVERY_SEAT, []];
   }
@@ -67,10 +74,15 @@ export class Quorum<State, Move> {
   }
 
   commit(): void {
-    const { log } = this.#context;
+    const { log, timings } = this.#context;
     for (const id of this.#ackedSeqs.keys()) if (!log.head.isPlayer(id)) this.#ackedSeqs.delete(id);
     log.commitWhile((next) => this.#isSafe(next));
     const firstPendingSeq = log.pending[0]?.seq ?? Infinity;
+    const [oldest] = this.#unconfirmed;
+    if (oldest && oldest.seq < firstPendingSeq) {
+      // One outage must not slow the reminders down for long.
+      this.#usualWaitMs = Math.min(this.waitedMs, 2 * Math.max(this.#usualWaitMs, timings.lagMs / 4));
+    }
     this.#unconfirmed = this.#unconfirmed.filter(({ seq }) => seq >= firstPendingSeq);
   }
 

@@ -1,5 +1,5 @@
 import type { User } from '../../../protocol/user.ts';
-import type { Beacon, Data, Peer } from '../../index.ts';
+import type { Beacon, Data, Peer, SendOptions } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { type Observable, View } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';
@@ -19,6 +19,8 @@ import type { ListedTable } from './types.ts';
 const MAX_JOINED_TABLES = 32;
 const MAX_LISTED_TABLES = 256;
 const BEACON_BYTES = 60;
+
+type Outgoing = Message | typeof OUTDATED_REFUSAL;
 
 export interface TableHandler {
   onMessage(from: User, message: Message): void;
@@ -89,8 +91,9 @@ export class Router {
   }
 
   /** Resolves with whether the message is known to have arrived. */
-  send(id: string, name: string, message: Message | typeof OUTDATED_REFUSAL): Promise<boolean> {
-    return this.#peer.notify(id, TABLE_TOPIC, [name, ...message]).then(
+  send(id: string, name: string, message: Outgoing, onWritten?: () => void): Promise<boolean> {
+    const onProgress: SendOptions['onProgress'] = ({ stage }) => stage === 'sent' && onWritten?.();
+    return this.#peer.notify(id, TABLE_TOPIC, [name, ...message], { onProgress }).then(
       () => {
         this.presence.noteDelivery();
         return true;
@@ -105,7 +108,7 @@ export class Router {
   }
 
   /** One such answer to a peer is on its way at a time, so that a flood cannot fill our queue. */
-  sendRefusal(id: string, name: string, message: Message | typeof OUTDATED_REFUSAL): void {
+  sendRefusal(id: string, name: string, message: Outgoing): void {
     if (this.#refusing.has(id)) return;
     this.#refusing.add(id);
     void this.send(id, name, message).then(() => this.#refusing.delete(id));

@@ -1,15 +1,19 @@
+import { LruMap } from '../../../common/lru-map.ts';
 import { GameError } from '../errors.ts';
 import { isPresent } from '../per-peer.ts';
 import type { TableContext } from './context.ts';
 
 /** How long a newcomer calls for a table's keeper before it opens the table itself. */
 const SEEK_MS = 3000;
+const MAX_ASKED = 16;
 
 /** Finds a table's keeper, and asks it for a snapshot. */
 export class Seeker<State, Move> {
   wantsSeat: boolean;
+  /** The keeper whom we asked last. */
+  askedId: string | undefined;
   readonly #context: TableContext<State, Move>;
-  #asked: { id: string; againAtMs: number } | undefined;
+  readonly #againAtMs = new LruMap<string, number>(MAX_ASKED);
   #askedAtMs = -Infinity;
   #openAtMs = -Infinity;
   /** Whether somebody else opens the table, and sends us its snapshot unasked. */
@@ -21,13 +25,10 @@ export class Seeker<State, Move> {
     this.waitLonger();
   }
 
-  get askedId(): string | undefined {
-    return this.#asked?.id;
-  }
-
   expectSnapshotFrom(id: string): void {
     this.#invited = true;
-    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
+    this.askedId = id;
+    this.#againAtMs.set(id, this.#context.peer.clock.now() + this.#context.timings.retryMs);
   }
 
   waitLonger(): void {
@@ -49,26 +50,27 @@ export class Seeker<State, Move> {
 
   ask(id: string): void {
     const { peer, timings, send } = this.#context;
-    if (this.#asked?.id === id && peer.clock.now() < this.#asked.againAtMs) return;
-    // Another keeper need not wait for the last one's answer, but rivals must not make us flood the room.
-    if (peer.clock.now() < this.#askedAtMs + timings.lagMs / 2) return;
-    const asked = { id, againAtMs: Infinity };
-    this.#asked = asked;
-    this.#askedAtMs = peer.clock.now();
+    const nowMs = peer.clock.now();
+    // Rival keepers must not make us flood the room.
+    if (nowMs < (this.#againAtMs.get(id) ?? -Infinity) || nowMs < this.#askedAtMs + timings.lagMs / 2) return;
+    this.askedId = id;
+    this.#askedAtMs = nowMs;
+    this.#againAtMs.set(id, Infinity);
     void send(id, ['enter', this.wantsSeat]).then((arrived) => {
-      asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
+      const waitMs = arrived ? timings.retryMs : timings.lagMs;
+      if (this.#againAtMs.has(id)) this.#againAtMs.set(id, peer.clock.now() + waitMs);
     });
   }
 
-  answered(): void {
-    this.#asked = undefined;
+  answeredBy(id: string): void {
+    this.#againAtMs.delete(id);
     this.#askedAtMs = -Infinity;
   }
 
   /** Gives up on a table that we have not entered. */
   fail(why: string): void {
     const { router, name, close } = this.#context;
-    if (this.#asked) router.sendRefusal(this.#asked.id, name, ['bye']);
+    if (this.askedId !== undefined) router.sendRefusal(this.askedId, name, ['bye']);
     close(new GameError('refused', `The table ${name} ${why}.`));
   }
 }

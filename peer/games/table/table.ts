@@ -50,7 +50,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       absences: new Absences(peer),
       sharedMs: () => Math.ceil(this.clock.now()),
       close: (error) => this.#close(error),
-      send: (id, message) => router.send(id, name, message),
+      send: (id, message, onWritten) => router.send(id, name, message, onWritten),
     };
     this.#holds = new LocalHolds(this.context);
     this.membership = new Membership(this.context, wantsSeat);
