@@ -161,7 +161,7 @@ test('a stranger who sends mutated game messages and random beacons crashes nobo
   await world.run(10_000);
   const messages = [black.id, 'buzzer-main'].flatMap((name) => [
     [name, 'hello', false],
-    [name, 'enter', false],
+    [name, 'enter', false, false],
     [name, 'ack', 1, 2],
     [name, 'elect', 1, 2, 0, 1, alice.peer.id, 1],
     [name, 'vote', 2, null],

@@ -68,9 +68,10 @@ export class Keeper<State, Move> {
     if (outageMs > timings.silenceMs && log.head.isPlayer(peer.id)) this.#seatAgain(peer.id, ownUser(peer));
   }
 
-  welcome(user: User, wantsSeat: boolean): void {
+  welcome(user: User, wantsSeat: boolean, mayBeInStep = false): void {
     const { log, presence, router, name } = this.#context;
-    if (log.pending.length >= MAX_PENDING) return;
+    // What a member lacks is on its way, and a snapshot would only load a slow link further.
+    if (log.pending.length >= MAX_PENDING || (mayBeInStep && log.head.member(user.id))) return;
     if (!log.head.member(user.id)) {
       const formerId = log.head.playerIds.find((id) => presence.currentId(id) === user.id);
       if (formerId !== undefined) this.#seatAgain(formerId, user);

@@ -85,7 +85,7 @@ export class Membership<State, Move> implements TableHandler {
     if (isLater) this.#promise(announcement);
     const role = this.#role;
     const isOwn = role instanceof Follower && isSameBallot(role.ballot, announcement);
-    if (!isOwn || role.hear(announcement)) this.seeker.ask(announcement.keeperId);
+    if (!isOwn || role.hear(announcement)) this.seeker.ask(announcement.keeperId, isOwn && role.isInStep);
   }
 
   onMessage(from: User, message: Message): void {
@@ -216,7 +216,7 @@ export class Membership<State, Move> implements TableHandler {
     if (!ledger || !me || !this.#prefers(ledger.branch(ballot, moves, isolated))) return;
     const follower = Object.assign(new Follower(this.#context, ballot), { isolated });
     this.#become(follower);
-    seeker.answeredBy(keeperId);
+    seeker.answered();
     if (me.seat !== undefined) follower.acknowledge(ledger.seq);
     // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
     else if (ledger.seatFor(me.user) === undefined) seeker.wantsSeat = false;
@@ -235,7 +235,7 @@ export class Membership<State, Move> implements TableHandler {
 
   #onMemberMessage(keeper: Keeper<State, Move>, from: User, message: Message): void {
     if (this.#leaving) return;
-    if (message[0] === 'enter') keeper.welcome(from, message[1]);
+    if (message[0] === 'enter') keeper.welcome(from, message[1], message[2]);
     else if (message[0] === 'bye') keeper.dismiss(from.id);
     else if (message[0] === 'ack') keeper.acknowledge(from.id, message[1], message[2]);
     else if (message[0] === 'move' || message[0] === 'sit') keeper.take(from.id, message);

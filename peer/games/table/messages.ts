@@ -57,8 +57,8 @@ export type Request = v.InferOutput<typeof request>;
 
 const message = v.union([
   request,
-  // Asks for a snapshot, and perhaps a seat.
-  v.strictTuple([v.literal('enter'), v.boolean()]),
+  // Asks for a snapshot, and perhaps a seat; or, if the last is true, for one only in case we are no longer a member.
+  v.strictTuple([v.literal('enter'), v.boolean(), v.boolean()]),
   v.strictTuple([v.literal('bye')]),
   // The term, the first event's number, one bit for each seat that is to acknowledge, the events.
   v.strictTuple([v.literal('events'), count, count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),

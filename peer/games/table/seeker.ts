@@ -1,20 +1,15 @@
-import { LruMap } from '../../../common/lru-map.ts';
 import { GameError } from '../errors.ts';
 import { isPresent } from '../per-peer.ts';
 import type { TableContext } from './context.ts';
 
 /** How long a newcomer calls for a table's keeper before it opens the table itself. */
 const SEEK_MS = 3000;
-const MAX_ASKED = 16;
 
 /** Finds a table's keeper, and asks it for a snapshot. */
 export class Seeker<State, Move> {
   wantsSeat: boolean;
-  /** The keeper whom we asked last. */
-  askedId: string | undefined;
   readonly #context: TableContext<State, Move>;
-  readonly #againAtMs = new LruMap<string, number>(MAX_ASKED);
-  #askedAtMs = -Infinity;
+  #asked: { id: string; againAtMs: number } | undefined;
   #openAtMs = -Infinity;
   /** Whether somebody else opens the table, and sends us its snapshot unasked. */
   #invited = false;
@@ -25,10 +20,13 @@ export class Seeker<State, Move> {
     this.waitLonger();
   }
 
+  get askedId(): string | undefined {
+    return this.#asked?.id;
+  }
+
   expectSnapshotFrom(id: string): void {
     this.#invited = true;
-    this.askedId = id;
-    this.#againAtMs.set(id, this.#context.peer.clock.now() + this.#context.timings.retryMs);
+    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
   }
 
   waitLonger(): void {
@@ -48,23 +46,20 @@ export class Seeker<State, Move> {
     return false;
   }
 
-  ask(id: string): void {
+  /** One question is open at a time, so that rival keepers do not make us flood the room. */
+  ask(id: string, mayBeInStep = false): void {
     const { peer, timings, send } = this.#context;
-    const nowMs = peer.clock.now();
-    // Rival keepers must not make us flood the room.
-    if (nowMs < (this.#againAtMs.get(id) ?? -Infinity) || nowMs < this.#askedAtMs + timings.lagMs / 2) return;
-    this.askedId = id;
-    this.#askedAtMs = nowMs;
-    this.#againAtMs.set(id, Infinity);
-    void send(id, ['enter', this.wantsSeat]).then((arrived) => {
-      const waitMs = arrived ? timings.retryMs : timings.lagMs;
-      if (this.#againAtMs.has(id)) this.#againAtMs.set(id, peer.clock.now() + waitMs);
+    const last = this.#asked;
+    if (last && peer.clock.now() < last.againAtMs && (last.id === id || isPresent(peer, last.id))) return;
+    const asked = { id, againAtMs: Infinity };
+    this.#asked = asked;
+    void send(id, ['enter', this.wantsSeat, mayBeInStep]).then((arrived) => {
+      asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
     });
   }
 
-  answeredBy(id: string): void {
-    this.#againAtMs.delete(id);
-    this.#askedAtMs = -Infinity;
+  answered(): void {
+    this.#asked = undefined;
   }
 
   /** Gives up on a table that we have not entered. */
