@@ -77,6 +77,11 @@ export class Endpoint {
     return this.#joining.answersDueAtMs;
   }
 
+  /** No input can bring a write forward to before this. */
+  get restsUntilMs(): number {
+    return Math.max(this.#nextWriteAtMs, this.#link.restsUntilMs);
+  }
+
   /** After `leave`: whether the goodbyes are written and the lock is given back. */
   hasLeft(nowMs: number): boolean {
     return !this.#link.isEngaged && !this.#linkParts.frames.wantsWrite('all', nowMs);

@@ -107,13 +107,13 @@ export class States implements Part {
 
 /** Gathers one user's states, and lets through only those that are newer than all before. */
 class StateReader {
-  readonly #compressors: Compressors;
+  readonly #codec: ParcelCodec;
   #version: number | undefined;
   /** `undefined` once this version has been delivered. */
   #parts: (string | undefined)[] | undefined;
 
   constructor(compressors: Compressors) {
-    this.#compressors = compressors;
+    this.#codec = new ParcelCodec(compressors);
   }
 
   /** Throws if the state is malformed. */
@@ -130,7 +130,7 @@ class StateReader {
     if (this.#parts.includes(undefined)) return undefined;
     const parcel = this.#parts.join('');
     this.#parts = undefined;
-    const [payload] = new ParcelCodec(this.#compressors).read(parcel, MAX_STATE_BYTES);
+    const payload = this.#codec.readAlone(parcel, MAX_STATE_BYTES);
     return payload && fromPayload(payload);
   }
 }

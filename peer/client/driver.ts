@@ -49,6 +49,12 @@ export class Driver {
     this.#wakeAt(this.#endpoint.deadlineMs(this.#clock.now()));
   }
 
+  /** Finding the next step means a look at every user, which a crowd's frames should not each cost. */
+  handleFramesRead(): void {
+    if (this.#timer && this.#timer.atMs <= this.#endpoint.restsUntilMs) this.deliver();
+    else this.drain();
+  }
+
   stop(): void {
     this.#isStopped = true;
     this.#timer?.cancel();

@@ -145,7 +145,7 @@ export class Session {
       if (this.emitter.has('variable')) this.emitter.emit('variable', { name, value, own: false });
       this.driver.deliver();
     }
-    this.driver.drain();
+    this.driver.handleFramesRead();
   }
 
   #handleDisconnect(error: CloudpostError, failures: number): void {

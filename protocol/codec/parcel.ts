@@ -120,18 +120,23 @@ export class ParcelCodec {
   }
 
   /** Throws unless `parcel` is exactly one good parcel. One in a codec that we lack is skipped. */
-  read(parcel: string, limitBytes = MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES): Payload[] {
+  read(parcel: string): Payload[] {
+    const payload = this.readAlone(parcel, MAX_MESSAGE_BYTES + MAX_ENVELOPE_BYTES);
+    if (!payload) return [];
+    this.remember(payload);
+    return payload.kind === PAYLOAD_KIND.bundle ? unbundle(payload.bytes) : [payload];
+  }
+
+  /** The same for a parcel that is part of no stream. A bundle is left whole. */
+  readAlone(parcel: string, limitBytes: number): Payload | undefined {
     if (measureParcel(parcel) !== parcel.length) throw new RangeError('not one parcel');
     const kind = numberAt(parcel, 1, 1);
     const body = parcel.slice(PREFIX_DIGITS + numberAt(parcel, 2, 1));
     const isBundle = kind === PAYLOAD_KIND.bundle;
     const maxBytes = Math.min(isBundle ? MAX_BUNDLE_BYTES : limitBytes, body.length * MAX_BYTES_PER_DIGIT);
     const bytes = this.#decode(numberAt(parcel, 0, 1), body, maxBytes);
-    if (!bytes) return [];
-    const payload = { kind, bytes };
-    if (bytes.length > maxBytes) throw new RangeError('message too large');
-    this.remember(payload);
-    return isBundle ? unbundle(payload.bytes) : [payload];
+    if (bytes && bytes.length > maxBytes) throw new RangeError('message too large');
+    return bytes && { kind, bytes };
   }
 
   #decode(codec: number, body: string, maxBytes: number): Uint8Array | undefined {

@@ -34,5 +34,5 @@ export function decodeText(digits: string): Uint8Array {
     if (at > digits.length || byte < 0 || byte > 255) throw new RangeError('not the text codec');
     bytes[count] = byte;
   }
-  return bytes.slice(0, count);
+  return count === bytes.length ? bytes : bytes.slice(0, count);
 }

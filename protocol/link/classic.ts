@@ -34,6 +34,7 @@ type Turn =
 
 /** The original protocol: claim the lock, wait, read back, write the fields, await the handshake, release. */
 export class ClassicLink implements Link {
+  readonly restsUntilMs = -Infinity;
   readonly hasOneRecipient = true;
   readonly #writeIntervalMs: number;
   readonly #answerCrowd: Crowd;

@@ -19,6 +19,11 @@ export class Crowd {
     this.#random = random;
   }
 
+  /** The turn that has been drawn, if one has. */
+  get drawnTurnAtMs(): number {
+    return this.#turnAtMs ?? -Infinity;
+  }
+
   handleFrame(writer: number, nowMs: number): void {
     const heard = this.#heardAtMsByWriter;
     if (heard.size < MAX_COUNTED_WRITERS || heard.has(writer)) heard.set(writer, nowMs);

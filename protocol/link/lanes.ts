@@ -38,6 +38,10 @@ export class LanesLink implements Link {
     return this.#crowd.intervalMs;
   }
 
+  get restsUntilMs(): number {
+    return this.#crowd.drawnTurnAtMs;
+  }
+
   handleConnect(): void {}
 
   handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined {

@@ -44,6 +44,8 @@ export interface LockView {
 export interface Link {
   /** The pause that the link wants between this peer's writes. */
   readonly intervalMs: number;
+  /** No input can bring a write forward to before this. */
+  readonly restsUntilMs: number;
   /** Whether it holds or claims anything that it should give back before the socket closes. */
   readonly isEngaged: boolean;
   /** How long a message may go without progress before it fails. */

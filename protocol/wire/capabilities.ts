@@ -32,15 +32,16 @@ export function capabilitiesOf(
   announced?: Partial<Announced>,
 ): Capabilities {
   const isFull = reads >= READS.deflate;
-  return {
-    ...(Object.fromEntries(ANNOUNCED.map((name) => [name, announced?.[name] ?? 0])) as Announced),
+  const capabilities = {
     limitBytes,
     anyData: isFull,
     deflate: isFull,
     brotli: reads >= READS.brotli,
     longFrames: isFull,
     holdsEarlySegments: isFull,
-  };
+  } as Capabilities;
+  for (const name of ANNOUNCED) capabilities[name] = announced?.[name] ?? 0;
+  return capabilities;
 }
 
 /** All that every peer can read. */
@@ -52,10 +53,9 @@ export const capabilitiesKind: RecordKind<CapabilitiesRecord> = {
   encode: (record) => ANNOUNCED.map((name) => record[name] ?? 0).join(''),
   decode(body) {
     const digits = body.digits();
-    return {
-      type: 'capabilities',
-      ...Object.fromEntries(ANNOUNCED.map((name, at) => [name, Number(digits[at] ?? 0)])),
-    };
+    const record: CapabilitiesRecord = { type: 'capabilities' };
+    for (const [at, name] of ANNOUNCED.entries()) record[name] = Number(digits[at] ?? 0);
+    return record;
   },
   watch(record, writer) {
     const names = ANNOUNCED.filter((name) => record[name]);

@@ -1,6 +1,7 @@
 import CRC32 from 'crc-32';
 
 export const CRC_DIGITS = 10;
+const ZERO = '0'.charCodeAt(0);
 
 /** Throws if it does not fit, since one digit too many would shift every field after it. */
 export function pad(value: number, width: number): string {
@@ -9,7 +10,10 @@ export function pad(value: number, width: number): string {
 }
 
 export function numberAt(digits: string, start: number, width: number): number {
-  return Number(digits.slice(start, start + width));
+  const end = Math.min(start + width, digits.length);
+  let value = 0;
+  for (let at = start; at < end; at++) value = value * 10 + (digits.charCodeAt(at) - ZERO);
+  return value;
 }
 
 export function isDigits(text: string): boolean {
