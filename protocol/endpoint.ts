@@ -1,6 +1,7 @@
 import { Beacons } from './beacons.ts';
 import { Channels } from './channel/channels.ts';
 import { Compression } from './channel/compression.ts';
+import { LossSigns } from './channel/loss-signs.ts';
 import type { Compressors, Precompressed } from './codec/compressors.ts';
 import type { ErrorCode } from './errors.ts';
 import type { EndpointEvent, ReceivedMessage, Send, Stats } from './events.ts';
@@ -179,6 +180,7 @@ export class Endpoint {
     const frame = this.#link.handleVariable(name, value, nowMs);
     if (typeof frame === 'object') {
       stats.framesRead++;
+      this.part(LossSigns).handleFrame(frame);
       this.#roster.handleFrame(frame, nowMs);
     } else if (frame === 'junk' || frame === 'unreadable') {
       stats[frame]++;

@@ -16,6 +16,9 @@ export const PROFILES: Record<ProfileName, Profile> = {
   turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerVariable: 1 },
 };
 
+/** A frame this long may spend a whole write interval on a slow link. */
+export const LONG_FRAME_DIGITS = 1200;
+
 /** A socket that lasted this long was a success, whatever ended it. */
 export const STEADY_SOCKET_MS = 3000;
 

@@ -2,6 +2,7 @@ import { FrameBuilder } from './frame-builder.ts';
 import type { FrameScope, FrameSource, PackedFrame } from './link/link.ts';
 import type { Context, Part } from './part.ts';
 import { Heartbeat } from './roster/heartbeat.ts';
+import { FRAME_COUNT_MODULUS } from './wire/fields.ts';
 import { FRAME_HEADER_DIGITS } from './wire/frame.ts';
 
 const isIn = (scope: FrameScope, { writes }: Part): boolean =>
@@ -37,10 +38,11 @@ export class Packer implements FrameSource {
       if (frame.overflowed && turn > 0) leftOut ??= part;
     }
     this.#leftOut.set(scope, leftOut);
+    for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
     if (frame.digits === '') heartbeat.fillEmptyFrame(frame);
     else for (const part of parts) part.fillSpareRoom?.(frame);
     heartbeat.handleOwnFrame(frame);
-    const count = ++this.#counts[scope] % 10;
+    const count = ++this.#counts[scope] % FRAME_COUNT_MODULUS;
     return { contents: `${this.#context.roster.self.alias}${count}${frame.digits}`, records: frame.records };
   }
 

@@ -15,6 +15,8 @@ export interface Part {
   /** When it next wants a frame of its own: `-Infinity` for now, and `Infinity` for never. */
   writeAtMs?(): number;
   fill?(frame: FrameBuilder): void;
+  /** Adds what is worth a write only when no other part has a use for it. */
+  fillIdleWrite?(frame: FrameBuilder): void;
   /** Adds what is not worth a write of its own. */
   fillSpareRoom?(frame: FrameBuilder): void;
   /** When it next needs `handleTime`. */

@@ -6,8 +6,10 @@ import { Seal } from '../protocol/wire/seal.ts';
 import type { Computer } from './computer.ts';
 
 /** The real derivation is slow on purpose, and runs outside simulated time. */
-export const quickSeal: Runtime['seal'] = async (id, secret, room) =>
-  new Seal(createHash('sha256').update(`${room}:${secret}`).digest(), id);
+export const quickKey = (secret: string, room: string): Buffer =>
+  createHash('sha256').update(`${room}:${secret}`).digest();
+
+export const quickSeal: Runtime['seal'] = async (id, secret, room) => new Seal(quickKey(secret, room), id);
 
 /** The thread pool would answer outside simulated time. */
 const compressors = nodeCompressors({

@@ -136,7 +136,7 @@ export class Channel {
   #startPairing(): void {
     const seqno = firstSeqno(this.member.mine, this.member.theirs);
     this.receiver = new Receiver(seqno, this.#context.compressors);
-    this.#sender = new Sender(seqno, this.#outbox, this.member, this.#onSpan);
+    this.#sender = new Sender(seqno, this.#outbox, this.member, this.#context, this.#onSpan);
   }
 
   readonly #onSpan: SpanListener = (span: Span, fate) => {

@@ -1,6 +1,10 @@
 import type { FrameBuilder } from '../frame-builder.ts';
+import { LONG_FRAME_DIGITS } from '../limits.ts';
+import type { Context } from '../part.ts';
 import type { Member } from '../roster/contact.ts';
 import { bodyRoom } from '../wire/fields.ts';
+import { CongestionWindow, type Departure } from './congestion-window.ts';
+import { Copies } from './copies.ts';
 import type { Cut, Outbox, Span } from './outbox.ts';
 import {
   type Acknowledgement,
@@ -21,11 +25,18 @@ const BACKOFF_GROWTH = 1.5;
 /** For a recipient who takes segments only in order. */
 const IN_ORDER_WINDOW_SEGMENTS = 4;
 
+/** A segment with no digits. Sockets keep their order, so its arrival shows what became of those before it. */
+const MARKER: Cut = { digits: '', starts: false, spans: [] };
+
 interface Transmission extends Cut {
-  readonly firstSentAtMs: number;
+  readonly departure: Departure;
+  /** Of the first write or the latest retry. Copies do not count. */
   sentAtMs: number;
+  copies: number;
   state: 'in-flight' | 'lost' | 'held';
 }
+
+const digitsIn = (segments: Cut[]): number => segments.reduce((sum, { digits }) => sum + digits.length, 0);
 
 export type SpanListener = (span: Span, fate: 'sent' | 'retrying' | 'confirmed') => void;
 
@@ -35,17 +46,24 @@ export class Sender {
   timeouts = 0;
   readonly #outbox: Outbox;
   readonly #recipient: Member;
+  readonly #context: Context;
   readonly #onSpan: SpanListener;
+  readonly #congestion: CongestionWindow;
   readonly #window: SendWindow<Transmission>;
   #progressAtMs = -Infinity;
+  #answeredAtMs = -Infinity;
+  #owesMarker = false;
+  #markedAtMs = -Infinity;
   #backoffs = 0;
   #retriedInARow = 0;
 
-  constructor(firstSeqno: number, outbox: Outbox, recipient: Member, onSpan: SpanListener) {
+  constructor(firstSeqno: number, outbox: Outbox, recipient: Member, context: Context, onSpan: SpanListener) {
     this.#window = new SendWindow(firstSeqno);
     this.#outbox = outbox;
     this.#recipient = recipient;
+    this.#context = context;
     this.#onSpan = onSpan;
+    this.#congestion = new CongestionWindow(recipient.roundTrip.ms);
   }
 
   get isEmpty(): boolean {
@@ -57,7 +75,7 @@ export class Sender {
   }
 
   get wantsWrite(): boolean {
-    return this.#canCut || this.#window.segments.some(({ state }) => state === 'lost');
+    return this.#owesMarker || this.#canCut || this.#window.segments.some(({ state }) => state === 'lost');
   }
 
   get unconfirmedSpans(): Span[] {
@@ -72,18 +90,23 @@ export class Sender {
       if (!this.#write(frame, segment, 'retrying')) return { retried, fresh: 0 };
       retried++;
     }
-    if (!this.#canCut) return { retried, fresh: 0 };
+    const canCut = this.#canCut;
+    if (!canCut && !this.#owesMarker) return { retried, fresh: 0 };
     const roomDigits = bodyRoom(frame.room(this.#recipient.capabilities)) - DATA_HEADER_DIGITS;
     if (roomDigits < SMALLEST_CUT_DIGITS) {
       frame.overflowed = true;
       return { retried, fresh: 0 };
     }
-    const times = { firstSentAtMs: frame.atMs, sentAtMs: frame.atMs };
-    this.#write(
-      frame,
-      this.#window.push({ ...this.#outbox.cut(roomDigits), ...times, state: 'in-flight' }),
-      'sent',
-    );
+    const { atMs } = frame;
+    const inFlightDigits = this.#inFlightDigits;
+    const mostDigits = this.#congestion.segmentDigits(inFlightDigits, this.#context.link.intervalMs, atMs);
+    const cut = canCut ? this.#outbox.cut(Math.min(roomDigits, mostDigits)) : MARKER;
+    const departure = this.#congestion.handleSent(cut.digits.length, inFlightDigits, atMs);
+    const segment = this.#window.push({ ...cut, departure, sentAtMs: atMs, copies: 0, state: 'in-flight' });
+    this.#write(frame, segment, 'sent');
+    if (this.#owesMarker) this.#markedAtMs = atMs;
+    this.#owesMarker = false;
+    if (canCut) this.#context.part(Copies).add(segment, this.#recipient);
     return { retried, fresh: 1 };
   }
 
@@ -91,11 +114,13 @@ export class Sender {
   handleAck(ack: Acknowledgement, nowMs: number): boolean {
     const match = this.#window.match(ack);
     if (!match) return false;
+    this.#answeredAtMs = nowMs;
     const confirmed = this.#window.slide(match.count);
     const arrived = [...confirmed, ...match.held].filter(({ state }) => state !== 'held');
     for (const segment of arrived) segment.state = 'held';
     if (arrived.length > 0) this.#learnFrom(arrived, nowMs);
-    if (arrived.length + confirmed.length > 0) {
+    if (confirmed.length > 0 || digitsIn(arrived) > 0) {
+      this.#owesMarker = false;
       this.#progressAtMs = nowMs;
       this.timeouts = 0;
     }
@@ -106,17 +131,25 @@ export class Sender {
   /** `slackMs` is how long the recipient may have to wait for its turn to write. */
   retryAtMs(slackMs: number): number {
     const oldest = this.#window.segments[0];
-    if (!oldest || oldest.state === 'lost') return Infinity;
+    if (!oldest || oldest.state === 'lost' || this.#owesMarker) return Infinity;
     const { roundTrip } = this.#recipient;
     const timeoutMs = roundTrip.timeoutMs + slackMs;
     const longestMs = Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs, 2 * roundTrip.ms);
     const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** this.#backoffs, longestMs);
-    return Math.max(oldest.sentAtMs, this.#progressAtMs) + waitMs;
+    return Math.max(oldest.sentAtMs, this.#progressAtMs, this.#markedAtMs) + waitMs;
   }
 
   handleTimeout(): void {
     this.timeouts++;
     this.#backoffs++;
+    const { segments } = this.#window;
+    const { digits, sentAtMs } = segments[0] as Transmission;
+    // A long segment may only be slow, and then a retry would add to the queue that holds it up.
+    if (digits.length >= LONG_FRAME_DIGITS && segments.length < WINDOW_SEGMENTS) {
+      this.#owesMarker = true;
+      return;
+    }
+    if (this.#answeredAtMs < sentAtMs) this.#recipient.loss.handleTimeout();
     this.retryOldest();
   }
 
@@ -129,7 +162,12 @@ export class Sender {
   get #canCut(): boolean {
     const { segments, digitCount } = this.#window;
     const most = this.#recipient.capabilities.holdsEarlySegments ? WINDOW_SEGMENTS : IN_ORDER_WINDOW_SEGMENTS;
-    return segments.length < most && digitCount < WINDOW_DIGITS && this.#outbox.hasDigits;
+    const hasRoom = segments.length < most && digitCount < WINDOW_DIGITS;
+    return hasRoom && this.#outbox.hasDigits && this.#congestion.hasRoom(this.#inFlightDigits);
+  }
+
+  get #inFlightDigits(): number {
+    return digitsIn(this.#window.segments.filter(({ state }) => state !== 'held'));
   }
 
   #write(frame: FrameBuilder, segment: Segment & Transmission, fate: 'sent' | 'retrying'): boolean {
@@ -145,19 +183,23 @@ export class Sender {
   /** The newest arrival gives the round trip, and shows that whatever was sent before it is lost. */
   #learnFrom(arrived: Transmission[], nowMs: number): void {
     const newest = arrived.reduce((a, b) => (b.sentAtMs >= a.sentAtMs ? b : a));
-    const { roundTrip, capabilities } = this.#recipient;
+    const { roundTrip, loss, capabilities } = this.#recipient;
+    const firstSentAtMs = newest.departure.atMs;
     const elapsedMs = Math.max(0, nowMs - newest.sentAtMs);
-    const wasRetried = newest.sentAtMs !== newest.firstSentAtMs;
-    if (wasRetried) roundTrip.limit(nowMs - newest.firstSentAtMs);
+    const wasRetried = newest.sentAtMs !== firstSentAtMs;
+    const arrivedDigits = digitsIn(arrived);
+    this.#congestion.handleArrival(arrivedDigits, wasRetried ? undefined : newest.departure, nowMs);
+    // Just after a loss, it is probably a copy that is being acknowledged.
+    if (wasRetried || (newest.copies > 0 && loss.isLossJustSeen)) roundTrip.limit(nowMs - firstSentAtMs);
     else roundTrip.measure(elapsedMs);
     // An acknowledgement that does not come a round trip after the retry may be for an earlier copy. The link
     // may then be slower than we think, so the back-off stays until a segment gets through unrepeated.
     const isForLastCopy = !wasRetried || (elapsedMs > 0.4 * roundTrip.ms && elapsedMs < roundTrip.timeoutMs);
     this.#retriedInARow = wasRetried ? (this.#retriedInARow % SUSPICIOUS_RUN_OF_RETRIES) + 1 : 0;
-    if (isForLastCopy && this.#retriedInARow < SUSPICIOUS_RUN_OF_RETRIES) this.#backoffs = 0;
+    if (arrivedDigits > 0 && isForLastCopy && this.#retriedInARow < SUSPICIOUS_RUN_OF_RETRIES)
+      this.#backoffs = 0;
     // If the recipient drops what comes early, all that followed a lost segment is lost too.
-    const arrivedAtMs =
-      isForLastCopy || !capabilities.holdsEarlySegments ? newest.sentAtMs : newest.firstSentAtMs;
+    const arrivedAtMs = isForLastCopy || !capabilities.holdsEarlySegments ? newest.sentAtMs : firstSentAtMs;
     for (const segment of this.#window.segments) {
       if (segment.state === 'in-flight' && segment.sentAtMs < arrivedAtMs) segment.state = 'lost';
     }

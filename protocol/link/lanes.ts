@@ -1,3 +1,4 @@
+import { LONG_FRAME_DIGITS } from '../limits.ts';
 import type { Frame, Unread } from '../wire/frame.ts';
 import { Crowd } from './crowd.ts';
 import type { Link, LinkParts, LockView, Write } from './link.ts';
@@ -7,6 +8,8 @@ import { LANE_VARIABLES } from './variables.ts';
 export const LANE_IDLE_MS = 1000;
 /** Raising it lets a dead end of a socket, or a stuck recipient, hold a send for longer. */
 const PATIENCE_MS = 120_000;
+/** By then a long frame has been passed on, and would only slow the snapshots of those who join. */
+const LONG_FRAME_LIFE_MS = 10_000;
 
 interface Lane {
   readonly variable: string;
@@ -26,6 +29,8 @@ export class LanesLink implements Link {
   });
   readonly #crowd: Crowd;
   #own: Lane | undefined;
+  /** The lane that we last stepped off. */
+  #second: Lane | undefined;
   #hasHeardFrame = false;
 
   constructor(parts: LinkParts) {
@@ -65,6 +70,7 @@ export class LanesLink implements Link {
   pollWrite(nowMs: number): Write | undefined {
     if (nowMs < this.writeAtMs(nowMs)) return undefined;
     const { frames, roster, profile, wrapping, trace } = this.#parts;
+    this.#stepOffLongFrame(nowMs);
     const lane = this.#chooseLane(nowMs);
     const { contents, records } = frames.pack('all', wrapping.capacity(profile.valueDigits), nowMs);
     const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [roster.nameOf(r.to)] : [])));
@@ -95,6 +101,19 @@ export class LanesLink implements Link {
     lane.usedAtMs = nowMs;
   }
 
+  /** On a slow uplink the next frame reaches the server just behind a long one, and in the same lane would replace it. */
+  #stepOffLongFrame(nowMs: number): void {
+    const { roster, room, random } = this.#parts;
+    const second = this.#second?.holder === roster.self.alias ? this.#second : undefined;
+    const needsClearing = second && isLong(second) && nowMs - second.usedAtMs > LONG_FRAME_LIFE_MS;
+    if (!this.#own || !(isLong(this.#own) || needsClearing)) return;
+    const free = this.#lanes.filter(
+      (lane) => lane !== this.#own && isFree(lane, nowMs) && room.allows(lane.variable),
+    );
+    const next = second ?? (free.length > 2 ? free[Math.floor(random() * free.length)] : undefined);
+    if (next) [this.#own, this.#second] = [next, this.#own];
+  }
+
   #chooseLane(nowMs: number): Lane {
     const { room, random, trace } = this.#parts;
     if (this.#own && room.allows(this.#own.variable)) return this.#own;
@@ -112,6 +131,8 @@ export class LanesLink implements Link {
     return lane;
   }
 }
+
+const isLong = ({ value = '' }: Lane): boolean => value.length >= LONG_FRAME_DIGITS;
 
 function isFree(lane: Lane, nowMs: number): boolean {
   return nowMs - lane.usedAtMs >= LANE_IDLE_MS;

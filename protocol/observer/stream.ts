@@ -63,7 +63,7 @@ export class OverheardStream {
     const { from, to } = this.#pair();
     const words = `segment ${seqno} for ${to.name}`;
     const text = isRetry
-      ? `${from.name} retries ${words}`
+      ? `${from.name} repeats ${words}`
       : `${from.name} writes ${words} (${digitCount} digits)`;
     this.#report({ type: isRetry ? 'retry' : 'data', from, to, seqno, digitCount }, text);
     if (this.#receiver && ahead(this.#next, seqno) > WINDOW_SEGMENTS) this.#skip('missed');

@@ -1,5 +1,6 @@
 import type { User } from '../user.ts';
 import type { Capabilities } from '../wire/capabilities.ts';
+import { LossHistory } from './loss-history.ts';
 import type { HelloRecord } from './records.ts';
 import { RoundTrip } from './round-trip.ts';
 import { Suspicion } from './suspicion.ts';
@@ -64,6 +65,7 @@ export class Member {
   readonly capabilities: Capabilities;
   readonly user: User;
   readonly roundTrip = new RoundTrip();
+  readonly loss = new LossHistory();
   readonly suspicion: Suspicion;
   alias: number;
   mine: number;

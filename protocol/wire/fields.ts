@@ -14,6 +14,7 @@ export const KIND = {
   /** Its body begins with a subtype, so that it stands for a hundred more kinds: 800 to 899. */
   extended: 8,
   capabilities: 800,
+  missed: 840,
 } as const;
 
 export const WIDTH = {
@@ -29,6 +30,9 @@ export const WIDTH = {
   part: 2,
   stamp: 12,
 } as const;
+
+/** A frame's count is one digit. */
+export const FRAME_COUNT_MODULUS = 10;
 
 /** In the length field: the real length follows. Only frames of over 256 digits need it. */
 export const LONG = 999;

@@ -12,6 +12,8 @@ const SHORTEST_SEALED_DIGITS = 81;
 
 export interface Frame {
   from: number;
+  /** Goes up by one with each of the sender's frames, so a gap shows a loss. */
+  count: number;
   records: FrameRecord[];
   /** In a private room: who sealed it, and when, on that peer's own clock. */
   seal?: { id: string; writtenAtMs: number };
@@ -32,7 +34,7 @@ export function decodeContents(contents: string): Frame | 'junk' {
   if (contents.length < FRAME_HEADER_DIGITS || contents[0] === '0') return 'junk';
   try {
     const records = decodeRecords(contents.slice(FRAME_HEADER_DIGITS));
-    return { from: numberAt(contents, 0, WIDTH.alias), records };
+    return { from: numberAt(contents, 0, WIDTH.alias), count: numberAt(contents, WIDTH.alias, 1), records };
   } catch {
     return 'junk';
   }

@@ -1,4 +1,5 @@
 import { beaconKind } from '../beacons.ts';
+import { missedKind } from '../channel/loss-signs.ts';
 import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
 import { stateKind } from '../states.ts';
@@ -7,7 +8,16 @@ import { pad } from './digits.ts';
 import { Fields, KIND, LONG, type RecordKind, WIDTH } from './fields.ts';
 
 /** The codec, the endpoint and `watch` all learn of a record kind from this list. */
-const KINDS = [helloKind, greetingsKind, capabilitiesKind, beaconKind, stateKind, dataKind, ackKind] as const;
+const KINDS = [
+  helloKind,
+  greetingsKind,
+  capabilitiesKind,
+  beaconKind,
+  stateKind,
+  dataKind,
+  ackKind,
+  missedKind,
+] as const;
 
 export type FrameRecord = ReturnType<(typeof KINDS)[number]['decode']>;
 export const RECORD_KINDS: readonly RecordKind<FrameRecord>[] = KINDS;

@@ -38,7 +38,7 @@ test.each(vectors.firstSeqno)('the first seqno for $epochs', ({ epochs, seqno })
 
 test.each(vectors.frames)('$about', ({ from, count, records, value }) => {
   expect(openWrapping.wrap(`${from}${count}${records.map(encodeRecord).join('')}`)).toBe(value);
-  expect(openWrapping.unwrap(value)).toEqual({ from, records });
+  expect(openWrapping.unwrap(value)).toEqual({ from, count, records });
 });
 
 test.each(vectors.claims)('a claim', ({ alias, waitedMs, nowMs, value }) => {

@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { quickKey } from '../../simulator/runtime.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** Version 0.1.0. */
@@ -23,9 +24,12 @@ export async function openRelease() {
   execFileSync(process.execPath, ['--import', 'tsx', 'peer/scratch/kit/build.ts', 'kit'], { cwd: folder });
   const load = (path) => import(join(folder, path));
   const { createPeer } = await load('peer/index.ts');
+  // A seal also decodes the records, so today's would show it kinds that it skips.
+  const { Seal } = await load('protocol/wire/seal.ts');
+  const seal = async (id, secret, room) => new Seal(quickKey(secret, room), id);
   return {
-    createPeer,
     games: await load('peer/games/index.ts'),
+    createPeer: (options) => createPeer({ ...options, runtime: { ...options.runtime, seal } }),
     starter: readFileSync(join(folder, 'kit/cloudpost.sb3')),
     remove: () => rmSync(folder, { recursive: true }),
   };

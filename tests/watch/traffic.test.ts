@@ -35,7 +35,12 @@ describe.each(LINKS)('on %s', (link) => {
     expect(field('goodbye', 'from')).toMatchObject([{ name: 'bob', id: bob.peer.id }]);
     expect(field('claim', 'text')).toContainEqual(expect.stringMatching(/^alice claims ☁ /));
     const expected = ['connected', 'link', 'hello', 'greeting', 'claim', 'data', 'message', 'ack', 'state'];
-    expected.push('beacon', 'heartbeat', 'goodbye', ...(link === 'classic' ? ['release', 'handshake'] : []));
+    expected.push(
+      'beacon',
+      'heartbeat',
+      'goodbye',
+      ...(link === 'classic' ? ['release', 'handshake'] : ['retry']),
+    );
     expect(new Set(sightings.map(({ type }) => type))).toEqual(new Set(expected));
     expect(watcher.link).toBe(link);
     expect(sent.map(({ method }) => method)).toEqual(['handshake']);
@@ -49,7 +54,7 @@ describe.each(LINKS)('on %s', (link) => {
     await world.runUntil(() => field('retry', 'text').length > 0);
     bob.heal();
     await world.settle(sent);
-    expect(field('retry', 'text')[0]).toMatch(/^alice retries segment \d+ for bob$/);
+    expect(field('retry', 'text')[0]).toMatch(/^alice repeats segment \d+ for bob$/);
     expect(field('message', 'data')).toEqual(['Wazzup!']);
   });
 
