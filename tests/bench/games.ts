@@ -1,11 +1,13 @@
-import { autoplayCheckers, checkersBot, checkersLobby } from '../../peer/games/index.ts';
+import { autoplayCheckers, checkersBot, checkersLobby, joinTable } from '../../peer/games/index.ts';
 import type { LinkName } from '../../peer/index.ts';
 import { raceTrial } from '../games/support/buzzer-trials.ts';
 import { chaoticGame } from '../games/support/checkers-trials.ts';
 import { agreementTrial, handoverTrial, settledRoom } from '../games/support/clock-trials.ts';
-import { joinSkewed, percentile } from '../games/support/room.ts';
-import { LINKS, World } from '../sim/world.ts';
-import { type Figure, overSeeds, sum } from './figure.ts';
+import { agree, listRules, tableOf } from '../games/support/list-game.ts';
+import { addSkewed, joinSkewed, percentile } from '../games/support/room.ts';
+import { carryOnTrial, faultyGame, slowGames } from '../games/support/table-trials.ts';
+import { LINKS, names, World } from '../sim/world.ts';
+import { atMost, type Figure, overSeeds, sum, usedHeapMiB } from './figure.ts';
 
 const ms = (value: number) => `${value.toFixed(1)} ms`;
 
@@ -98,6 +100,55 @@ async function checkersPace(link: LinkName): Promise<Figure> {
   };
 }
 
+async function resolvedMoves(count: number): Promise<Figure> {
+  const trials = await overSeeds(count, (seed) => faultyGame({ seed }));
+  const broken = sum(trials.map(({ undone, resolvedWhileCutOff }) => undone.length + resolvedWhileCutOff));
+  const name = `Moves undone, or resolved while cut off, of ${sum(trials.map(({ resolved }) => resolved))} in ${count} faulty games`;
+  return atMost(0, name, broken);
+}
+
+async function carryingOn(): Promise<Figure> {
+  const timesMs = await overSeeds(120, (seed) => carryOnTrial({ seed }));
+  return atMost(10, "From a keeper's fault to the others' moves resolving, at worst", Math.max(...timesMs) / 1000, 's');
+}
+
+async function slowLink(): Promise<Figure> {
+  const trials = await overSeeds(50, (seed) => slowGames({ seed }));
+  const name = `Games abandoned, of ${sum(trials.map(({ games }) => games))}, when the delay jumps to 10 s for two minutes`;
+  return atMost(0, name, sum(trials.map(({ abandoned }) => abandoned)));
+}
+
+async function crowdedTable(): Promise<Figure> {
+  const timesMs = await overSeeds(5, async (seed) => {
+    const world = new World({ seed });
+    const machines = await joinSkewed(world, names(30));
+    await world.run(5000);
+    const people = machines.map((machine) => ({ machine, table: joinTable(machine.peer, 'list', listRules(8)) }));
+    return world.runUntil(() => agree(people));
+  });
+  return atMost(8, '30 peers enter one table at once, at worst', Math.max(...timesMs) / 1000, 's');
+}
+
+/** Two players stay. Every half minute a visitor comes, sits or watches, and then leaves, reloads or is killed. */
+async function tableHeap(): Promise<Figure> {
+  const rules = { ...listRules(4), play: (_state: number[], move: number) => [move] };
+  const { world, people } = await tableOf(4, 2, { faults: { loss: 0.05 } }, rules);
+  const heapMiB: number[] = [];
+  for (let visit = 1; visit <= 2880; visit++) {
+    const machine = addSkewed(world, 'visitor', { resumeKey: `visitor ${visit >> 1}` });
+    const table = joinTable(machine.peer, 'list', rules);
+    void machine.peer.join();
+    for (const mover of [table, people[visit % 2].table]) mover.ready.then(() => mover.move(visit)).catch(() => {});
+    await world.run(10_000);
+    if (world.random() < 0.5) machine.kill();
+    else void table.leave().then(() => machine.peer.close());
+    await world.run(20_000);
+    world.machines.length = 0;
+    if (visit % 480 === 0) heapMiB.push(usedHeapMiB());
+  }
+  return atMost(1, 'Heap growth at a table from hour 4 to hour 24, with 2,880 visitors', heapMiB[5] - heapMiB[0], 'MiB');
+}
+
 export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const link of LINKS) {
@@ -114,5 +165,6 @@ export async function measure(): Promise<Figure[]> {
       await checkersPace(link),
     );
   }
+  figures.push(await carryingOn(), await slowLink(), await crowdedTable(), await tableHeap(), await resolvedMoves(2000));
   return figures;
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { joinTable } from '../../peer/games/index.ts';
+import { joinTable, listTables } from '../../peer/games/index.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
 import { joinSkewed } from './support/room.ts';
 import { faultyGame, strike } from './support/table-trials.ts';
@@ -112,6 +112,17 @@ test('a newcomer waits for a table that has no keeper, and opens no second one',
   const table = joinTable(peer, 'list', listRules(2));
   await world.settle(table.ready, 40_000);
   expect(table.getSnapshot()).toMatchObject({ state: [1], mySeat: undefined });
+});
+
+test('a newcomer who is cut off as it asks for a snapshot opens no second table', async () => {
+  const { world } = await tableOf(3, 2);
+  const [machine] = await joinSkewed(world, ['late']);
+  await world.runUntil(() => listTables(machine.peer).getSnapshot().length > 0);
+  machine.cut('both');
+  world.clock.after(30_000, () => machine.heal());
+  const table = joinTable(machine.peer, 'list', listRules(3));
+  await world.settle(table.ready, 70_000);
+  expect(table.getSnapshot().mySeat).toBe(2);
 });
 
 test('a table that a newcomer opened while cut off gives way, however much was played on it', async () => {

@@ -45,7 +45,7 @@ export function autoplayCheckers(match: CheckersMatch, options: CheckersBotOptio
   });
 }
 
-/** Accepts every invitation and plays the games, several at once if need be. */
+/** Accepts every invitation, resumes what a restart interrupted, and plays the games, several at once if need be. */
 export function checkersBot(peer: Peer, options: CheckersBotOptions = {}): Bot {
   withDefaults(options);
   const lobby = checkersLobby(peer);
@@ -58,18 +58,21 @@ export function checkersBot(peer: Peer, options: CheckersBotOptions = {}): Bot {
     options.onMatch?.(match);
     autoplayCheckers(match, options);
     runBot(match, ({ phase, mySide, players }) => {
-      if (phase === 'playing') return undefined;
+      if (phase === 'joining' || phase === 'playing') return undefined;
       const stays = mySide !== undefined && players?.[otherSide(mySide)].presence !== 'gone';
       const act = () => match.leave().then(() => matches.delete(match));
       return { key: `leave ${stays}`, atMs: match.clock.now() + (stays ? LINGER_MS : 0), act };
     });
   };
   const acceptNext = () => {
+    const [interrupted] = lobby.getSnapshot().resumable;
+    if (interrupted) play(lobby.resume(interrupted));
     const [invitation] = lobby.getSnapshot().invitations;
     invitation?.accept().then(play, () => invitation.decline());
   };
   const unsubscribe = lobby.subscribe(() => void Promise.resolve().then(acceptNext));
-  for (const _ of lobby.getSnapshot().invitations) acceptNext();
+  const { invitations, resumable } = lobby.getSnapshot();
+  for (const _ of [...invitations, ...resumable]) acceptNext();
   return {
     stop() {
       stopped = true;

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LruMap } from '../../../common/lru-map.ts';
 import type { User } from '../../../protocol/user.ts';
 import type { Data, Peer } from '../../index.ts';
 import { sharedClock } from '../clock/shared-clock.ts';
@@ -7,8 +8,9 @@ import { View } from '../observable.ts';
 import { oncePerPeer, ownUser, tagOf, whenClosed } from '../per-peer.ts';
 import { listTables } from '../table/router.ts';
 import { awaitTable, hostTable, joinTable } from '../table/table.ts';
+import type { Table } from '../table/types.ts';
 import { Match } from './match.ts';
-import { checkersRules, newMatch, turnLength } from './table-rules.ts';
+import { type Action, checkersRules, type MatchState, newMatch, turnLength } from './table-rules.ts';
 import type {
   CheckersLobby,
   CheckersMatch,
@@ -24,6 +26,7 @@ const TABLE_PREFIX = 'ck-';
 const INVITATION_MS = 60_000;
 const MAX_INVITATIONS_FROM_ONE = 4;
 const MAX_INVITED = 32;
+const MAX_ENTERED = 256;
 
 const message = v.strictTuple([
   v.picklist(['invite', 'accept', 'decline', 'withdraw']),
@@ -52,6 +55,8 @@ const namePrefixOf = (hostId: string) => `${TABLE_PREFIX}${tagOf(hostId).toStrin
 class Lobby implements CheckersLobby {
   readonly #peer: Peer;
   readonly #open = new Map<string, State & { cancelTimer(): void }>();
+  /** A game that we have left stays listed for a moment, and is not one to resume. */
+  readonly #entered = new LruMap<string, true>(MAX_ENTERED);
   readonly #view = new View(() => this.#snapshot());
   readonly getSnapshot = this.#view.getSnapshot;
   readonly subscribe = this.#view.subscribe;
@@ -100,7 +105,7 @@ class Lobby implements CheckersLobby {
       this.#end(id, 'begun');
       const players = [ownUser(peer), guest];
       const state = newMatch(players, turnMs, Math.ceil(sharedClock(peer).now()));
-      return new Match(hostTable(peer, id, checkersRules, { players, state }));
+      return this.#enterGame(id, () => hostTable(peer, id, checkersRules, { players, state }));
     } finally {
       signal?.removeEventListener('abort', withdraw);
     }
@@ -108,7 +113,11 @@ class Lobby implements CheckersLobby {
 
   watch(game: ListedGame | string): CheckersMatch {
     const id = typeof game === 'string' ? game.trim() : game.id;
-    return new Match(joinTable(this.#peer, id, checkersRules, { spectate: true }));
+    return this.#enterGame(id, () => joinTable(this.#peer, id, checkersRules, { spectate: true }));
+  }
+
+  resume({ id }: ListedGame): CheckersMatch {
+    return this.#enterGame(id, () => joinTable(this.#peer, id, checkersRules));
   }
 
   close(): void {
@@ -159,6 +168,7 @@ class Lobby implements CheckersLobby {
   async #accept(host: User, id: string): Promise<CheckersMatch> {
     if (this.#open.get(id)?.phase !== 'received')
       throw new GameError('withdrawn', 'That invitation is no longer open.');
+    this.#entered.set(id, true);
     const table = awaitTable(this.#peer, id, checkersRules, host);
     await new Promise((resolve, reject) => {
       this.#enter(id, { phase: 'accepted', other: host, reject });
@@ -195,14 +205,25 @@ class Lobby implements CheckersLobby {
     this.#view.changed();
   }
 
+  /** Noted first, since a table that we open is listed before the call returns. */
+  #enterGame(id: string, join: () => Table<MatchState | null, Action>): CheckersMatch {
+    this.#entered.set(id, true);
+    const match = new Match(join());
+    this.#view.changed();
+    return match;
+  }
+
   #snapshot(): LobbySnapshot {
     const open = [...this.#open.values()];
+    const games = listTables(this.#peer)
+      .getSnapshot()
+      .flatMap(({ name, players }) => (name.startsWith(TABLE_PREFIX) ? { id: name, players } : []));
+    const hasOurSeat = ({ players }: ListedGame) => players.some(({ id }) => id === this.#peer.id);
     return {
       invitations: open.flatMap((state) => (state.phase === 'received' ? state.invitation : [])),
       invited: open.flatMap(({ phase, other }) => (phase === 'sent' && other) || []),
-      games: listTables(this.#peer)
-        .getSnapshot()
-        .flatMap(({ name, players }) => (name.startsWith(TABLE_PREFIX) ? { id: name, players } : [])),
+      games,
+      resumable: games.filter((game) => hasOurSeat(game) && !this.#entered.has(game.id)),
     };
   }
 }

@@ -76,6 +76,8 @@ export interface LobbySnapshot {
   /** Those whose answer we wait for. */
   readonly invited: readonly User[];
   readonly games: readonly ListedGame[];
+  /** Games in which a seat is held for us, because this peer replaces one of their players. */
+  readonly resumable: readonly ListedGame[];
 }
 
 export interface InviteOptions {
@@ -93,6 +95,8 @@ export interface CheckersLobby extends Observable<LobbySnapshot> {
   invite(to: User | string, options?: InviteOptions): Promise<CheckersMatch>;
   /** Returns at once, in the phase `joining`. */
   watch(game: ListedGame | string): CheckersMatch;
+  /** Takes our seat again in one of the `resumable` games. Returns at once, in the phase `joining`. */
+  resume(game: ListedGame): CheckersMatch;
   /** Declines and withdraws what is open. Matches go on until they are left. */
   close(): void;
 }

@@ -1,6 +1,7 @@
 import { GameError } from '../errors.ts';
 import { isPresent } from '../per-peer.ts';
 import type { TableContext } from './context.ts';
+import { SEAT_HOLD_MS } from './timings.ts';
 
 /** How long a newcomer calls for a table's keeper before it opens the table itself. */
 const SEEK_MS = 3000;
@@ -9,7 +10,7 @@ const SEEK_MS = 3000;
 export class Seeker<State, Move> {
   wantsSeat: boolean;
   readonly #context: TableContext<State, Move>;
-  #asked: { id: string; againAtMs: number } | undefined;
+  #asked: { id: string; atMs: number; againAtMs: number } | undefined;
   #openAtMs = -Infinity;
   /** Whether somebody else opens the table, and sends us its snapshot unasked. */
   #invited = false;
@@ -26,7 +27,8 @@ export class Seeker<State, Move> {
 
   expectSnapshotFrom(id: string): void {
     this.#invited = true;
-    this.#asked = { id, againAtMs: this.#context.peer.clock.now() + this.#context.timings.retryMs };
+    const atMs = this.#context.peer.clock.now();
+    this.#asked = { id, atMs, againAtMs: atMs + this.#context.timings.retryMs };
   }
 
   waitLonger(): void {
@@ -38,7 +40,7 @@ export class Seeker<State, Move> {
     const { peer, router, clock, name } = this.#context;
     if (this.#invited) return false;
     const heard = router.lastAnnouncement(name);
-    const mayBeOpen = peer.users.length > 0 && peer.clock.now() < this.#openAtMs;
+    const mayBeOpen = this.#awaitsAnswer() || (peer.users.length > 0 && peer.clock.now() < this.#openAtMs);
     if (heard && !heard.vacant && isPresent(peer, heard.keeperId)) this.ask(heard.keeperId);
     // A table whose keeper has gone stays listed until one of its members takes over.
     else if (heard || mayBeOpen || !clock.isReady) router.seek(name);
@@ -51,7 +53,7 @@ export class Seeker<State, Move> {
     const { peer, timings, send } = this.#context;
     const last = this.#asked;
     if (last && peer.clock.now() < last.againAtMs && (last.id === id || isPresent(peer, last.id))) return;
-    const asked = { id, againAtMs: Infinity };
+    const asked = { id, atMs: peer.clock.now(), againAtMs: Infinity };
     this.#asked = asked;
     void send(id, ['enter', this.wantsSeat, mayBeInStep]).then((arrived) => {
       asked.againAtMs = peer.clock.now() + (arrived ? timings.retryMs : timings.lagMs);
@@ -67,5 +69,13 @@ export class Seeker<State, Move> {
     const { router, name, close } = this.#context;
     if (this.askedId !== undefined) router.sendRefusal(this.askedId, name, ['bye']);
     close(new GameError('refused', `The table ${name} ${why}.`));
+  }
+
+  /** A keeper who has fallen silent since we asked may be playing on, out of our hearing. */
+  #awaitsAnswer(): boolean {
+    const { peer, presence } = this.#context;
+    if (!this.#asked || presence.hasEnded(this.#asked.id)) return false;
+    const { id, atMs, againAtMs } = this.#asked;
+    return peer.clock.now() < (isPresent(peer, id) ? againAtMs : atMs + SEAT_HOLD_MS);
   }
 }

@@ -116,3 +116,15 @@ export async function slowGames(options: WorldOptions) {
   ];
   return { games: outcomes.length, abandoned: outcomes.filter(Boolean).length };
 }
+
+/** The time from a fault of the keeper of three to six players until a move of each of the others has resolved. */
+export async function carryOnTrial(options: WorldOptions & { seed: number }) {
+  const seats = 3 + (options.seed % 4);
+  const { world, people } = await tableOf(seats, seats, options);
+  await world.run(world.random() * 40_000);
+  const [keeper, ...rest] = people;
+  const startMs = world.nowMs;
+  strike(world, pick(FAULTS.filter((fault) => fault !== 'restart'), world.random), keeper, 45_000);
+  await world.settle(Promise.all(rest.map(({ table }, move) => table.move(move))));
+  return world.nowMs - startMs;
+}
