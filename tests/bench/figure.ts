@@ -1,3 +1,6 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
 export interface Figure {
   name: string;
   value: string;
@@ -28,4 +31,11 @@ export async function overSeeds<Result>(count: number, run: (seed: number) => Pr
   const results: Result[] = [];
   for (let seed = 1; seed <= count; seed++) results.push(await run(seed));
   return results;
+}
+
+/** After a full collection. */
+export function usedHeapMiB(): number {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  return process.memoryUsage().heapUsed / 2 ** 20;
 }

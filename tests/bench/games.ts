@@ -109,7 +109,12 @@ async function resolvedMoves(count: number): Promise<Figure> {
 
 async function carryingOn(): Promise<Figure> {
   const timesMs = await overSeeds(120, (seed) => carryOnTrial({ seed }));
-  return atMost(10, "From a keeper's fault to the others' moves resolving, at worst", Math.max(...timesMs) / 1000, 's');
+  return atMost(
+    10,
+    "From a keeper's fault to the others' moves resolving, at worst",
+    Math.max(...timesMs) / 1000,
+    's',
+  );
 }
 
 async function slowLink(): Promise<Figure> {
@@ -123,7 +128,10 @@ async function crowdedTable(): Promise<Figure> {
     const world = new World({ seed });
     const machines = await joinSkewed(world, names(30));
     await world.run(5000);
-    const people = machines.map((machine) => ({ machine, table: joinTable(machine.peer, 'list', listRules(8)) }));
+    const people = machines.map((machine) => ({
+      machine,
+      table: joinTable(machine.peer, 'list', listRules(8)),
+    }));
     return world.runUntil(() => agree(people));
   });
   return atMost(8, '30 peers enter one table at once, at worst', Math.max(...timesMs) / 1000, 's');
@@ -138,7 +146,8 @@ async function tableHeap(): Promise<Figure> {
     const machine = addSkewed(world, 'visitor', { resumeKey: `visitor ${visit >> 1}` });
     const table = joinTable(machine.peer, 'list', rules);
     void machine.peer.join();
-    for (const mover of [table, people[visit % 2].table]) mover.ready.then(() => mover.move(visit)).catch(() => {});
+    for (const mover of [table, people[visit % 2].table])
+      mover.ready.then(() => mover.move(visit)).catch(() => {});
     await world.run(10_000);
     if (world.random() < 0.5) machine.kill();
     else void table.leave().then(() => machine.peer.close());
@@ -146,7 +155,12 @@ async function tableHeap(): Promise<Figure> {
     world.machines.length = 0;
     if (visit % 480 === 0) heapMiB.push(usedHeapMiB());
   }
-  return atMost(1, 'Heap growth at a table from hour 4 to hour 24, with 2,880 visitors', heapMiB[5] - heapMiB[0], 'MiB');
+  return atMost(
+    1,
+    'Heap growth at a table from hour 4 to hour 24, with 2,880 visitors',
+    heapMiB[5] - heapMiB[0],
+    'MiB',
+  );
 }
 
 export async function measure(): Promise<Figure[]> {
@@ -165,6 +179,12 @@ export async function measure(): Promise<Figure[]> {
       await checkersPace(link),
     );
   }
-  figures.push(await carryingOn(), await slowLink(), await crowdedTable(), await tableHeap(), await resolvedMoves(2000));
+  figures.push(
+    await carryingOn(),
+    await slowLink(),
+    await crowdedTable(),
+    await tableHeap(),
+    await resolvedMoves(2000),
+  );
   return figures;
 }

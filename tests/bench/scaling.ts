@@ -1,15 +1,10 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { MAX_MESSAGE_BYTES } from '../../protocol/limits.ts';
 import { pick, randomBytes, seededRandom } from '../sim/random.ts';
 import { pair } from '../sim/workloads.ts';
 import { type Machine, World } from '../sim/world.ts';
-import { atMost, type Figure, median, overSeeds, show } from './figure.ts';
+import { atMost, type Figure, median, overSeeds, show, usedHeapMiB } from './figure.ts';
 
 const HOUR_MS = 3_600_000;
-
-setFlagsFromString('--expose-gc');
-const collectGarbage = runInNewContext('gc');
 
 /** Four peers stay all day. Every half minute a visitor comes, talks, and leaves or is killed. */
 async function heapOverADay() {
@@ -35,8 +30,7 @@ async function heapOverADay() {
       await world.run(25_000);
       world.machines.length = 0;
     }
-    collectGarbage();
-    heapMiB.push(process.memoryUsage().heapUsed / 2 ** 20);
+    heapMiB.push(usedHeapMiB());
   }
   return heapMiB;
 }

@@ -40,7 +40,9 @@ export class Seeker<State, Move> {
     const { peer, router, clock, name } = this.#context;
     if (this.#invited) return false;
     const heard = router.lastAnnouncement(name);
-    const mayBeOpen = this.#awaitsAnswer() || (peer.users.length > 0 && peer.clock.now() < this.#openAtMs);
+    const awaitsAnswer = this.#awaitsAnswer();
+    if (awaitsAnswer) this.waitLonger();
+    const mayBeOpen = awaitsAnswer || (peer.users.length > 0 && peer.clock.now() < this.#openAtMs);
     if (heard && !heard.vacant && isPresent(peer, heard.keeperId)) this.ask(heard.keeperId);
     // A table whose keeper has gone stays listed until one of its members takes over.
     else if (heard || mayBeOpen || !clock.isReady) router.seek(name);

@@ -124,7 +124,15 @@ export async function carryOnTrial(options: WorldOptions & { seed: number }) {
   await world.run(world.random() * 40_000);
   const [keeper, ...rest] = people;
   const startMs = world.nowMs;
-  strike(world, pick(FAULTS.filter((fault) => fault !== 'restart'), world.random), keeper, 45_000);
+  strike(
+    world,
+    pick(
+      FAULTS.filter((fault) => fault !== 'restart'),
+      world.random,
+    ),
+    keeper,
+    45_000,
+  );
   await world.settle(Promise.all(rest.map(({ table }, move) => table.move(move))));
   return world.nowMs - startMs;
 }
