@@ -52,7 +52,15 @@ export class Endpoint {
   constructor({ identity, link, profile, lonelyMs, compressors, stats, random }: EndpointOptions) {
     const emit = (event: EndpointEvent): void => void this.#events.push(event);
     const trace: Context['trace'] = (step, text) => emit({ type: 'trace', step, text });
-    const context = { compressors, stats, random, emit, trace, part: this.part.bind(this) } as Context;
+    const context = {
+      profile,
+      compressors,
+      stats,
+      random,
+      emit,
+      trace,
+      part: this.part.bind(this),
+    } as Context;
     const roster = new Roster(new Self(identity, random), context, this.#parts);
     const room = new RoomVariables(link, profile.variables);
     const frames = new Packer(context, this.#parts);

@@ -59,6 +59,8 @@ export interface Beacon {
 export interface Send {
   readonly to: User;
   readonly payload: Payload;
+  /** How many are being sent this same payload. */
+  readonly copies: number;
 }
 
 export interface ReceivedMessage extends Message {

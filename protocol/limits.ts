@@ -33,9 +33,11 @@ export const MAX_TOPIC_BYTES = 64;
 /** What a request adds to its data. */
 export const MAX_ENVELOPE_BYTES = MAX_TOPIC_BYTES + 19;
 
-/** Sends that have not settled, to all recipients together. */
+/** Messages whose sends have not all settled. */
 export const MAX_WAITING_MESSAGES = 10_000;
 export const MAX_WAITING_BYTES = 2 ** 30;
+/** Their recipients, added up. */
+export const MAX_WAITING_COPIES = 100_000;
 
 /** One sender's messages that the application has not taken yet. Past this, it gets no acknowledgement. */
 export const MAX_HELD_MESSAGES = 10_000;

@@ -1,6 +1,7 @@
 import type { Compressors } from './codec/compressors.ts';
 import type { EndpointEvent, LeaveReason, Stats, Tracer } from './events.ts';
 import type { FrameBuilder } from './frame-builder.ts';
+import type { Profile } from './limits.ts';
 import type { Link } from './link/link.ts';
 import type { Member } from './roster/contact.ts';
 import type { Roster } from './roster/roster.ts';
@@ -35,6 +36,7 @@ export type PartClass<Instance extends Part = Part> = new (context: Context) => 
 export interface Context {
   readonly roster: Roster;
   readonly link: Link;
+  readonly profile: Profile;
   readonly compressors: Compressors;
   readonly stats: Stats;
   readonly trace: Tracer;

@@ -1,4 +1,4 @@
-import { CloudpostError, notSent, type Outcome } from '../../protocol/errors.ts';
+import { notSent, type Outcome } from '../../protocol/errors.ts';
 import type { Stats } from '../../protocol/events.ts';
 import { type LinkName, MAX_STATE_BYTES, type ProfileName } from '../../protocol/limits.ts';
 import { checkTopic, type Payload, toPayload } from '../../protocol/payload.ts';
@@ -6,7 +6,7 @@ import { drawId } from '../../protocol/roster/self.ts';
 import type { User } from '../../protocol/user.ts';
 import { type Clock, nearZero, type Runtime } from '../runtimes/runtime.ts';
 import { sessionsByPeer } from './attach.ts';
-import { checkSendOptions, watchLimits } from './send-limits.ts';
+import { checkSendOptions } from './send-limits.ts';
 import { Session } from './session.ts';
 import { resolveSettings } from './settings.ts';
 import type {
@@ -96,10 +96,12 @@ export class RoomPeer implements Peer {
     options: SendOptions = {},
   ): Promise<unknown> {
     this.#checkCanSend(options);
-    const payload = toPayload(data);
-    return Array.isArray(to)
-      ? this.#sendToSeveral(to, payload, options)
-      : this.#send(to as Recipient, payload, options);
+    return this.#deliver(to, toPayload(data), options);
+  }
+
+  async broadcast(data: Sendable, options: SendOptions = {}): Promise<Outcome[]> {
+    this.#checkCanSend(options);
+    return this.#session.deliveries.toEveryone(this.users, [], toPayload(data), options);
   }
 
   handle(topic: string, handler: Handler): () => void {
@@ -116,15 +118,17 @@ export class RoomPeer implements Peer {
     return this.#session.requests.request(to, topic, data, options);
   }
 
+  notify(to: Recipient, topic: string, data?: Sendable, options?: SendOptions): Promise<void>;
+  notify(to: readonly Recipient[], topic: string, data?: Sendable, options?: SendOptions): Promise<Outcome[]>;
   async notify(
-    to: Recipient,
+    to: Recipient | readonly Recipient[],
     topic: string,
     data: Sendable = null,
     options: SendOptions = {},
-  ): Promise<void> {
+  ): Promise<unknown> {
     this.#checkCanSend(options);
     checkTopic(topic);
-    return this.#send(to, toPayload(data, { role: 'notification', id: 0, topic }), options);
+    return this.#deliver(to, toPayload(data, { role: 'notification', id: 0, topic }), options);
   }
 
   setState(data: Sendable): void {
@@ -183,50 +187,10 @@ export class RoomPeer implements Peer {
     checkSendOptions(options);
   }
 
-  #send(
-    to: Recipient,
-    payload: Payload,
-    options: SendOptions,
-    isWanted?: (to: User) => boolean,
-  ): Promise<void> {
-    const { sends } = this.#session;
-    let stopWatching = (): void => {};
-    return new Promise<void>((resolve, reject) => {
-      const onSettle = (error?: CloudpostError): void => (error ? reject(error) : resolve());
-      const pending = sends.start(to, payload, onSettle, { onProgress: options.onProgress, isWanted });
-      stopWatching = watchLimits(options, this.clock, (code, text) => sends.cancel(pending, code, text));
-    }).finally(() => stopWatching());
-  }
-
-  async #sendToSeveral(
-    all: readonly Recipient[],
-    payload: Payload,
-    options: SendOptions,
-  ): Promise<Outcome[]> {
-    // Someone who is named twice gets it once. That shows only when both names have found their user.
-    const firstByUser = new Map<string, number>();
-    const twins = new Map<number, number>();
-    const sent = all.map((to, index) =>
-      this.#send(to, payload, options, ({ id }) => {
-        if (firstByUser.has(id)) twins.set(index, firstByUser.get(id) as number);
-        else firstByUser.set(id, index);
-        return !twins.has(index);
-      }),
-    );
-    const outcomeOf = async (to: Recipient, index: number): Promise<Outcome> => {
-      await sent[index];
-      await sent[twins.get(index) ?? index];
-      return { to, ok: true };
-    };
-    const outcomes = await Promise.all(
-      all.map((to, index) =>
-        outcomeOf(to, index).catch((error: CloudpostError): Outcome => ({ to, ok: false, error })),
-      ),
-    );
-    const errors = outcomes.flatMap((outcome) => (outcome.ok ? [] : [outcome.error]));
-    if (errors.length === 0) return outcomes;
-    const noneSent = outcomes.every((outcome) => !outcome.ok && outcome.error.delivery === 'not-sent');
-    const text = `${errors.length} of ${all.length} sends failed: see error.outcomes. ${errors[0]?.message}`;
-    throw new CloudpostError('some-failed', text, { outcomes, delivery: noneSent ? 'not-sent' : 'unknown' });
+  #deliver(to: Recipient | readonly Recipient[], payload: Payload, options: SendOptions): Promise<unknown> {
+    const { deliveries } = this.#session;
+    return Array.isArray(to)
+      ? deliveries.toSeveral(to, payload, options)
+      : deliveries.toOne(to as Recipient, payload, options);
   }
 }

@@ -2,11 +2,11 @@ import { callSafely } from '../../common/emitter.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
 import { type CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
 import type { Progress, Send, Stats } from '../../protocol/events.ts';
-import { MAX_WAITING_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
 import type { Payload } from '../../protocol/payload.ts';
 import type { User } from '../../protocol/user.ts';
 import type { Clock } from '../runtimes/runtime.ts';
 import { type Directory, keyOf } from './directory.ts';
+import { QUOTA_IN_WORDS, Quota } from './quota.ts';
 import type { Recipient, SendOptions } from './types.ts';
 
 /** How long a send waits for a recipient who is not listed. At 20% loss, greetings can take seconds. */
@@ -33,6 +33,8 @@ export interface SendsParts {
 export interface PendingSend {
   readonly key: string;
   readonly payload: Payload;
+  /** How many are being sent this same payload. */
+  readonly copies: number;
   readonly startedAtMs: number;
   readonly onProgress: SendOptions['onProgress'];
   /** Asked once the recipient is known. If it says no, nothing is sent, and this counts as done. */
@@ -41,6 +43,8 @@ export interface PendingSend {
   settle(error?: CloudpostError): void;
 }
 
+export type StartOptions = Partial<Pick<PendingSend, 'onProgress' | 'isWanted' | 'copies'>>;
+
 /** Every send that has not settled: first waiting for its recipient to be listed, then in the endpoint. */
 export class Sends {
   readonly #parts: SendsParts;
@@ -48,15 +52,17 @@ export class Sends {
   readonly #addressed = new Map<Send, PendingSend>();
   /** Sends to these recipients are waiting, so later ones must wait too, or they would overtake. */
   readonly #blocked = new Set<string>();
-  #waitingBytes = 0;
+  readonly #quota = new Quota();
+  readonly #orphans = new Set<PendingSend>();
   #cancelRecheck: (() => void) | undefined;
 
   constructor(parts: SendsParts) {
     this.#parts = parts;
   }
 
+  /** Of those that somebody is waiting for. */
   get count(): number {
-    return this.#unaddressed.size + this.#addressed.size;
+    return this.#unaddressed.size + this.#addressed.size - this.#orphans.size;
   }
 
   /** Throws if it is refused outright. Otherwise `onSettle` is called once. */
@@ -64,26 +70,25 @@ export class Sends {
     to: Recipient,
     payload: Payload,
     onSettle: PendingSend['settle'],
-    { onProgress, isWanted }: Partial<Pick<PendingSend, 'onProgress' | 'isWanted'>> = {},
+    { onProgress, isWanted, copies = 1 }: StartOptions = {},
   ): PendingSend {
     const key = keyOf(to);
     if (key === this.#parts.ownId) {
       throw notSent('unknown-user', 'A peer cannot send to itself. Pick one of its users.');
     }
-    if (!this.hasRoom(payload.bytes.length)) {
-      const bound = `${MAX_WAITING_MESSAGES} messages or ${MAX_WAITING_BYTES / 2 ** 20} MiB`;
-      throw notSent('queue-full', `Too much is waiting to be sent (${bound}). Await some sends first.`);
-    }
-    this.#waitingBytes += payload.bytes.length;
+    this.makeRoom(payload, 1);
+    this.#quota.count(payload, 1);
     const pending: PendingSend = {
       key,
       payload,
+      copies,
       onProgress,
       isWanted,
       startedAtMs: this.#parts.clock.now(),
       settle: (error) => {
         if (!this.#unaddressed.delete(pending) && !this.#addressed.delete(pending.send as Send)) return;
-        this.#waitingBytes -= payload.bytes.length;
+        this.#quota.count(payload, -1);
+        this.#orphans.delete(pending);
         onSettle(error);
       },
     };
@@ -93,7 +98,27 @@ export class Sends {
   }
 
   hasRoom(byteCount: number): boolean {
-    return this.count < MAX_WAITING_MESSAGES && this.#waitingBytes + byteCount <= MAX_WAITING_BYTES;
+    return this.#quota.hasRoomForNew(byteCount);
+  }
+
+  /** Throws if there is none, even without the orphans. */
+  makeRoom(payload: Payload, copies: number): void {
+    for (const orphan of this.#orphans) {
+      if (this.#quota.hasRoom(payload, copies)) return;
+      this.cancel(orphan, 'queue-full', '');
+      orphan.settle();
+    }
+    if (this.#quota.hasRoom(payload, copies)) return;
+    throw notSent(
+      'queue-full',
+      `Too much is waiting to be sent (${QUOTA_IN_WORDS}). Await some sends first.`,
+    );
+  }
+
+  /** Nobody waits for it any more, so it holds up neither `close` nor a send that needs its room. */
+  orphan(pending: PendingSend): void {
+    if (this.#unaddressed.has(pending) || this.#addressed.has(pending.send as Send))
+      this.#orphans.add(pending);
   }
 
   cancel(pending: PendingSend, code: ErrorCode, text: string): void {
@@ -157,7 +182,7 @@ export class Sends {
       return true;
     }
     try {
-      const send = { to: found[0] as User, payload: pending.payload };
+      const send = { to: found[0] as User, payload: pending.payload, copies: pending.copies };
       endpoint.send(send, clock.now());
       pending.send = send;
       this.#unaddressed.delete(pending);

@@ -8,6 +8,7 @@ import type { Write } from '../../protocol/link/link.ts';
 import { READS } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import { Connection } from './connection.ts';
+import { Deliveries } from './deliveries.ts';
 import { Directory } from './directory.ts';
 import { Driver } from './driver.ts';
 import { Mailbox } from './mailbox.ts';
@@ -34,6 +35,7 @@ export class Session {
   readonly connection: Connection;
   readonly driver: Driver;
   readonly sends: Sends;
+  readonly deliveries: Deliveries;
   readonly requests: Requests;
   readonly status: StatusKeeper;
   readonly #settings: Settings;
@@ -46,7 +48,7 @@ export class Session {
   constructor(id: string, settings: Settings, runtime: Runtime) {
     const { clock, random, compressors } = runtime;
     const reads = compressors.unbrotli ? READS.brotli : READS.deflate;
-    const announced = { refusesMessages: Number(!settings.listens) };
+    const announced = { refusesMessages: Number(!settings.listens), readsPieces: 1 };
     this.#id = id;
     this.status = new StatusKeeper(clock, (status) => this.emitter.emit('status', status));
     this.#settings = settings;
@@ -77,6 +79,7 @@ export class Session {
       notice: () => this.status.current.notice,
       poke: () => this.driver.poke(),
     });
+    this.deliveries = new Deliveries(this.sends, clock);
     this.requests = new Requests(
       this.sends,
       clock,

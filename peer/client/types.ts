@@ -104,6 +104,12 @@ export interface Peer extends AsyncDisposable {
   send(to: readonly Recipient[], data: Sendable, options?: SendOptions): Promise<Outcome[]>;
 
   /**
+   * Sends a message to everyone who is here now, and writes it once. Resolves with each one's outcome when all
+   * have it, have failed, or have dropped off the list. Once under way, it rejects only if it is aborted.
+   */
+  broadcast(data: Sendable, options?: SendOptions): Promise<Outcome[]>;
+
+  /**
    * Takes messages one at a time, in place of `message` listeners. Each is confirmed to its sender only once
    * the handler has finished with it, and its send fails if the handler throws. Returns its own remover.
    */
@@ -115,6 +121,8 @@ export interface Peer extends AsyncDisposable {
   request(to: Recipient, topic: string, data?: Sendable, options?: SendOptions): Promise<Data>;
   /** A request without an answer: resolves on delivery, whether or not a handler is there to take it. */
   notify(to: Recipient, topic: string, data?: Sendable, options?: SendOptions): Promise<void>;
+  /** To several, as `send` does it. */
+  notify(to: readonly Recipient[], topic: string, data?: Sendable, options?: SendOptions): Promise<Outcome[]>;
 
   /** Newest value only, to everyone, unacknowledged. At most 1 KiB. */
   setState(data: Sendable): void;

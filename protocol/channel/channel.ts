@@ -17,27 +17,29 @@ const MAX_TIMEOUTS = 20;
 /** All messaging with one user. It outlives their pairings: what was never sent moves on to the next. */
 export class Channel {
   readonly member: Member;
+  readonly outbox: Outbox;
+  sender!: Sender;
   receiver!: Receiver;
   dataHeardAtMs = -Infinity;
+  /** Whether the latest segment to come was a piece. */
+  isReadingPieces = false;
   readonly #context: Context;
-  readonly #outbox: Outbox;
   readonly #unsettled = new Set<Send>();
-  #sender!: Sender;
   #waitingSinceMs = 0;
 
   constructor(member: Member, context: Context, compression: Compression) {
     this.member = member;
     this.#context = context;
-    this.#outbox = new Outbox(member.capabilities, context.compressors, compression);
+    this.outbox = new Outbox(member.capabilities, context.compressors, compression);
     this.#startPairing();
   }
 
   get isIdle(): boolean {
-    return this.#outbox.isEmpty && this.#sender.isEmpty;
+    return this.outbox.isEmpty && this.sender.isEmpty;
   }
 
   get wantsWrite(): boolean {
-    return this.#sender.wantsWrite;
+    return this.sender.wantsWrite;
   }
 
   /** Throws if the recipient could not read the message. */
@@ -56,16 +58,16 @@ export class Channel {
     }
     if (this.isIdle) this.#waitingSinceMs = nowMs;
     this.#unsettled.add(send);
-    this.#outbox.push(send);
+    this.outbox.push(send);
     this.#report(send, 'waiting', 0);
   }
 
   abort(send: Send, code: ErrorCode, text: string): void {
-    if (this.#unsettled.has(send)) this.#fail(send, code, text, this.#outbox.withdraw(send));
+    if (this.#unsettled.has(send)) this.#fail(send, code, text, this.outbox.withdraw(send));
   }
 
   failAll(code: ErrorCode, text: string): void {
-    const unsent = new Set(this.#outbox.withdrawAll());
+    const unsent = new Set(this.outbox.withdrawAll());
     for (const send of this.#unsettled) {
       this.#fail(send, code, text, unsent.has(send) ? 'not-sent' : 'unknown');
     }
@@ -73,9 +75,9 @@ export class Channel {
 
   /** What was under way cannot be sent again: the new pairing would not know it for a repeat. */
   handleNewPairing(nowMs: number): void {
-    this.#outbox.restart();
+    this.outbox.restart();
     const text = `Contact with ${this.member.user.name} broke off while this was under way, or they would not take it. Send again if a repeat would do no harm.`;
-    for (const { parcel } of this.#sender.unconfirmedSpans) {
+    for (const { parcel } of this.sender.unconfirmedSpans) {
       for (const send of parcel.sends) this.#fail(send, 'interrupted', text, 'unknown');
     }
     this.#waitingSinceMs = nowMs;
@@ -84,14 +86,20 @@ export class Channel {
 
   handleReconnect(downtimeMs: number, nowMs: number): void {
     this.#waitingSinceMs = Math.min(nowMs, this.#givesUpAtMs(downtimeMs));
-    this.#sender.retryOldest();
+    this.sender.retryOldest();
   }
 
   handleAck(ack: Acknowledgement, nowMs: number): void {
     const unsettledBefore = this.#unsettled.size;
-    if (this.#sender.handleAck(ack, nowMs)) this.#context.roster.handleAnswer(this.member, nowMs);
+    if (this.sender.handleAck(ack, nowMs)) this.#context.roster.handleAnswer(this.member, nowMs);
     if (this.#unsettled.size === unsettledBefore) return;
     this.#context.trace('handshake', `${this.member.user.name} acknowledged it, and the CRC matches`);
+  }
+
+  /** A receipt has no CRC, and its seqno alone ties it to the pairing. */
+  handleReceipt(next: number, nowMs: number): void {
+    const crc = this.sender.window.crcBefore(next);
+    if (crc !== undefined) this.handleAck({ next, crc, held: '' }, nowMs);
   }
 
   /** Returns whether it fitted. */
@@ -102,7 +110,7 @@ export class Channel {
 
   /** Returns whether it added anything. */
   fill(frame: FrameBuilder): boolean {
-    const { retried, fresh } = this.#sender.fill(frame);
+    const { retried, fresh } = this.sender.fill(frame);
     if (retried + fresh === 0) return false;
     this.member.suspicion.expectAnswer(frame.atMs);
     this.#context.stats.retries += retried;
@@ -112,16 +120,16 @@ export class Channel {
   }
 
   deadlineMs(): number {
-    if (this.#outbox.hasChanged) return -Infinity;
+    if (this.outbox.hasChanged) return -Infinity;
     const { intervalMs, patienceMs } = this.#context.link;
-    return Math.min(this.#sender.retryAtMs(intervalMs), this.#givesUpAtMs(patienceMs));
+    return Math.min(this.sender.retryAtMs(intervalMs), this.#givesUpAtMs(patienceMs));
   }
 
   handleTime(nowMs: number): void {
     const { link, roster } = this.#context;
-    if (this.#outbox.hasChanged) this.#outbox.compressAhead();
-    if (nowMs >= this.#sender.retryAtMs(link.intervalMs)) this.#sender.handleTimeout();
-    if (this.#sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
+    if (this.outbox.hasChanged) this.outbox.compressAhead();
+    if (nowMs >= this.sender.retryAtMs(link.intervalMs)) this.sender.handleTimeout();
+    if (this.sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
     this.failAll(
       'timeout',
       `${this.member.user.name} is here, but nothing has got through for a long time. They may not be taking their messages, or the server may be dropping values this long: check the profile.`,
@@ -130,13 +138,13 @@ export class Channel {
   }
 
   #givesUpAtMs(patienceMs: number): number {
-    return Math.max(this.#waitingSinceMs, this.#sender.progressAtMs) + patienceMs;
+    return Math.max(this.#waitingSinceMs, this.sender.progressAtMs) + patienceMs;
   }
 
   #startPairing(): void {
     const seqno = firstSeqno(this.member.mine, this.member.theirs);
     this.receiver = new Receiver(seqno, this.#context.compressors);
-    this.#sender = new Sender(seqno, this.#outbox, this.member, this.#context, this.#onSpan);
+    this.sender = new Sender(seqno, this.outbox, this.member, this.#context, this.#onSpan);
   }
 
   readonly #onSpan: SpanListener = (span: Span, fate) => {

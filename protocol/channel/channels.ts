@@ -1,3 +1,6 @@
+import { PieceWriter } from '../broadcast/piece-writer.ts';
+import { RECEIPT_DELAY_MS, Receipts } from '../broadcast/receipts.ts';
+import { PIECES_PER_RUN } from '../broadcast/sizes.ts';
 import { type ErrorCode, notSent } from '../errors.ts';
 import type { LeaveReason, ReceivedMessage, Send } from '../events.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
@@ -10,7 +13,7 @@ import type { FrameRecord } from '../wire/records.ts';
 import { Acknowledgements } from './acknowledgements.ts';
 import { Channel } from './channel.ts';
 import { Compression } from './compression.ts';
-import type { DataRecord } from './records.ts';
+import { ahead, SEQNO_MODULUS, type Segment, WINDOW_SEGMENTS } from './window.ts';
 
 const RECENT_MS = 10_000;
 
@@ -26,6 +29,8 @@ export class Channels implements Part {
   readonly writes = 'data';
   readonly #context: Context;
   readonly #acks: Acknowledgements;
+  readonly #receipts: Receipts;
+  readonly #pieces: PieceWriter;
   readonly #compression: Compression;
   readonly #byId = new Map<string, Channel>();
   /** In order of waiting, which is what makes the turns fair. */
@@ -34,6 +39,8 @@ export class Channels implements Part {
   constructor(context: Context) {
     this.#context = context;
     this.#acks = context.part(Acknowledgements);
+    this.#receipts = context.part(Receipts);
+    this.#pieces = context.part(PieceWriter);
     this.#compression = context.part(Compression);
   }
 
@@ -41,6 +48,7 @@ export class Channels implements Part {
     const channel = this.#byId.get(send.to.id);
     if (!channel) throw notSent('peer-left', `${send.to.name} is no longer in the room.`);
     channel.send(send, nowMs);
+    if (send.copies > 1) this.#pieces.add(channel, send.payload);
     this.#sending.add(channel);
   }
 
@@ -70,7 +78,28 @@ export class Channels implements Part {
     for (const record of records) {
       if (record.type === 'data' && record.to === alias) this.#handleData(channel, record, nowMs);
       else if (record.type === 'ack' && record.to === alias) channel.handleAck(record, nowMs);
+      else if (record.type === 'receipts') {
+        const receipt = record.entries.find(({ to }) => to === alias);
+        if (receipt) channel.handleReceipt(receipt.seqno, nowMs);
+      }
     }
+  }
+
+  /** Returns false if a run that starts there cannot be of this pairing. */
+  handlePlace(from: Member, firstSeqno: number, nowMs: number): boolean {
+    const channel = this.#byId.get(from.user.id) as Channel;
+    const gap = ahead(channel.receiver.window.next, firstSeqno);
+    const isOurs = gap <= WINDOW_SEGMENTS && gap >= -PIECES_PER_RUN - WINDOW_SEGMENTS;
+    const isRetry = gap < 0 || channel.receiver.window.holdsLater;
+    if (isOurs) this.#receipts.owe(channel, nowMs + (isRetry ? 0 : RECEIPT_DELAY_MS));
+    else this.#context.roster.verify(from);
+    return isOurs;
+  }
+
+  /** A repeat is not acknowledged, since it is most likely for somebody else. */
+  handlePiece(from: Member, piece: Segment, nowMs: number): void {
+    const channel = this.#byId.get(from.user.id) as Channel;
+    if (!channel.receiver.window.isDuplicate(piece.seqno)) this.#handleData(channel, piece, nowMs);
   }
 
   writeAtMs(): number {
@@ -117,6 +146,7 @@ export class Channels implements Part {
     this.#byId.delete(user.id);
     this.#sending.delete(channel);
     this.#acks.forget(channel);
+    this.#receipts.forget(channel);
   }
 
   handleConnect(downtimeMs: number, nowMs: number): void {
@@ -130,21 +160,24 @@ export class Channels implements Part {
     }
   }
 
-  #handleData(channel: Channel, segment: DataRecord, nowMs: number): void {
+  #handleData(channel: Channel, segment: Segment, nowMs: number): void {
     if (!channel.receiver.window.add(segment)) {
       this.#context.roster.verify(channel.member);
       return;
     }
     channel.dataHeardAtMs = nowMs;
-    this.#read(channel, nowMs);
+    channel.isReadingPieces = !!segment.isShared;
+    const fillsGap = channel.receiver.window.isDuplicate((segment.seqno + 1) % SEQNO_MODULUS);
+    this.#read(channel, nowMs, fillsGap ? 0 : RECEIPT_DELAY_MS);
     // Nobody within an even share of the bound can be the cause of passing it.
     if (channel.receiver.bufferedDigits * this.#byId.size > MAX_REASSEMBLY_DIGITS) this.#shedBuffers(nowMs);
   }
 
-  #read(channel: Channel, nowMs: number): void {
+  #read(channel: Channel, nowMs: number, receiptDelayMs = 0): void {
     const { receiver, member } = channel;
     const { emit, stats, trace, roster } = this.#context;
-    this.#acks.owe(channel);
+    if (channel.isReadingPieces) this.#receipts.owe(channel, nowMs + receiptDelayMs);
+    else this.#acks.owe(channel);
     try {
       for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
         for (const payload of parcel) {

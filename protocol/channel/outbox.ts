@@ -1,31 +1,26 @@
+import { COPY_OVERHEAD_BYTES, isWorthSharing } from '../broadcast/cost.ts';
 import type { Compressors } from '../codec/compressors.ts';
-import {
-  BUNDLE_ENTRY_BYTES,
-  bundle,
-  type Encoding,
-  MAX_BUNDLE_BYTES,
-  MAX_BUNDLE_MESSAGES,
-  ParcelCodec,
-  parcelLength,
-  plainEncoding,
-  writeParcel,
-} from '../codec/parcel.ts';
+import { packedLength } from '../codec/packed.ts';
+import { MAX_BUNDLE_BYTES, ParcelCodec } from '../codec/parcel.ts';
 import type { Delivery } from '../errors.ts';
 import type { Send } from '../events.ts';
 import type { Payload } from '../payload.ts';
 import type { Capabilities } from '../wire/capabilities.ts';
 import type { Compression } from './compression.ts';
+import { bundleable, type Encoded, encodeParcel } from './parcels.ts';
 
 /** A message this small takes one write at most, so nothing is gained by waiting for a slow compressor. */
 const LARGEST_NOT_PRECOMPRESSED_BYTES = 110;
 /** Enough to fill the longest frame, yet a long queue cannot hog the compressor. */
 const PRECOMPRESS_AHEAD = { messages: 256, bytes: 512 * 1024 };
+const LOOK_AHEAD_MESSAGES = 128;
 
 /** One message, or a bundle of them, as digits. */
 export interface Parcel {
   readonly sends: Send[];
   readonly contents: Payload;
   readonly digits: string;
+  readonly isShared: boolean;
   confirmedDigits: number;
 }
 
@@ -40,6 +35,15 @@ export interface Cut {
   readonly digits: string;
   readonly starts: boolean;
   readonly spans: Span[];
+  readonly isShared?: boolean;
+}
+
+/** Where a stream stands, in or before a message that is written once for several. */
+export interface Position {
+  readonly payload: Payload;
+  /** Its parcel's, once that is begun. */
+  readonly digits: string | undefined;
+  readonly offset: number;
 }
 
 /** The messages waiting for one recipient, and their passage into a stream of digits. */
@@ -65,9 +69,22 @@ export class Outbox {
     return !this.#current && this.#waiting.length === 0;
   }
 
+  /** For this recipient alone. */
   get hasDigits(): boolean {
-    const next = this.#waiting[0];
-    return this.#current !== undefined || (next !== undefined && this.#isReady(next.payload));
+    if (this.#current) return !this.#current.isShared;
+    return this.#waiting.length > 0 && !this.#isShared(0) && this.#isReady(0);
+  }
+
+  get sharedPosition(): Position | undefined {
+    const current = this.#current;
+    const send = current ? current.sends[0] : this.#waiting[0];
+    if (!send || !(current ? current.isShared : this.#isShared(0) && this.#isReady(0))) return undefined;
+    return { payload: send.payload, digits: current?.digits, offset: this.#cutDigits };
+  }
+
+  /** Those that a shared parcel could hold, if it began now. */
+  get sharedPayloads(): Payload[] {
+    return bundleable(this.#waiting, (index) => this.#waiting[index]?.copies === this.#waiting[0]?.copies);
   }
 
   push(send: Send): void {
@@ -102,8 +119,8 @@ export class Outbox {
   compressAhead(): void {
     this.hasChanged = false;
     let bytes = 0;
-    for (const { payload } of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages)) {
-      if (!this.#isReady(payload)) this.#compression.request(payload);
+    for (const [index, { payload }] of this.#waiting.slice(0, PRECOMPRESS_AHEAD.messages).entries()) {
+      if (!this.#isReady(index)) this.#compression.request(payload);
       bytes += payload.bytes.length;
       if (bytes > PRECOMPRESS_AHEAD.bytes) return;
     }
@@ -114,19 +131,54 @@ export class Outbox {
     const spans: Span[] = [];
     let digits = '';
     while (digits.length < roomDigits && this.hasDigits) {
-      this.#current ??= this.#nextParcel();
-      const parcel = this.#current;
-      const start = this.#cutDigits;
-      const end = Math.min(parcel.digits.length, start + roomDigits - digits.length);
-      digits += parcel.digits.slice(start, end);
-      spans.push({ parcel, start, end });
-      this.#cutDigits = end % parcel.digits.length;
-      if (end === parcel.digits.length) {
-        this.#codec.remember(parcel.contents);
-        this.#current = undefined;
+      if (!this.#current) {
+        const payloads = bundleable(this.#waiting, (index) => this.#reader.deflate && !this.#isShared(index));
+        this.#begin(encodeParcel(payloads, this.#codec, this.#reader, this.#compression), false);
       }
+      const span = this.#cutSpan(roomDigits - digits.length);
+      digits += span.parcel.digits.slice(span.start, span.end);
+      spans.push(span);
     }
     return { digits, starts, spans };
+  }
+
+  beginShared(encoded: Encoded): void {
+    this.#begin(encoded, true);
+  }
+
+  cutShared(digitCount: number): Cut {
+    const span = this.#cutSpan(digitCount);
+    const { parcel, start, end } = span;
+    return { digits: parcel.digits.slice(start, end), starts: start === 0, spans: [span], isShared: true };
+  }
+
+  /** Whether that message begins less than about so many digits on. It may be under way, and so begin behind us. */
+  reaches(payload: Payload, withinDigits: number): boolean {
+    if (this.#current?.sends[0]?.payload === payload) return -this.#cutDigits < withinDigits;
+    let digits = (this.#current?.digits.length ?? 0) - this.#cutDigits;
+    for (const [index, send] of this.#waiting.entries()) {
+      if (digits >= withinDigits || index === LOOK_AHEAD_MESSAGES) break;
+      if (send.payload === payload) return true;
+      digits += packedLength(COPY_OVERHEAD_BYTES + send.payload.bytes.length);
+    }
+    return false;
+  }
+
+  #begin({ count, contents, digits }: Encoded, isShared: boolean): void {
+    this.#current = { sends: this.#waiting.splice(0, count), contents, digits, isShared, confirmedDigits: 0 };
+    this.compressAhead();
+  }
+
+  #cutSpan(roomDigits: number): Span {
+    const parcel = this.#current as Parcel;
+    const start = this.#cutDigits;
+    const end = Math.min(parcel.digits.length, start + roomDigits);
+    this.#cutDigits = end % parcel.digits.length;
+    if (end === parcel.digits.length) {
+      this.#codec.remember(parcel.contents);
+      this.#current = undefined;
+    }
+    return { parcel, start, end };
   }
 
   #abandonCurrent(): void {
@@ -136,41 +188,18 @@ export class Outbox {
     this.#cutDigits = 0;
   }
 
-  #nextParcel(): Parcel {
-    const run = this.#smallRun();
-    const bundled = run.length > 1 ? this.#bundleIfShorter(run) : undefined;
-    const { payload } = this.#waiting[0] as Send;
-    const encoding =
-      bundled ?? this.#codec.choose(payload, this.#reader, this.#compression.resultFor(payload));
-    const sends = this.#waiting.splice(0, bundled ? run.length : 1);
-    this.compressAhead();
-    return { sends, contents: encoding.payload, digits: writeParcel(encoding), confirmedDigits: 0 };
+  #isShared(index: number): boolean {
+    return this.#reader.readsPieces > 0 && isWorthSharing(this.#waiting, index);
   }
 
-  /** As many messages from the front of the queue as one bundle could hold. */
-  #smallRun(): Payload[] {
-    const run: Payload[] = [];
-    if (!this.#reader.deflate) return run;
-    let bytes = 0;
-    for (const { payload } of this.#waiting) {
-      bytes += BUNDLE_ENTRY_BYTES + payload.bytes.length;
-      if (bytes > MAX_BUNDLE_BYTES || run.length === MAX_BUNDLE_MESSAGES) break;
-      run.push(payload);
-    }
-    return run;
-  }
-
-  #bundleIfShorter(run: Payload[]): Encoding | undefined {
-    const together = this.#codec.choose(bundle(run), this.#reader);
-    const apartDigits = run.reduce((sum, payload) => sum + parcelLength(plainEncoding(payload)), 0);
-    return parcelLength(together) < apartDigits ? together : undefined;
-  }
-
-  #isReady(payload: Payload): boolean {
+  /** All who share a message must find it ready together, whatever else they have waiting. */
+  #isReady(index: number): boolean {
+    const { payload, copies } = this.#waiting[index] as Send;
+    if (payload.bytes.length <= LARGEST_NOT_PRECOMPRESSED_BYTES || this.#compression.resultFor(payload))
+      return true;
+    const isShared = this.#isShared(index);
     // In company, a message that fits a bundle does better there than on its own.
-    const largestBytes = this.#waiting.length > 1 ? MAX_BUNDLE_BYTES : LARGEST_NOT_PRECOMPRESSED_BYTES;
-    return (
-      payload.bytes.length <= largestBytes || !this.#reader.deflate || !!this.#compression.resultFor(payload)
-    );
+    const hasCompany = isShared ? this.#waiting[index + 1]?.copies === copies : this.#waiting.length > 1;
+    return (hasCompany && payload.bytes.length <= MAX_BUNDLE_BYTES) || !(isShared || this.#reader.deflate);
   }
 }

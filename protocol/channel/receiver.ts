@@ -1,7 +1,7 @@
 import type { Compressors } from '../codec/compressors.ts';
 import { measureParcel, ParcelCodec } from '../codec/parcel.ts';
 import type { Payload } from '../payload.ts';
-import { ReceiveWindow } from './window.ts';
+import { ReceiveWindow, type Segment } from './window.ts';
 
 /** We read this far past a message that the application has not confirmed, so that it holds up no request. */
 const READ_AHEAD_BYTES = 4 * 2 ** 20;
@@ -25,6 +25,11 @@ export class Receiver {
 
   get bufferedDigits(): number {
     return this.#stream.length + this.window.digitCount + this.#unconfirmedBytes;
+  }
+
+  /** The segment in which the latest parcel ended. */
+  get lastRead(): Segment | undefined {
+    return this.window.at(this.#read.length - 1);
   }
 
   /** The messages of the next whole parcel. Call it until there are none. Throws if the stream makes no sense. */

@@ -1,3 +1,4 @@
+import { RECEIPT_DELAY_MS } from '../broadcast/receipts.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
 import { LONG_FRAME_DIGITS } from '../limits.ts';
 import type { Context } from '../part.ts';
@@ -28,8 +29,8 @@ const IN_ORDER_WINDOW_SEGMENTS = 4;
 /** A segment with no digits. Sockets keep their order, so its arrival shows what became of those before it. */
 const MARKER: Cut = { digits: '', starts: false, spans: [] };
 
-interface Transmission extends Cut {
-  readonly departure: Departure;
+export interface Transmission extends Cut {
+  departure: Departure;
   /** Of the first write or the latest retry. Copies do not count. */
   sentAtMs: number;
   copies: number;
@@ -37,6 +38,7 @@ interface Transmission extends Cut {
 }
 
 const digitsIn = (segments: Cut[]): number => segments.reduce((sum, { digits }) => sum + digits.length, 0);
+const endsParcel = ({ spans }: Cut): boolean => spans.some(({ parcel, end }) => end === parcel.digits.length);
 
 export type SpanListener = (span: Span, fate: 'sent' | 'retrying' | 'confirmed') => void;
 
@@ -44,6 +46,8 @@ export type SpanListener = (span: Span, fate: 'sent' | 'retrying' | 'confirmed')
 export class Sender {
   /** Retry timeouts since the recipient last took anything new. */
   timeouts = 0;
+  /** How often we have stopped waiting for an answer, ever. */
+  silences = 0;
   readonly #outbox: Outbox;
   readonly #recipient: Member;
   readonly #context: Context;
@@ -75,7 +79,19 @@ export class Sender {
   }
 
   get wantsWrite(): boolean {
-    return this.#owesMarker || this.#canCut || this.#window.segments.some(({ state }) => state === 'lost');
+    return (
+      this.#owesMarker ||
+      this.canCut ||
+      this.#window.segments.some(({ state, isShared }) => state === 'lost' && !isShared)
+    );
+  }
+
+  get hasLostPiece(): boolean {
+    return this.#window.segments.some(({ state, isShared }) => state === 'lost' && isShared);
+  }
+
+  get window(): Pick<SendWindow<Transmission>, 'segments' | 'digitCount' | 'nextSeqno' | 'crcBefore'> {
+    return this.#window;
   }
 
   get unconfirmedSpans(): Span[] {
@@ -86,11 +102,11 @@ export class Sender {
   fill(frame: FrameBuilder): { retried: number; fresh: number } {
     let retried = 0;
     for (const segment of this.#window.segments) {
-      if (segment.state !== 'lost') continue;
+      if (segment.state !== 'lost' || segment.isShared) continue;
       if (!this.#write(frame, segment, 'retrying')) return { retried, fresh: 0 };
       retried++;
     }
-    const canCut = this.#canCut;
+    const canCut = this.canCut;
     if (!canCut && !this.#owesMarker) return { retried, fresh: 0 };
     const roomDigits = bodyRoom(frame.room(this.#recipient.capabilities)) - DATA_HEADER_DIGITS;
     if (roomDigits < SMALLEST_CUT_DIGITS) {
@@ -98,16 +114,31 @@ export class Sender {
       return { retried, fresh: 0 };
     }
     const { atMs } = frame;
-    const inFlightDigits = this.#inFlightDigits;
-    const mostDigits = this.#congestion.segmentDigits(inFlightDigits, this.#context.link.intervalMs, atMs);
-    const cut = canCut ? this.#outbox.cut(Math.min(roomDigits, mostDigits)) : MARKER;
-    const departure = this.#congestion.handleSent(cut.digits.length, inFlightDigits, atMs);
-    const segment = this.#window.push({ ...cut, departure, sentAtMs: atMs, copies: 0, state: 'in-flight' });
+    const segment = this.push(
+      canCut ? this.#outbox.cut(Math.min(roomDigits, this.mostDigits(atMs))) : MARKER,
+      atMs,
+    );
     this.#write(frame, segment, 'sent');
     if (this.#owesMarker) this.#markedAtMs = atMs;
     this.#owesMarker = false;
     if (canCut) this.#context.part(Copies).add(segment, this.#recipient);
     return { retried, fresh: 1 };
+  }
+
+  /** The longest that a new segment may be. */
+  mostDigits(atMs: number): number {
+    return this.#congestion.segmentDigits(this.#inFlightDigits, this.#context.link.intervalMs, atMs);
+  }
+
+  /** Numbers a segment, which counts as lost until it is written. We leave the writing of pieces to `PieceWriter`. */
+  push(cut: Cut, atMs: number): Transmission & Segment {
+    const departure = this.#congestion.handleSent(cut.digits.length, this.#inFlightDigits, atMs);
+    return this.#window.push({ ...cut, departure, sentAtMs: atMs, copies: 0, state: 'lost' });
+  }
+
+  handlePieceWritten(segment: Transmission, isRetry: boolean, atMs: number): void {
+    if (!isRetry) segment.departure = { ...segment.departure, atMs };
+    this.#handleWritten(segment, isRetry ? 'retrying' : 'sent', atMs);
   }
 
   /** Returns false if it does not confirm what we sent: it is old, or from another pairing. */
@@ -133,7 +164,8 @@ export class Sender {
     const oldest = this.#window.segments[0];
     if (!oldest || oldest.state === 'lost' || this.#owesMarker) return Infinity;
     const { roundTrip } = this.#recipient;
-    const timeoutMs = roundTrip.timeoutMs + slackMs;
+    const timeoutMs =
+      roundTrip.timeoutMs + slackMs + (oldest.isShared && !endsParcel(oldest) ? RECEIPT_DELAY_MS : 0);
     const longestMs = Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs, 2 * roundTrip.ms);
     const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** this.#backoffs, longestMs);
     return Math.max(oldest.sentAtMs, this.#progressAtMs, this.#markedAtMs) + waitMs;
@@ -147,6 +179,7 @@ export class Sender {
     // A long segment may only be slow, and then a retry would add to the queue that holds it up.
     if (digits.length >= LONG_FRAME_DIGITS && segments.length < WINDOW_SEGMENTS) {
       this.#owesMarker = true;
+      this.silences++;
       return;
     }
     if (this.#answeredAtMs < sentAtMs) this.#recipient.loss.handleTimeout();
@@ -157,13 +190,18 @@ export class Sender {
   retryOldest(): void {
     const oldest = this.#window.segments[0];
     if (oldest) oldest.state = 'lost';
+    this.silences++;
   }
 
-  get #canCut(): boolean {
+  get canCut(): boolean {
     const { segments, digitCount } = this.#window;
     const most = this.#recipient.capabilities.holdsEarlySegments ? WINDOW_SEGMENTS : IN_ORDER_WINDOW_SEGMENTS;
     const hasRoom = segments.length < most && digitCount < WINDOW_DIGITS;
-    return hasRoom && this.#outbox.hasDigits && this.#congestion.hasRoom(this.#inFlightDigits);
+    return hasRoom && this.#outbox.hasDigits && !this.isCongested;
+  }
+
+  get isCongested(): boolean {
+    return !this.#congestion.hasRoom(this.#inFlightDigits);
   }
 
   get #inFlightDigits(): number {
@@ -174,10 +212,14 @@ export class Sender {
     const { seqno, starts, digits } = segment;
     const { alias: to, capabilities } = this.#recipient;
     if (!frame.add([{ type: 'data', to, seqno, starts, digits }], capabilities)) return false;
-    segment.state = 'in-flight';
-    segment.sentAtMs = frame.atMs;
-    for (const span of segment.spans) this.#onSpan(span, fate);
+    this.#handleWritten(segment, fate, frame.atMs);
     return true;
+  }
+
+  #handleWritten(segment: Transmission, fate: 'sent' | 'retrying', atMs: number): void {
+    segment.state = 'in-flight';
+    segment.sentAtMs = atMs;
+    for (const span of segment.spans) this.#onSpan(span, fate);
   }
 
   /** The newest arrival gives the round trip, and shows that whatever was sent before it is lost. */

@@ -24,7 +24,15 @@ export interface Segment {
   /** It begins a parcel, which tells the reader to drop any that is unfinished. */
   readonly starts: boolean;
   readonly digits: string;
+  /** It came as a piece, written once for several. */
+  readonly isShared?: boolean;
 }
+
+type Contents = Pick<Segment, 'digits' | 'isShared'>;
+
+/** Pieces are left out, or a writer in blocks would have to work out a CRC for each of their readers. */
+const runningCrc = ({ digits, isShared }: Contents, before: number): number =>
+  isShared ? before : crcOf(digits, before);
 
 export interface Acknowledgement {
   /** The first segment that is not confirmed. */
@@ -36,7 +44,7 @@ export interface Acknowledgement {
 }
 
 /** The numbered segments of a stream that are not confirmed yet. It does not know who reads them. */
-export class SendWindow<Item extends { readonly digits: string }> {
+export class SendWindow<Item extends Contents> {
   /** Each one's `crc` is the running CRC of the stream, up to its own end. */
   readonly segments: (Item & { seqno: number; crc: number })[] = [];
   digitCount = 0;
@@ -47,9 +55,19 @@ export class SendWindow<Item extends { readonly digits: string }> {
     this.#first = firstSeqno;
   }
 
+  get nextSeqno(): number {
+    return (this.#first + this.segments.length) % SEQNO_MODULUS;
+  }
+
+  /** What the running CRC is before that segment, if it is in the window or next. */
+  crcBefore(seqno: number): number | undefined {
+    const count = ahead(this.#first, seqno);
+    return count === 0 ? this.#crcBefore : this.segments[count - 1]?.crc;
+  }
+
   push(item: Item): Item & { seqno: number; crc: number } {
-    const seqno = (this.#first + this.segments.length) % SEQNO_MODULUS;
-    const segment = { ...item, seqno, crc: crcOf(item.digits, this.segments.at(-1)?.crc ?? this.#crcBefore) };
+    const crc = runningCrc(item, this.segments.at(-1)?.crc ?? this.#crcBefore);
+    const segment = { ...item, seqno: this.nextSeqno, crc };
     this.segments.push(segment);
     this.digitCount += item.digits.length;
     return segment;
@@ -58,7 +76,7 @@ export class SendWindow<Item extends { readonly digits: string }> {
   /** How many segments it confirms, and which later ones it holds. Nothing if it is old, or of another stream. */
   match({ next, crc, held }: Acknowledgement): { count: number; held: Item[] } | undefined {
     const count = ahead(this.#first, next);
-    if (crc !== (count === 0 ? this.#crcBefore : this.segments[count - 1]?.crc)) return undefined;
+    if (crc !== this.crcBefore(next)) return undefined;
     const isHeld = (_: Item, bit: number): boolean =>
       ((Number(held[Math.floor(bit / 3)]) >> (bit % 3)) & 1) > 0;
     return { count, held: this.segments.slice(count + 1, count + 1 + 3 * held.length).filter(isHeld) };
@@ -86,6 +104,10 @@ export class ReceiveWindow {
     this.next = firstSeqno;
   }
 
+  get holdsLater(): boolean {
+    return this.#held.size > Number(this.#held.has(this.next));
+  }
+
   /** Returns false if the segment cannot belong to this stream. */
   add(segment: Segment): boolean {
     const gap = ahead(this.next, segment.seqno);
@@ -108,10 +130,10 @@ export class ReceiveWindow {
 
   /** Confirms the first segment. */
   slide(): void {
-    const { digits } = this.at(0) as Segment;
+    const segment = this.at(0) as Segment;
     this.#held.delete(this.next);
-    this.digitCount -= digits.length;
-    this.#crc = crcOf(digits, this.#crc);
+    this.digitCount -= segment.digits.length;
+    this.#crc = runningCrc(segment, this.#crc);
     this.next = (this.next + 1) % SEQNO_MODULUS;
   }
 

@@ -8,6 +8,9 @@ import { type Pair, type Report, reportUndecoded, type Undecoded } from './sight
 /** An acknowledgement can overtake its data on the way to us, but not by this much. */
 const GAP_WAIT_MS = 1000;
 
+/** A piece is an echo in the streams of all its audience but one. */
+export type OverheardSegment = Segment & { isEcho?: boolean };
+
 const ROLES = {
   notification: 'notifies',
   request: 'asks',
@@ -50,7 +53,7 @@ export class OverheardStream {
     this.#firstSeqno = firstSeqno;
   }
 
-  handleData(record: Segment): void {
+  handleData(record: OverheardSegment): void {
     // A copy, since a slice of a string keeps its whole frame in memory.
     const segment = { ...record, digits: ` ${record.digits}`.slice(1) };
     const { seqno } = segment;
@@ -65,7 +68,8 @@ export class OverheardStream {
     const text = isRetry
       ? `${from.name} repeats ${words}`
       : `${from.name} writes ${words} (${digitCount} digits)`;
-    this.#report({ type: isRetry ? 'retry' : 'data', from, to, seqno, digitCount }, text);
+    if (!segment.isShared)
+      this.#report({ type: isRetry ? 'retry' : 'data', from, to, seqno, digitCount }, text);
     if (this.#receiver && ahead(this.#next, seqno) > WINDOW_SEGMENTS) this.#skip('missed');
     this.#read(segment);
   }
@@ -120,8 +124,9 @@ export class OverheardStream {
     try {
       for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
         for (const payload of parcel) {
+          const last = receiver.lastRead as OverheardSegment;
           receiver.confirm(payload);
-          this.#reportMessage(payload);
+          if (!last.isEcho) this.#reportMessage(payload, !!last.isShared);
         }
       }
       return true;
@@ -130,8 +135,9 @@ export class OverheardStream {
     }
   }
 
-  #reportMessage(payload: Payload): void {
+  #reportMessage(payload: Payload, isShared: boolean): void {
     const { from, to } = this.#pair();
+    const whom = isShared ? `${to.name} and others` : to.name;
     const { data, envelope } = fromPayload(payload) ?? {};
     if (data === undefined) {
       reportUndecoded(this.#report, { from, to }, 'unknown');
@@ -139,13 +145,14 @@ export class OverheardStream {
     }
     const contents = contentsOf(data);
     const topic = envelope?.topic ? ` on ${preview(envelope.topic)}` : '';
-    const words = envelope ? `${ROLES[envelope.role]} ${to.name}${topic}:` : `sends ${to.name}`;
+    const words = envelope ? `${ROLES[envelope.role]} ${whom}${topic}:` : `sends ${whom}`;
     const finding = {
       type: 'message',
       from,
       to,
       byteCount: payload.bytes.length,
       ...(envelope && { envelope }),
+      ...(isShared && { shared: true }),
     };
     this.#report({ ...finding, ...contents }, `${from.name} ${words} ${showContents(contents)}`);
   }

@@ -1,7 +1,7 @@
 import { LruMap } from '../../common/lru-map.ts';
-import { firstSeqno, type Segment } from '../channel/window.ts';
+import { firstSeqno } from '../channel/window.ts';
 import type { OverheardRoom } from './room.ts';
-import { OverheardStream } from './stream.ts';
+import { type OverheardSegment, OverheardStream } from './stream.ts';
 
 const MAX_STREAMS = 4096;
 /** Six messages of the largest size. */
@@ -24,7 +24,7 @@ export class OverheardStreams {
     this.#stream(other, one).handlePairing(firstSeqno(oneEpoch, otherEpoch));
   }
 
-  handleData(from: number, to: number, segment: Segment): void {
+  handleData(from: number, to: number, segment: OverheardSegment): void {
     this.#stream(from, to).handleData(segment);
     this.#bufferedDigitsAtMost += segment.digits.length;
     if (this.#bufferedDigitsAtMost > MAX_BUFFERED_DIGITS) this.#shed();

@@ -7,7 +7,7 @@ export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
 export const SMALLEST_LIMIT_BYTES = 2048;
 
 /** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
-const ANNOUNCED = ['refusesMessages'] as const;
+const ANNOUNCED = ['refusesMessages', 'readsPieces'] as const;
 
 /** Each is 0 for a peer that does not announce it. */
 export type Announced = Record<(typeof ANNOUNCED)[number], number>;

@@ -14,6 +14,10 @@ export const KIND = {
   /** Its body begins with a subtype, so that it stands for a hundred more kinds: 800 to 899. */
   extended: 8,
   capabilities: 800,
+  pieceStart: 811,
+  pieceMore: 812,
+  receipts: 813,
+  places: 814,
   missed: 840,
 } as const;
 
@@ -29,6 +33,8 @@ export const WIDTH = {
   version: 5,
   part: 2,
   stamp: 12,
+  run: 6,
+  piece: 3,
 } as const;
 
 /** A frame's count is one digit. */

@@ -1,4 +1,5 @@
 import { beaconKind } from '../beacons.ts';
+import { pieceKind, placesKind, receiptsKind } from '../broadcast/records.ts';
 import { missedKind } from '../channel/loss-signs.ts';
 import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
@@ -17,6 +18,9 @@ const KINDS = [
   dataKind,
   ackKind,
   missedKind,
+  placesKind,
+  pieceKind,
+  receiptsKind,
 ] as const;
 
 export type FrameRecord = ReturnType<(typeof KINDS)[number]['decode']>;

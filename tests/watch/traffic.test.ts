@@ -37,6 +37,7 @@ describe.each(LINKS)('on %s', (link) => {
     const expected = ['connected', 'link', 'hello', 'greeting', 'claim', 'data', 'message', 'ack', 'state'];
     expected.push(
       'beacon',
+      'capabilities',
       'heartbeat',
       'goodbye',
       ...(link === 'classic' ? ['release', 'handshake'] : ['retry']),

@@ -1,0 +1,69 @@
+import type { Position } from '../channel/outbox.ts';
+import { packedLength } from '../codec/packed.ts';
+import type { Payload } from '../payload.ts';
+import type { Addressee } from './addressee.ts';
+
+/** Even a short message waits for a user who has no more than this to be written first. */
+const SHORT_WAIT_DIGITS = 600;
+
+/** Users whose streams have all come to the same digits. */
+export interface Audience extends Position {
+  readonly members: Addressee[];
+  readonly longFrames: boolean;
+}
+
+export interface AudienceRules {
+  /** Users who take only short frames go apart, where a frame could be longer. */
+  takesLongFrames(addressee: Addressee): boolean;
+  orderOf(payload: Payload): number;
+}
+
+/** Everyone who could be given a piece now, by where they have come to. */
+export function findAudiences(addressees: Addressee[], rules: AudienceRules): Audience[] {
+  const audiences: Audience[] = [];
+  for (const addressee of addressees) {
+    const position = addressee.channel.outbox.sharedPosition;
+    if (!position || !addressee.hasRoom) continue;
+    const { payload, offset, digits } = position;
+    const longFrames = rules.takesLongFrames(addressee);
+    const audience = audiences.find(
+      (each) =>
+        each.payload === payload &&
+        each.offset === offset &&
+        each.digits === digits &&
+        each.longFrames === longFrames,
+    );
+    if (audience) audience.members.push(addressee);
+    else audiences.push({ ...position, longFrames, members: [addressee] });
+  }
+  // The quickest reader sets the pace, which is then that of our own link.
+  return audiences.filter(({ members }) => members.some(({ channel }) => !channel.sender.isCongested));
+}
+
+/**
+ * Whether to let somebody catch up first, which is so when that takes fewer writes than a copy of the rest would.
+ * It waits only for what can be written now, so never for a reader, and only for what is earlier, so never for itself.
+ */
+export function shouldWait(
+  audience: Audience,
+  all: Audience[],
+  addressees: Addressee[],
+  rules: AudienceRules,
+): boolean {
+  const { payload, offset, digits, longFrames } = audience;
+  const limitDigits = Math.max(
+    SHORT_WAIT_DIGITS,
+    (digits?.length ?? packedLength(payload.bytes.length)) - offset,
+  );
+  const isEarlier = (other: Audience): boolean =>
+    other.payload === payload ? other.offset < offset : rules.orderOf(other.payload) < rules.orderOf(payload);
+  const movers = [
+    ...all.filter(isEarlier).flatMap(({ members }) => members),
+    ...addressees.filter(({ channel }) => channel.outbox.hasDigits && channel.sender.canCut),
+  ];
+  return movers.some(
+    (mover) =>
+      rules.takesLongFrames(mover) === longFrames &&
+      mover.channel.outbox.reaches(payload, limitDigits - offset),
+  );
+}

@@ -1,0 +1,67 @@
+import { nameAll } from '../observer/sightings.ts';
+import { pad } from '../wire/digits.ts';
+import { type Fields, KIND, type RecordKind, WIDTH } from '../wire/fields.ts';
+import { PieceReader } from './piece-reader.ts';
+import { OverheardRuns } from './watch.ts';
+
+/** A number in the stream between the writer and one user. */
+export interface Entry {
+  to: number;
+  seqno: number;
+}
+
+/** Each entry says which segment of that user's stream the run's first piece is. */
+export type PlacesRecord = { type: 'places'; run: number; entries: Entry[] };
+export type PieceRecord = { type: 'piece'; run: number; index: number; starts: boolean; digits: string };
+/** Each entry says which segment from that user is the first not yet taken. */
+export type ReceiptsRecord = { type: 'receipts'; entries: Entry[] };
+
+const encodeEntries = (entries: Entry[]): string =>
+  entries.map(({ to, seqno }) => to + pad(seqno, WIDTH.seqno)).join('');
+
+function decodeEntries(body: Fields): Entry[] {
+  const entries: Entry[] = [];
+  while (!body.done) entries.push({ to: body.fullNumber(WIDTH.alias), seqno: body.number(WIDTH.seqno) });
+  return entries;
+}
+
+export const placesKind: RecordKind<PlacesRecord> = {
+  type: 'places',
+  codes: [KIND.places],
+  encode: ({ run, entries }) => pad(run, WIDTH.run) + encodeEntries(entries),
+  decode: (body) => ({ type: 'places', run: body.number(WIDTH.run), entries: decodeEntries(body) }),
+  watch: (record, writer) => writer.reader(OverheardRuns).handlePlaces(record, writer),
+};
+
+export const pieceKind: RecordKind<PieceRecord> = {
+  type: 'piece',
+  codes: [KIND.pieceStart, KIND.pieceMore],
+  part: PieceReader,
+  codeOf: ({ starts }) => (starts ? KIND.pieceStart : KIND.pieceMore),
+  encode: ({ run, index, digits }) => pad(run, WIDTH.run) + pad(index, WIDTH.piece) + digits,
+  decode: (body, code) => ({
+    type: 'piece',
+    starts: code === KIND.pieceStart,
+    run: body.number(WIDTH.run),
+    index: body.number(WIDTH.piece),
+    digits: body.digits(),
+  }),
+  watch: (record, writer) => writer.reader(OverheardRuns).handlePiece(record, writer),
+};
+
+export const receiptsKind: RecordKind<ReceiptsRecord> = {
+  type: 'receipts',
+  codes: [KIND.receipts],
+  encode: ({ entries }) => encodeEntries(entries),
+  decode: (body) => ({ type: 'receipts', entries: decodeEntries(body) }),
+  watch({ entries }, writer) {
+    const { room, party } = writer;
+    const news = entries.filter(({ to, seqno }) => writer.isNews('ack', `${seqno}`, to));
+    if (news.length === 0) return;
+    const receipts = news.map(({ to, seqno }) => ({ to: room.partyAt(to), next: seqno }));
+    writer.report('receipts', `acknowledges pieces from ${nameAll(receipts.map(({ to }) => to))}`, {
+      receipts,
+    });
+    for (const { to, seqno } of news) room.streams.handleAck(to, party.alias, seqno);
+  },
+};
