@@ -64,7 +64,8 @@ export class Endpoint {
     const roster = new Roster(new Self(identity, random), context, this.#parts);
     const room = new RoomVariables(link, profile.variables);
     const frames = new Packer(context, this.#parts);
-    this.#linkParts = { roster, frames, room, profile, wrapping: openWrapping, random, trace };
+    const notice = (text: string): void => emit({ type: 'notice', text });
+    this.#linkParts = { roster, frames, room, profile, wrapping: openWrapping, random, trace, notice };
     this.#link = new (link === 'classic' ? ClassicLink : LanesLink)(this.#linkParts);
     this.#context = Object.assign(context, { roster, link: this.#link });
     this.#roster = roster;
@@ -164,6 +165,12 @@ export class Endpoint {
     this.#linkParts.wrapping = seal;
   }
 
+  /** For when the server has stated its limits. */
+  handleProfile(profile: Profile): void {
+    this.#linkParts.profile = profile;
+    this.#linkParts.room.limit = profile.variables;
+  }
+
   /** The answer to a `compress` event. */
   handleCompressed(payload: Payload, result: Precompressed): void {
     this.part(Compression).handleResult(payload, result);
@@ -185,7 +192,7 @@ export class Endpoint {
     const isLive = this.#linkParts.room.handleValue(name, value);
     this.#monitor.handleVariable(nowMs);
     this.#joining.handleVariable(nowMs);
-    const frame = this.#link.handleVariable(name, value, nowMs);
+    const frame = this.#link.handleVariable(name, value, nowMs, isLive);
     if (typeof frame === 'object') {
       stats.framesRead++;
       this.part(LossSigns).handleFrame(frame);

@@ -86,5 +86,7 @@ export type EndpointEvent =
   | { type: 'socket-stalled' }
   /** Somebody is writing, now, what we cannot read. */
   | { type: 'unreadable' }
+  /** A trouble that the user should hear of. It is repeated for as long as it lasts. */
+  | { type: 'notice'; text: string }
   /** `leftover` is a variable that is there only because a refused peer wrote to it. */
   | { type: 'room-taken'; explanation: string; leftover: string | undefined };

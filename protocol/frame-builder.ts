@@ -1,4 +1,4 @@
-import { PROFILES } from './limits.ts';
+import { BASE_LANES, PROFILES } from './limits.ts';
 import type { Capabilities } from './wire/capabilities.ts';
 import { FRAME_HEADER_DIGITS, openWrapping } from './wire/frame.ts';
 import { encodeRecord, type FrameRecord } from './wire/records.ts';
@@ -6,7 +6,13 @@ import { encodeRecord, type FrameRecord } from './wire/records.ts';
 const SHORT_FRAME_CAPACITY = openWrapping.capacity(PROFILES.scratch.valueDigits) - FRAME_HEADER_DIGITS;
 
 /** Whoever must be able to read a record. */
-export type Reader = Pick<Capabilities, 'longFrames'>;
+export type Reader = Pick<Capabilities, 'longFrames'> & Partial<Pick<Capabilities, 'lanes'>>;
+
+/** For a record that all of these must read. */
+export function weakestOf(a: Reader, b: Reader): Reader {
+  const lanes = Math.min(a.lanes ?? BASE_LANES, b.lanes ?? BASE_LANES);
+  return { longFrames: a.longFrames && b.longFrames, lanes };
+}
 
 /** Gathers the records of one frame. */
 export class FrameBuilder {
@@ -18,19 +24,40 @@ export class FrameBuilder {
   digits = '';
   /** Set when something had to be left for a later frame. */
   overflowed = false;
+  /** Set when something had to be left because its reader is out of reach. */
+  hasPutOff = false;
+  /** Whom its records are for, which decides its lane. */
+  readonly readers: Reader[] = [];
+  readonly typesForEveryone: string[] = [];
   #limit: number;
+  /** Unset once only spare room is left. */
+  #reaches: ((reader: Reader) => boolean) | undefined;
 
-  constructor(capacity: number, atMs: number) {
+  constructor(capacity: number, atMs: number, reaches = (_reader: Reader) => true) {
+    this.#reaches = reaches;
     this.capacity = capacity;
     this.#limit = capacity;
     this.atMs = atMs;
   }
 
+  /** In a crowd, only some frames can go in the lanes that such a peer reads. Ask only if there is something for it. */
+  reaches(reader: Reader | undefined): boolean {
+    const isInReach = !reader || (this.#reaches?.(reader) ?? true);
+    this.hasPutOff ||= !isInReach;
+    return isInReach;
+  }
+
+  /** What is added from now on is not worth a change of lane. */
+  beginSpareRoom(): void {
+    this.#reaches = undefined;
+  }
+
   room(reader?: Reader): number {
+    if (!this.reaches(reader)) return 0;
     return this.#limitFor(reader) - this.digits.length;
   }
 
-  /** Adds all of the records or none. */
+  /** Adds all of the records or none. With no reader they are for everyone, but may miss those who read few lanes. */
   add(records: FrameRecord[], reader?: Reader): boolean {
     const digits = records.map(encodeRecord).join('');
     if (digits.length > this.room(reader)) {
@@ -40,6 +67,8 @@ export class FrameBuilder {
     this.#limit = this.#limitFor(reader);
     this.digits += digits;
     this.records.push(...records);
+    if (this.#reaches && reader) this.readers.push(reader);
+    else if (this.#reaches) this.typesForEveryone.push(...records.map(({ type }) => type));
     return true;
   }
 

@@ -7,6 +7,8 @@ export interface Profile {
   readonly writeIntervalMs: number;
   /** How many busy peers can share a variable before their writes hide one another. */
   readonly writersPerVariable: number;
+  /** Only if the server has said so: then nothing but a project in blocks misses a write that is soon replaced. */
+  readonly passesEveryWrite?: boolean;
 }
 
 export const PROFILES: Record<ProfileName, Profile> = {
@@ -18,6 +20,10 @@ export const PROFILES: Record<ProfileName, Profile> = {
 
 /** A frame this long may spend a whole write interval on a slow link. */
 export const LONG_FRAME_DIGITS = 1200;
+
+/** The lanes that a peer reads unless it announces otherwise. */
+export const BASE_LANES = 8;
+export const MAX_LANES = 128;
 
 /** A socket that lasted this long was a success, whatever ended it. */
 export const STEADY_SOCKET_MS = 3000;

@@ -1,4 +1,4 @@
-import { FrameBuilder } from './frame-builder.ts';
+import { FrameBuilder, type Reader } from './frame-builder.ts';
 import type { FrameScope, FrameSource, PackedFrame } from './link/link.ts';
 import type { Context, Part } from './part.ts';
 import { Heartbeat } from './roster/heartbeat.ts';
@@ -24,8 +24,13 @@ export class Packer implements FrameSource {
     return this.#writers.some((part) => isIn(scope, part) && nowMs >= (part.writeAtMs?.() ?? Infinity));
   }
 
-  pack(scope: FrameScope, capacity: number, atMs: number): PackedFrame {
-    const frame = new FrameBuilder(capacity - FRAME_HEADER_DIGITS, atMs);
+  pack(
+    scope: FrameScope,
+    capacity: number,
+    atMs: number,
+    reaches?: (reader: Reader) => boolean,
+  ): PackedFrame {
+    const frame = new FrameBuilder(capacity - FRAME_HEADER_DIGITS, atMs, reaches);
     const heartbeat = this.#context.part(Heartbeat);
     const parts = this.#writers
       .filter((part) => isIn(scope, part))
@@ -39,11 +44,18 @@ export class Packer implements FrameSource {
     }
     this.#leftOut.set(scope, leftOut);
     for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
-    if (frame.digits === '') heartbeat.fillEmptyFrame(frame);
-    else for (const part of parts) part.fillSpareRoom?.(frame);
+    const { records, readers, typesForEveryone } = frame;
+    const packed = { records, readers, typesForEveryone, isPutOff: frame.digits === '' && frame.hasPutOff };
+    if (packed.isPutOff) return { ...packed, contents: '' };
+    if (frame.digits === '') {
+      heartbeat.fillEmptyFrame(frame);
+    } else {
+      frame.beginSpareRoom();
+      for (const part of parts) part.fillSpareRoom?.(frame);
+    }
     heartbeat.handleOwnFrame(frame);
     const count = ++this.#counts[scope] % FRAME_COUNT_MODULUS;
-    return { contents: `${this.#context.roster.self.alias}${count}${frame.digits}`, records: frame.records };
+    return { ...packed, contents: `${this.#context.roster.self.alias}${count}${frame.digits}` };
   }
 
   /** A leaver's last acknowledgements go ahead of its goodbye, after which nobody would read them. */

@@ -66,7 +66,7 @@ export class SimulatedWorld implements World {
   }
 
   startPeer(computer: Computer, options: PeerOptions, create = createPeer): Peer {
-    // A peer cannot tell `host` by its address, and so keeps to its own default there.
+    // On `host` a peer needs no profile, since the server states its limits.
     const profile = this.profile === 'host' ? undefined : this.profile;
     const runtime = { ...runtimeOn(computer), ...options?.runtime };
     const peer = create({ link: this.link, profile, ...options, runtime });

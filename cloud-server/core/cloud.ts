@@ -26,7 +26,7 @@ import type { Room, Update } from './room.ts';
 import { Rooms } from './rooms.ts';
 import type { Change, Store } from './store.ts';
 import { Throttle } from './throttle.ts';
-import { type ClientMessage, parseClientLine, setLine, type Value } from './wire.ts';
+import { type ClientMessage, limitsLine, parseClientLine, setLine, type Value } from './wire.ts';
 
 export type { Client, Connection, Faults, ProfileName, Settings };
 
@@ -160,6 +160,7 @@ export class Cloud {
     const refusal = checkRoomId(message.project_id, this.settings) ?? checkUser(message.user);
     if (refusal) return refusal;
     connection.user = message.user as string;
+    if (message.asks === 'limits') connection.client.send(limitsLine(this.settings));
     return this.rooms.join(connection, `${message.project_id}`, nowMs);
   }
 

@@ -1,3 +1,5 @@
+import type { Settings } from './profiles.ts';
+
 export type Value = string | number;
 
 /** What a client may say. Nothing but `method` has been checked. */
@@ -5,6 +7,8 @@ export interface ClientMessage {
   method: string;
   user?: unknown;
   project_id?: unknown;
+  /** In a handshake. No other cloud knows it. */
+  asks?: unknown;
   name?: unknown;
   new_name?: unknown;
   value?: unknown;
@@ -23,4 +27,15 @@ export function parseClientLine(line: string): ClientMessage | undefined {
 export function setLine(name: string, value: Value): string {
   const json = typeof value === 'string' ? `"${value}"` : value;
   return `{"method":"set","name":${JSON.stringify(name)},"value":${json}}`;
+}
+
+/** Sent only to a client that asks, since others expect nothing but `set`. */
+export function limitsLine({ maxVariables, maxValueLength, batching }: Settings): string {
+  return JSON.stringify({
+    method: 'limits',
+    // JSON has no infinity.
+    maxVariables: Math.floor(Math.min(maxVariables, Number.MAX_SAFE_INTEGER)),
+    maxValueLength: Math.floor(Math.min(maxValueLength, Number.MAX_SAFE_INTEGER)),
+    mergesWrites: batching === 'newest',
+  });
 }

@@ -2,7 +2,9 @@ import { plainText } from '../../common/printable.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
 import { STEADY_SOCKET_MS } from '../../protocol/limits.ts';
 import type { Write } from '../../protocol/link/link.ts';
+import type { ServerLimits } from '../../protocol/server-limits.ts';
 import type { Runtime, Socket } from '../runtimes/runtime.ts';
+import { serviceAt } from './address.ts';
 import { decodeLine, encodeLine } from './cloud-messages.ts';
 import type { Settings } from './settings.ts';
 
@@ -22,6 +24,8 @@ const SETBACKS: Record<number, string> = { 4000: 'protocol error', 4003: 'it is 
 
 export interface ConnectionListener {
   onConnect(): void;
+  /** Only our own server states them, and it does so before any variable. */
+  onLimits?(limits: ServerLimits): void;
   /** All the changes that came together. */
   onVariables(writes: Write[]): void;
   /** It will try again, unless it is stopped or `error.code` is `refused`. */
@@ -90,7 +94,10 @@ export class Connection {
   #handleOpen(): void {
     this.#cancelTimer();
     this.#openedAtMs = this.#runtime.clock.now();
-    this.#socket?.send(encodeLine('handshake', this.#settings.account, this.#settings.room));
+    const { account, room, url } = this.#settings;
+    // The real services get just what their own clients send.
+    const asksLimits = this.#listener.onLimits && !serviceAt(url);
+    this.#socket?.send(encodeLine('handshake', account, room, asksLimits ? { asks: 'limits' } : undefined));
     this.#listener.onConnect();
   }
 
@@ -99,7 +106,8 @@ export class Connection {
     for (const line of text.split('\n')) {
       const decoded = line === '' ? undefined : decodeLine(line);
       if (typeof decoded === 'string') this.#serverSaid = decoded;
-      else if (decoded) writes.push(decoded);
+      else if (decoded && 'name' in decoded) writes.push(decoded);
+      else if (decoded) this.#listener.onLimits?.(decoded);
     }
     this.#listener.onVariables(writes);
   }

@@ -35,7 +35,6 @@ export class RoomPeer implements Peer {
   readonly url: string;
   readonly room: string;
   readonly link: LinkName;
-  readonly profile: ProfileName;
   readonly clock: Clock;
   readonly #session: Session;
   #joined: Promise<void> | undefined;
@@ -50,10 +49,13 @@ export class RoomPeer implements Peer {
     this.url = settings.url;
     this.room = settings.room;
     this.link = settings.link;
-    this.profile = settings.profile;
     this.clock = runtime.clock;
     this.#session = new Session(this.id, settings, runtime);
     sessionsByPeer.set(this, this.#session);
+  }
+
+  get profile(): ProfileName {
+    return this.#session.profile;
   }
 
   get users(): readonly User[] {

@@ -3,8 +3,9 @@ import { quoted } from '../../common/printable.ts';
 import { Endpoint } from '../../protocol/endpoint.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
 import type { EndpointEvent, ReceivedMessage, Stats, Step } from '../../protocol/events.ts';
-import { MAX_MESSAGE_BYTES, PROFILES } from '../../protocol/limits.ts';
+import { MAX_MESSAGE_BYTES, PROFILES, type ProfileName } from '../../protocol/limits.ts';
 import type { Write } from '../../protocol/link/link.ts';
+import { explainMismatch, profileFor, type ServerLimits } from '../../protocol/server-limits.ts';
 import { READS } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import { Connection } from './connection.ts';
@@ -15,7 +16,7 @@ import { Mailbox } from './mailbox.ts';
 import { Requests } from './requests.ts';
 import { Sends } from './sends.ts';
 import type { Settings } from './settings.ts';
-import { StatusKeeper } from './status.ts';
+import { StatusKeeper, UNREADABLE_NOTICE } from './status.ts';
 import type { PeerEvents } from './types.ts';
 
 /** A server that takes the socket and drops it this many times is not going to let us in. */
@@ -38,6 +39,8 @@ export class Session {
   readonly deliveries: Deliveries;
   readonly requests: Requests;
   readonly status: StatusKeeper;
+  /** The nearest to the limits that we keep to now. */
+  profile: ProfileName;
   readonly #settings: Settings;
   readonly #runtime: Runtime;
   readonly #id: string;
@@ -48,8 +51,13 @@ export class Session {
   constructor(id: string, settings: Settings, runtime: Runtime) {
     const { clock, random, compressors } = runtime;
     const reads = compressors.unbrotli ? READS.brotli : READS.deflate;
-    const announced = { refusesMessages: Number(!settings.listens), readsPieces: 1 };
+    const announced = {
+      refusesMessages: Number(!settings.listens),
+      readsPieces: 1,
+      readsLanes: settings.readsLanes,
+    };
     this.#id = id;
+    this.profile = settings.profile;
     this.status = new StatusKeeper(clock, (status) => this.emitter.emit('status', status));
     this.#settings = settings;
     this.#runtime = runtime;
@@ -65,6 +73,7 @@ export class Session {
     this.endpoint = endpoint;
     this.connection = new Connection(settings, runtime, {
       onConnect: () => this.#handleConnect(),
+      onLimits: (limits) => this.#handleLimits(limits),
       onVariables: (writes) => this.#handleVariables(writes),
       onDisconnect: (error, failures) => this.#handleDisconnect(error, failures),
     });
@@ -76,7 +85,7 @@ export class Session {
     this.sends = new Sends({
       ...{ endpoint, directory, clock, stats, ownId: id },
       isOnline: () => this.connection.isOpen,
-      notice: () => this.status.current.notice,
+      notice: () => this.status.noticeOf('unreadable'),
       poke: () => this.driver.poke(),
     });
     this.deliveries = new Deliveries(this.sends, clock);
@@ -140,6 +149,14 @@ export class Session {
     this.driver.drain();
   }
 
+  #handleLimits(limits: ServerLimits): void {
+    const chosen = this.#settings.isProfileGiven ? this.#settings.profile : undefined;
+    const profile = profileFor(chosen, limits);
+    this.profile = profile === PROFILES.scratch ? 'scratch' : 'turbowarp';
+    this.endpoint.handleProfile(profile);
+    this.status.setNotice('profile', explainMismatch(chosen, limits));
+  }
+
   #handleVariables(writes: Write[]): void {
     const nowMs = this.#runtime.clock.now();
     for (const { name, value } of writes) {
@@ -194,7 +211,7 @@ export class Session {
       case 'join':
         this.directory.add(event.user);
         this.sends.recheck();
-        this.status.clearNotice();
+        this.status.setNotice('unreadable', undefined);
         this.emitter.emit('join', event.user);
         break;
       case 'leave':
@@ -216,21 +233,20 @@ export class Session {
         this.sends.handleSettled(event.send, event.error);
         break;
       case 'compress':
-        this.#runtime.compressors.precompress(
-          event.payload.bytes,
-          this.#settings.profile === 'scratch',
-          (result) => {
-            this.endpoint.handleCompressed(event.payload, result);
-            this.driver.poke();
-          },
-        );
+        this.#runtime.compressors.precompress(event.payload.bytes, this.profile === 'scratch', (result) => {
+          this.endpoint.handleCompressed(event.payload, result);
+          this.driver.poke();
+        });
         break;
       case 'message':
         this.#handleMessage(event.message);
         break;
       case 'unreadable':
         // A damaged frame is unreadable too, so this is news only when we can read nobody.
-        if (this.directory.users.length === 0) this.status.noticeUnreadable();
+        if (this.directory.users.length === 0) this.status.setNotice('unreadable', UNREADABLE_NOTICE);
+        break;
+      case 'notice':
+        this.status.setNotice('link', event.text);
         break;
       case 'state':
         this.mailbox.setState(event.from, event.data);

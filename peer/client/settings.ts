@@ -1,6 +1,13 @@
 import { quoted } from '../../common/printable.ts';
 import { parseRoomId } from '../../common/room-id.ts';
-import { type LinkName, NAME_PATTERN, PROFILES, type ProfileName } from '../../protocol/limits.ts';
+import {
+  BASE_LANES,
+  type LinkName,
+  NAME_PATTERN,
+  PROFILES,
+  type ProfileName,
+} from '../../protocol/limits.ts';
+import { ALL_LANES } from '../../protocol/wire/capabilities.ts';
 import { drawNumber } from '../../protocol/wire/digits.ts';
 import { badOption, DEFAULT_URL, normalizeUrl, serviceAt } from './address.ts';
 import type { PeerOptions } from './types.ts';
@@ -15,6 +22,10 @@ export interface Settings {
   room: string;
   link: LinkName;
   profile: ProfileName;
+  /** Otherwise it is only a guess, which the server may put right. */
+  isProfileGiven: boolean;
+  /** As it is announced. */
+  readsLanes: number;
   secret: string | undefined;
   account: string;
   contact: string | undefined;
@@ -53,6 +64,8 @@ export function resolveSettings(options: PeerOptions, random: () => number): Set
     room,
     link,
     profile,
+    isProfileGiven: options.profile != null,
+    readsLanes: link === 'lanes' ? checkLanes(options.lanes) : 0,
     secret,
     account,
     contact: options.contact?.trim() || undefined,
@@ -75,6 +88,15 @@ function oneOf<Choice extends string>(
   const choice = String(typed).trim().toLowerCase();
   if (Object.hasOwn(choices, choice)) return choice as Choice;
   throw badOption(`There is no ${option} ${quoted(typed)}. Use ${Object.keys(choices).join(' or ')}.`);
+}
+
+function checkLanes(typed: unknown): number {
+  if (typed === undefined) return ALL_LANES;
+  const lanes = Number(typed);
+  if (Number.isInteger(lanes) && lanes >= 1 && lanes <= BASE_LANES) return lanes;
+  throw badOption(
+    `A peer cannot read ${quoted(typed)} lanes. Give 1 to ${BASE_LANES}, or leave it out for all.`,
+  );
 }
 
 function checkSecret(typed: unknown, link: LinkName): string | undefined {

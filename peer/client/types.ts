@@ -24,8 +24,10 @@ export interface PeerOptions {
   room?: string | number;
   /** Default: `lanes`. */
   link?: LinkName;
-  /** The limits to keep to. Default: `turbowarp` on TurboWarp's server, else `scratch`. */
+  /** The limits to keep to. Default: `turbowarp` on TurboWarp's server and on a `host` server, else `scratch`. */
   profile?: ProfileName;
+  /** Reads and writes only the first 1 to 8 lanes, as a project in blocks does. Default: all that the room has. */
+  lanes?: number;
   /** Makes the room private to those who know it. Lanes only. */
   secret?: string;
   /** The handshake's user. Default: `name`; but `player` and some digits on TurboWarp or with a secret. */
@@ -88,7 +90,7 @@ export interface Peer extends AsyncDisposable {
   readonly status: Status;
   /** This peer's own monotonic clock and timers. */
   readonly clock: Clock;
-  /** The link's locks as this peer sees them now: one on classic, eight on lanes. */
+  /** The link's locks as this peer sees them now: one on classic, and on lanes eight, or more where a crowd has added some. */
   readonly locks: readonly Lock[];
   readonly stats: Readonly<Stats>;
 

@@ -110,7 +110,7 @@ export class Channels implements Part {
   fill(frame: FrameBuilder): void {
     let isServed = false;
     for (const channel of [...this.#sending]) {
-      if (!channel.wantsWrite) continue;
+      if (!channel.wantsWrite || !frame.reaches(channel.member.capabilities)) continue;
       if (!channel.fill(frame)) break;
       isServed = true;
       this.#sending.delete(channel);

@@ -40,7 +40,7 @@ export class ClassicLink implements Link {
   readonly #answerCrowd: Crowd;
   readonly #roster: Roster;
   readonly #frames: FrameSource;
-  readonly #capacity: number;
+  readonly #capacity: () => number;
   readonly #trace: Tracer;
   readonly #lock = new WriteLock();
   readonly #fields = new MessageFields();
@@ -56,13 +56,18 @@ export class ClassicLink implements Link {
   #lastValues = { lock: '', ack: '' };
   #startAtMs: number | undefined;
 
-  constructor({ roster, frames, profile, random, trace }: LinkParts) {
+  constructor(parts: LinkParts) {
+    const { roster, frames, profile, random, trace } = parts;
     this.#roster = roster;
     this.#frames = frames;
-    this.#capacity = openWrapping.capacity(profile.valueDigits);
+    this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
-    this.#answerCrowd = new Crowd(profile.writeIntervalMs, profile.writersPerVariable + 1, random);
+    this.#answerCrowd = new Crowd(
+      profile.writeIntervalMs,
+      () => parts.profile.writersPerVariable + 1,
+      random,
+    );
   }
 
   get intervalMs(): number {
@@ -187,7 +192,9 @@ export class ClassicLink implements Link {
     if (this.#owed !== 'clearing' && nowMs >= this.#answerAtMs(nowMs)) {
       this.#answerCrowd.handleWrite(nowMs);
       this.#owed &&= 'clearing';
-      this.#lastValues.ack = openWrapping.wrap(this.#frames.pack('control', this.#capacity, nowMs).contents);
+      this.#lastValues.ack = openWrapping.wrap(
+        this.#frames.pack('control', this.#capacity(), nowMs).contents,
+      );
       return { name: CLASSIC.ack, value: this.#lastValues.ack };
     }
     return this.#owed && this.#clearRecipient();
@@ -257,7 +264,7 @@ export class ClassicLink implements Link {
   #sendOrRelease(nowMs: number): Write {
     if (this.#framesThisHold++ < FRAMES_PER_HOLD && this.#frames.wantsWrite('data', nowMs)) {
       this.#seqno = (this.#seqno % SEQNO_LIMIT) + 1;
-      const packed = this.#frames.pack('data', this.#capacity, nowMs + 3 * this.#writeIntervalMs);
+      const packed = this.#frames.pack('data', this.#capacity(), nowMs + 3 * this.#writeIntervalMs);
       const { writes, to } = encodeFields(packed, this.#seqno);
       return this.#writeField(writes, to, nowMs);
     }

@@ -5,14 +5,16 @@ const MAX_COUNTED_WRITERS = 256;
 export class Crowd {
   /** The mean pause between this peer's writes. */
   intervalMs: number;
+  /** Ourselves included, as of the last turn. */
+  writerCount = 1;
   readonly #shortestIntervalMs: number;
-  readonly #comfortableCount: number;
+  readonly #comfortableCount: () => number;
   readonly #random: () => number;
   readonly #heardAtMsByWriter = new Map<number, number>();
   #wroteAtMs = -Infinity;
   #turnAtMs: number | undefined;
 
-  constructor(shortestIntervalMs: number, comfortableCount: number, random: () => number) {
+  constructor(shortestIntervalMs: number, comfortableCount: () => number, random: () => number) {
     this.intervalMs = shortestIntervalMs;
     this.#shortestIntervalMs = shortestIntervalMs;
     this.#comfortableCount = comfortableCount;
@@ -45,7 +47,8 @@ export class Crowd {
     for (const [writer, heardAtMs] of heard) {
       if (nowMs - heardAtMs > Math.max(RECENT_MS, 2 * this.intervalMs)) heard.delete(writer);
     }
-    const crowding = (heard.size + 1) / this.#comfortableCount;
+    this.writerCount = heard.size + 1;
+    const crowding = this.writerCount / this.#comfortableCount();
     this.intervalMs = this.#shortestIntervalMs * Math.max(1, crowding);
     if (crowding <= 1) return nowMs;
     // At random, even for a reply: or the same peer would always write just before another, and be hidden by it.

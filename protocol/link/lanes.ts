@@ -1,42 +1,37 @@
-import { LONG_FRAME_DIGITS } from '../limits.ts';
+import type { Reader } from '../frame-builder.ts';
+import { BASE_LANES, LONG_FRAME_DIGITS, PROFILES } from '../limits.ts';
 import type { Frame, Unread } from '../wire/frame.ts';
 import { Crowd } from './crowd.ts';
-import type { Link, LinkParts, LockView, Write } from './link.ts';
-import { LANE_VARIABLES } from './variables.ts';
+import type { Lane } from './lane.ts';
+import { type Choice, LaneChooser } from './lane-chooser.ts';
+import type { Link, LinkParts, LockView, PackedFrame, Write } from './link.ts';
+import { laneNumberOf } from './variables.ts';
+import { Visits } from './visits.ts';
 
-/** A lane left idle for this long is free again. Lowering it makes slow writers change lanes more. */
-export const LANE_IDLE_MS = 1000;
 /** Raising it lets a dead end of a socket, or a stuck recipient, hold a send for longer. */
 const PATIENCE_MS = 120_000;
-/** By then a long frame has been passed on, and would only slow the snapshots of those who join. */
-const LONG_FRAME_LIFE_MS = 10_000;
 
-interface Lane {
-  readonly variable: string;
-  value: string | undefined;
-  holder: number | undefined;
-  usedAtMs: number;
-}
-
-/** Eight locks, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
+/** A lock for each lane, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
 export class LanesLink implements Link {
   readonly isEngaged = false;
   readonly hasOneRecipient = false;
   readonly patienceMs = PATIENCE_MS;
   readonly #parts: LinkParts;
-  readonly #lanes: Lane[] = LANE_VARIABLES.map((variable) => {
-    return { variable, value: undefined, holder: undefined, usedAtMs: -Infinity };
-  });
+  readonly #chooser: LaneChooser;
   readonly #crowd: Crowd;
-  #own: Lane | undefined;
-  /** The lane that we last stepped off. */
-  #second: Lane | undefined;
+  readonly #visits: Visits;
+  /** Both by the lane's number. */
+  readonly #lanes: (Lane | undefined)[];
+  readonly #values: (string | undefined)[] = [];
   #hasHeardFrame = false;
+  #heldUntilMs = -Infinity;
 
   constructor(parts: LinkParts) {
     this.#parts = parts;
-    const { writeIntervalMs, writersPerVariable } = parts.profile;
-    this.#crowd = new Crowd(writeIntervalMs, writersPerVariable * LANE_VARIABLES.length, parts.random);
+    this.#chooser = new LaneChooser(parts);
+    this.#lanes = [undefined, ...this.#chooser.base];
+    this.#crowd = new Crowd(parts.profile.writeIntervalMs, () => this.#chooser.capacity, parts.random);
+    this.#visits = new Visits(parts);
   }
 
   get intervalMs(): number {
@@ -44,96 +39,125 @@ export class LanesLink implements Link {
   }
 
   get restsUntilMs(): number {
-    return this.#crowd.drawnTurnAtMs;
+    return Math.max(this.#crowd.drawnTurnAtMs, this.#heldUntilMs);
   }
 
-  handleConnect(): void {}
+  handleConnect(): void {
+    this.#chooser.extra.handleConnect();
+  }
 
-  handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined {
-    const lane = this.#lanes[LANE_VARIABLES.indexOf(name)];
-    if (!lane || value === '0') return undefined;
+  handleVariable(name: string, value: string, nowMs: number, isLive: boolean): Frame | Unread | undefined {
+    const number = laneNumberOf(name);
+    if (!number || number > this.#chooser.reach || value === '0') return undefined;
     // A snapshot repeats what we have seen, and must not pass for a sign of life.
-    if (value === lane.value) return 'stale';
-    lane.value = value;
+    if (value === this.#values[number]) return 'stale';
+    this.#values[number] = value;
     const frame = this.#parts.wrapping.unwrap(value);
+    // Until it has held a frame, a variable with the name of an extra lane may be a project's own.
+    if (frame === 'junk' && !this.#lanes[number]) return undefined;
+    const lane = this.#lanes[number] ?? this.#chooser.extra.add(number);
+    this.#lanes[number] = lane;
     if (typeof frame === 'string') return frame;
     this.#hasHeardFrame = true;
-    this.#crowd.handleFrame(frame.from, nowMs);
+    // What an earlier crowd left behind must not pass for another.
+    if (isLive || number <= BASE_LANES) this.#crowd.handleFrame(frame.from, nowMs);
+    this.#visits.handleFrame(number, frame.from, nowMs);
     this.#readBack(lane, frame.from, nowMs);
     return frame;
   }
 
   writeAtMs(nowMs: number): number {
-    return this.#parts.frames.wantsWrite('all', nowMs) ? this.#crowd.turnAtMs(nowMs) : Infinity;
+    if (!this.#parts.frames.wantsWrite('all', nowMs)) return Infinity;
+    return Math.max(this.#crowd.turnAtMs(nowMs), this.#heldUntilMs);
   }
 
   pollWrite(nowMs: number): Write | undefined {
     if (nowMs < this.writeAtMs(nowMs)) return undefined;
-    const { frames, roster, profile, wrapping, trace } = this.#parts;
-    this.#stepOffLongFrame(nowMs);
-    const lane = this.#chooseLane(nowMs);
-    const { contents, records } = frames.pack('all', wrapping.capacity(profile.valueDigits), nowMs);
-    const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [roster.nameOf(r.to)] : [])));
-    if (addressees.size > 0)
-      trace('write', `wrote a frame for ${[...addressees].join(', ')} in ${lane.variable}`);
-    lane.value = wrapping.wrap(contents, nowMs);
-    lane.holder = roster.self.alias;
-    lane.usedAtMs = nowMs;
-    this.#crowd.handleWrite(nowMs);
-    return { name: lane.variable, value: lane.value };
+    const chooser = this.#chooser;
+    chooser.survey(this.#crowd.writerCount);
+    // The room may yet turn out to belong to something else, so leave as little behind as we can.
+    const choice: Choice = this.#hasHeardFrame
+      ? chooser.choose(this.#crowd.writerCount, nowMs)
+      : { lane: chooser.base[0] as Lane, purpose: 'use' };
+    const frame = this.#pack(choice.lane, nowMs);
+    if (!frame) return undefined;
+    const reach = this.#reachFor(frame, nowMs);
+    const isVisit = reach < choice.lane.number;
+    return this.#write(
+      frame,
+      isVisit ? { lane: chooser.chooseWithin(reach, nowMs), purpose: 'use' } : choice,
+      nowMs,
+    );
   }
 
   locks(nowMs: number): LockView[] {
-    return this.#lanes.map((lane) => {
-      return { variable: lane.variable, holder: isFree(lane, nowMs) ? undefined : lane.holder };
+    return [...this.#chooser.base, ...this.#chooser.extra.known].map((lane) => {
+      return { variable: lane.variable, holder: lane.isFree(nowMs) ? undefined : lane.holder };
     });
+  }
+
+  /** What is for a peer who does not read that lane waits for our turn in the lanes that it does read. */
+  #pack(lane: Lane, nowMs: number): PackedFrame | undefined {
+    const { frames, profile, wrapping, roster } = this.#parts;
+    let retryAtMs = nowMs + profile.writeIntervalMs;
+    const reaches = (reader: Reader): boolean => {
+      const reach = this.#chooser.reachOf(reader);
+      if (reach >= lane.number || roster.isLeaving) return true;
+      const turnAtMs = this.#visits.turnAtMs(reach, nowMs);
+      if (turnAtMs > nowMs) retryAtMs = Math.min(retryAtMs, turnAtMs);
+      return turnAtMs <= nowMs;
+    };
+    const frame = frames.pack('all', wrapping.capacity(profile.valueDigits), nowMs, reaches);
+    if (!frame.isPutOff) return frame;
+    this.#heldUntilMs = retryAtMs;
+    return undefined;
+  }
+
+  /** The last lane that will do. What is for everyone goes where all can read it only now and then. */
+  #reachFor({ readers, typesForEveryone }: PackedFrame, nowMs: number): number {
+    const { isLeaving } = this.#parts.roster;
+    const due = this.#chooser.narrowReaches.find(
+      (reach) => isLeaving || this.#visits.isDue(reach, typesForEveryone, nowMs),
+    );
+    return Math.min(due ?? Infinity, ...readers.map((reader) => this.#chooser.reachOf(reader)));
+  }
+
+  #write(
+    { contents, records, typesForEveryone }: PackedFrame,
+    { lane, purpose }: Choice,
+    nowMs: number,
+  ): Write {
+    const { roster, profile, wrapping, trace } = this.#parts;
+    if (purpose === 'claim') {
+      this.#chooser.own = lane;
+      trace('claim', `claiming ${lane.variable}`);
+    }
+    const addressees = new Set(records.flatMap((r) => (r.type === 'data' ? [roster.nameOf(r.to)] : [])));
+    if (addressees.size > 0)
+      trace('write', `wrote a frame for ${[...addressees].join(', ')} in ${lane.variable}`);
+    // A server with Scratch's limits drops a value this long, so a wrong profile takes no variable from a project.
+    const isPadded = purpose === 'make' && lane.number > BASE_LANES;
+    const paddedDigits = Math.min(PROFILES.scratch.valueDigits, wrapping.capacity(profile.valueDigits));
+    const value = wrapping.wrap(isPadded ? contents.padEnd(paddedDigits, '0') : contents, nowMs);
+    this.#values[lane.number] = value;
+    lane.handleFrame(roster.self.alias, nowMs);
+    lane.holdsLongFrame = value.length >= LONG_FRAME_DIGITS;
+    this.#chooser.extra.handleWrite(lane, purpose === 'make', nowMs);
+    this.#visits.handleWrite(lane.number, typesForEveryone, this.#crowd.writerCount, nowMs);
+    this.#crowd.handleWrite(nowMs);
+    return { name: lane.variable, value };
   }
 
   /** Both rivals for a lane see each other's frame, and both know that the lower alias keeps it. */
   #readBack(lane: Lane, writer: number, nowMs: number): void {
     const { roster, trace } = this.#parts;
-    if (lane === this.#own && !isFree(lane, nowMs)) {
-      if (roster.self.alias <= writer) return;
-      trace('readback', `${roster.nameOf(writer)} wins ${lane.variable}: moving on`);
+    if (lane === this.#chooser.own) {
+      if (!lane.isFree(nowMs)) {
+        if (roster.self.alias <= writer) return;
+        trace('readback', `${roster.nameOf(writer)} wins ${lane.variable}: moving on`);
+      }
+      this.#chooser.own = undefined;
     }
-    if (lane === this.#own) this.#own = undefined;
-    lane.holder = writer;
-    lane.usedAtMs = nowMs;
+    lane.handleFrame(writer, nowMs);
   }
-
-  /** On a slow uplink the next frame reaches the server just behind a long one, and in the same lane would replace it. */
-  #stepOffLongFrame(nowMs: number): void {
-    const { roster, room, random } = this.#parts;
-    const second = this.#second?.holder === roster.self.alias ? this.#second : undefined;
-    const needsClearing = second && isLong(second) && nowMs - second.usedAtMs > LONG_FRAME_LIFE_MS;
-    if (!this.#own || !(isLong(this.#own) || needsClearing)) return;
-    const free = this.#lanes.filter(
-      (lane) => lane !== this.#own && isFree(lane, nowMs) && room.allows(lane.variable),
-    );
-    const next = second ?? (free.length > 2 ? free[Math.floor(random() * free.length)] : undefined);
-    if (next) [this.#own, this.#second] = [next, this.#own];
-  }
-
-  #chooseLane(nowMs: number): Lane {
-    const { room, random, trace } = this.#parts;
-    if (this.#own && room.allows(this.#own.variable)) return this.#own;
-    // The room may yet turn out to belong to something else, so leave as little behind as we can.
-    if (!this.#hasHeardFrame) return this.#lanes[0] as Lane;
-    const usable = this.#lanes.filter(({ variable }) => room.allows(variable));
-    const free = usable.filter((lane) => isFree(lane, nowMs));
-    const choice = free.length > 0 ? free : usable;
-    const lane = choice[Math.floor(random() * choice.length)] ?? (this.#lanes[0] as Lane);
-    // With none free we claim nothing, and spread our frames over all the lanes.
-    if (free.length > 0) {
-      this.#own = lane;
-      trace('claim', `claiming ${lane.variable}`);
-    }
-    return lane;
-  }
-}
-
-const isLong = ({ value = '' }: Lane): boolean => value.length >= LONG_FRAME_DIGITS;
-
-function isFree(lane: Lane, nowMs: number): boolean {
-  return nowMs - lane.usedAtMs >= LANE_IDLE_MS;
 }

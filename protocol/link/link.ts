@@ -1,4 +1,5 @@
 import type { Tracer } from '../events.ts';
+import type { Reader } from '../frame-builder.ts';
 import type { Profile } from '../limits.ts';
 import type { Roster } from '../roster/roster.ts';
 import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
@@ -17,12 +18,18 @@ export interface PackedFrame {
   /** The frame's header and records, not yet wrapped. */
   contents: string;
   records: FrameRecord[];
+  /** Those for whom it was written. What merely rides in spare room counts for nothing here. */
+  readers: Reader[];
+  /** Of the records that name no reader. */
+  typesForEveryone: string[];
+  /** All that there was to say is for peers who are out of reach, so it must not be written. */
+  isPutOff: boolean;
 }
 
 export interface FrameSource {
   wantsWrite(scope: FrameScope, nowMs: number): boolean;
   /** `atMs` is when the frame will be complete in the cloud. */
-  pack(scope: FrameScope, capacity: number, atMs: number): PackedFrame;
+  pack(scope: FrameScope, capacity: number, atMs: number, reaches?: (reader: Reader) => boolean): PackedFrame;
 }
 
 export interface LinkParts {
@@ -33,6 +40,8 @@ export interface LinkParts {
   room: RoomVariables;
   random: () => number;
   trace: Tracer;
+  /** Tells the user of a trouble that lasts. */
+  notice(text: string): void;
 }
 
 export interface LockView {
@@ -53,7 +62,8 @@ export interface Link {
   /** Whether a frame may hold data for only one user. */
   readonly hasOneRecipient: boolean;
   handleConnect(nowMs: number): void;
-  handleVariable(name: string, value: string, nowMs: number): Frame | Unread | undefined;
+  /** `isLive` is false for a value that may be a stored one. */
+  handleVariable(name: string, value: string, nowMs: number, isLive: boolean): Frame | Unread | undefined;
   /** The earliest time at which `pollWrite` could have something, given what is wanted at `nowMs`. */
   writeAtMs(nowMs: number): number;
   pollWrite(nowMs: number): Write | undefined;

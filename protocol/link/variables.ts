@@ -1,7 +1,14 @@
-import type { LinkName } from '../limits.ts';
+import { BASE_LANES, type LinkName, MAX_LANES } from '../limits.ts';
 import { openWrapping } from '../wire/frame.ts';
 
-export const LANE_VARIABLES: readonly string[] = Array.from({ length: 8 }, (_, i) => `☁ lane ${i + 1}`);
+const EVERY_LANE = Array.from({ length: MAX_LANES }, (_, at) => `☁ lane ${at + 1}`);
+const LANE_NUMBERS = new Map(EVERY_LANE.map((variable, at) => [variable, at + 1]));
+
+export const laneVariable = (number: number): string => EVERY_LANE[number - 1] as string;
+export const laneNumberOf = (variable: string): number | undefined => LANE_NUMBERS.get(variable);
+
+/** The lanes that every room needs. A crowd may add more. */
+export const LANE_VARIABLES: readonly string[] = EVERY_LANE.slice(0, BASE_LANES);
 
 export const CLASSIC = {
   lock: '☁ sender and timestamp',
@@ -25,8 +32,11 @@ const FIRST_VARIABLE: Record<LinkName, string> = { lanes: LANE_VARIABLES[0] as s
 
 /** Which variables a room already has, and whether that leaves room for our link. */
 export class RoomVariables {
+  /** How many variables the room may have. */
+  limit: number;
+  /** Those that are no lanes. */
+  foreignCount = 0;
   readonly #link: LinkName;
-  readonly #limit: number;
   /** Whether each one's first value was a frame. A game may well have a `☁ message` or an `☁ ack` of its own. */
   readonly #names = new Map<string, boolean>();
   readonly #seenSinceConnect = new Set<string>();
@@ -34,7 +44,7 @@ export class RoomVariables {
 
   constructor(link: LinkName, limit: number) {
     this.#link = link;
-    this.#limit = limit;
+    this.limit = limit;
   }
 
   handleConnect(): void {
@@ -51,14 +61,19 @@ export class RoomVariables {
     if (!this.#names.has(name)) {
       if (this.#names.size === MAX_REMEMBERED_NAMES) return false;
       this.#names.set(name, openWrapping.unwrap(value) !== 'junk');
+      if (!laneNumberOf(name)) this.foreignCount++;
     }
     this.#seenSinceConnect.add(name);
     return false;
   }
 
+  has(name: string): boolean {
+    return this.#names.has(name);
+  }
+
   /** Whether a write to it can succeed. */
   allows(name: string): boolean {
-    return this.#names.has(name) || this.#names.size < this.#limit;
+    return this.#names.has(name) || this.#names.size < this.limit;
   }
 
   /** Why our link cannot work here, if it cannot. The room is the link's that has more variables in it. */
@@ -68,11 +83,13 @@ export class RoomVariables {
       return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
     }
     const ours = LINK_VARIABLES[this.#link];
+    // A crowd's extra lanes can take a room past our profile's limit, but they come after the eight that we need.
+    if (ours.every((name) => this.#names.has(name))) return undefined;
     // Lanes can do without one that a refused classic peer has taken.
     const isSpared = (name: string): boolean => name === CLASSIC.ack && !!this.#names.get(name);
     const foreign = [...this.#names.keys()].filter((name) => !ours.includes(name) && !isSpared(name)).length;
-    if (foreign + ours.length <= this.#limit) return undefined;
-    return `This room already has ${foreign} other cloud variables, and the ${this.#link} link needs ${ours.length} of the ${this.#limit} that a room may have. Choose another room, delete some variables, or use the turbowarp profile on a server that allows more.`;
+    if (foreign + ours.length <= this.limit) return undefined;
+    return `This room already has ${foreign} other cloud variables, and the ${this.#link} link needs ${ours.length} of the ${this.limit} that a room may have. Choose another room, delete some variables, or use the turbowarp profile on a server that allows more.`;
   }
 
   /** For a refused peer: the variable that only a hello like its own has made, if there is one. */

@@ -1,7 +1,9 @@
+import { LruMap } from '../../common/lru-map.ts';
+import { BASE_LANES } from '../limits.ts';
 import { EVERYONE, MessageFields } from '../link/classic-fields.ts';
 import { decodeClaim, WriteLock } from '../link/classic-lock.ts';
-import { LANE_IDLE_MS } from '../link/lanes.ts';
-import { CLASSIC, LANE_VARIABLES } from '../link/variables.ts';
+import { LANE_IDLE_MS, Lane } from '../link/lane.ts';
+import { CLASSIC, LANE_VARIABLES, laneNumberOf } from '../link/variables.ts';
 import { type Frame, openWrapping, type Unread } from '../wire/frame.ts';
 import type { Party, Report } from './sightings.ts';
 
@@ -16,7 +18,9 @@ function reportClaim(report: Report, variable: string, from: Party, rival: Party
 export class OverheardLanes {
   readonly #partyAt: PartyAt;
   readonly #report: Report;
-  readonly #lanes = new Map<string, { writer: number; usedAtMs: number }>();
+  readonly #lanes = new Map<string, Lane>();
+  /** Enough to tell a crowd. */
+  readonly #wroteAtMsByWriter = new LruMap<number, number>(BASE_LANES + 1);
 
   constructor(partyAt: PartyAt, report: Report) {
     this.#partyAt = partyAt;
@@ -24,15 +28,24 @@ export class OverheardLanes {
   }
 
   handleFrame(variable: string, writer: number, nowMs: number): void {
-    const isFree = (name: string): boolean =>
-      nowMs - (this.#lanes.get(name)?.usedAtMs ?? -Infinity) >= LANE_IDLE_MS;
-    const holder = this.#lanes.get(variable)?.writer;
-    // With no lane free, peers write anywhere and claim nothing.
-    if (holder !== writer && LANE_VARIABLES.some(isFree)) {
-      const rival = holder === undefined || isFree(variable) ? undefined : this.#partyAt(holder);
+    const lane = this.#lanes.get(variable) ?? new Lane(variable, laneNumberOf(variable) as number);
+    this.#lanes.set(variable, lane);
+    const { holder } = lane;
+    if (holder !== writer && this.#isClaim(lane, nowMs)) {
+      const rival = holder === undefined || lane.isFree(nowMs) ? undefined : this.#partyAt(holder);
       reportClaim(this.#report, variable, this.#partyAt(writer), rival);
     }
-    this.#lanes.set(variable, { writer, usedAtMs: nowMs });
+    lane.handleFrame(writer, nowMs);
+    this.#wroteAtMsByWriter.set(writer, nowMs);
+  }
+
+  #isClaim(lane: Lane, nowMs: number): boolean {
+    if (lane.number > BASE_LANES) return true;
+    // With no lane free, peers write anywhere and claim nothing.
+    if (LANE_VARIABLES.every((name) => this.#lanes.get(name)?.isFree(nowMs) === false)) return false;
+    // Nor does a crowd, when it shares a lane or writes for those who read only the first few.
+    const writers = [...this.#wroteAtMsByWriter.values()].filter((atMs) => nowMs - atMs < LANE_IDLE_MS);
+    return writers.length <= BASE_LANES;
   }
 }
 

@@ -3,7 +3,7 @@ import { plainText } from '../../common/printable.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import type { CloudpostError } from '../errors.ts';
 import { type LinkName, PROFILES } from '../limits.ts';
-import { CLASSIC, LINK_VARIABLES } from '../link/variables.ts';
+import { CLASSIC, LINK_VARIABLES, laneNumberOf } from '../link/variables.ts';
 import { isDigits, withoutCrc } from '../wire/digits.ts';
 import { type Frame, looksSealed, openWrapping, type Unread, VERSION, type Wrapping } from '../wire/frame.ts';
 import { preview } from './contents.ts';
@@ -88,7 +88,7 @@ export class Observer {
       this.#seenSinceConnect.set(variable, true);
       this.#silence.handleStoredValue();
     }
-    const link = (['lanes', 'classic'] as const).find((each) => LINK_VARIABLES[each].includes(name));
+    const link = laneNumberOf(name) ? 'lanes' : LINK_VARIABLES.classic.includes(name) ? 'classic' : undefined;
     if (!link) this.#reportValue('foreign', value, 'foreign-only');
     else if (value.length > PROFILES.turbowarp.valueDigits) this.#reportValue('junk', value, 'junk-only');
     else this.#handleOurs(link, name, value, nowMs);

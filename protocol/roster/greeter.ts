@@ -1,4 +1,5 @@
-import type { FrameBuilder, Reader } from '../frame-builder.ts';
+import { type FrameBuilder, type Reader, weakestOf } from '../frame-builder.ts';
+import { BASE_LANES } from '../limits.ts';
 import { Repeats } from '../repeats.ts';
 import { BASIC } from '../wire/capabilities.ts';
 import { bodyRoom } from '../wire/fields.ts';
@@ -12,6 +13,8 @@ export const GOODBYES = 3;
 
 /** A hello rides in spare room this often, so that a watcher can put names to aliases. */
 const SIGNATURE_MS = 10_000;
+
+const STRANGER: Reader = { longFrames: true, lanes: BASE_LANES };
 
 /** Writes our hello and the greetings that we owe. Greetings always travel with a hello, which signs them. */
 export class Greeter {
@@ -68,14 +71,18 @@ export class Greeter {
     const introduction = this.#self.introduction();
     const usedDigits = introduction.map(encodeRecord).join('').length;
     const greeted: Contact[] = [];
-    let reader: Reader | undefined;
+    // A hello that is due is for strangers too, who may read only the first eight lanes.
+    const isForStrangers = frame.atMs >= this.#self.helloDueAtMs && frame.reaches(STRANGER);
+    let reader = isForStrangers ? STRANGER : undefined;
     for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
-      const weakest = reader?.longFrames === false ? reader : contact.capabilities;
+      const { capabilities = STRANGER } = contact;
+      if (!frame.reaches(capabilities)) continue;
+      const weakest = weakestOf(capabilities, reader ?? capabilities);
       if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(frame.room(weakest) - usedDigits)) break;
       greeted.push(contact);
       reader = weakest;
     }
-    if (greeted.length === 0 && this.#owed.size > 0) {
+    if (greeted.length === 0 && (this.#owed.size > 0 || !isForStrangers)) {
       frame.overflowed = true;
       return [];
     }
@@ -85,12 +92,12 @@ export class Greeter {
     });
     if (
       !frame.add(
-        greeted.length > 0 ? [...introduction, { type: 'greetings', greetings }] : [this.#self.hello()],
+        greeted.length > 0 ? [...introduction, { type: 'greetings', greetings }] : introduction,
         reader,
       )
     )
       return [];
-    this.#self.handleHelloWritten(frame.atMs);
+    if (isForStrangers) this.#self.handleHelloWritten(frame.atMs);
     const asked = greeted.filter((contact) => this.isAsking(contact));
     for (const contact of greeted) if (this.#owed.delete(contact)) this.#repeats.add(contact);
     return asked;

@@ -1,3 +1,4 @@
+import { BASE_LANES, MAX_LANES } from '../limits.ts';
 import { KIND, type RecordKind } from './fields.ts';
 
 /** The digit in a hello. Each level includes those before it. */
@@ -7,7 +8,14 @@ export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
 export const SMALLEST_LIMIT_BYTES = 2048;
 
 /** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
-const ANNOUNCED = ['refusesMessages', 'readsPieces'] as const;
+const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes'] as const;
+
+/** As `readsLanes`. Any other digit but 0 is a number of lanes. */
+export const ALL_LANES = 9;
+
+export function lanesRead(readsLanes: number): number {
+  return readsLanes === ALL_LANES ? MAX_LANES : readsLanes || BASE_LANES;
+}
 
 /** Each is 0 for a peer that does not announce it. */
 export type Announced = Record<(typeof ANNOUNCED)[number], number>;
@@ -15,6 +23,8 @@ export type CapabilitiesRecord = { type: 'capabilities' } & Partial<Announced>;
 
 export interface Capabilities extends Announced {
   limitBytes: number;
+  /** It reads from lane 1 to this one. */
+  lanes: number;
   /** Otherwise it takes only printable ASCII text, in the text codec. */
   anyData: boolean;
   /** Bundles too. */
@@ -34,6 +44,7 @@ export function capabilitiesOf(
   const isFull = reads >= READS.deflate;
   const capabilities = {
     limitBytes,
+    lanes: lanesRead(announced?.readsLanes ?? 0),
     anyData: isFull,
     deflate: isFull,
     brotli: reads >= READS.brotli,

@@ -40,7 +40,7 @@ describe.each(LINKS)('on %s', (link) => {
       'capabilities',
       'heartbeat',
       'goodbye',
-      ...(link === 'classic' ? ['release', 'handshake'] : ['retry']),
+      ...(link === 'classic' ? ['release', 'handshake'] : ['retry', 'capabilities']),
     );
     expect(new Set(sightings.map(({ type }) => type))).toEqual(new Set(expected));
     expect(watcher.link).toBe(link);

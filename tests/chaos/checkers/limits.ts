@@ -1,5 +1,5 @@
 import { PROFILES } from '../../../protocol/limits.ts';
-import { LINK_VARIABLES } from '../../../protocol/link/variables.ts';
+import { LINK_VARIABLES, laneNumberOf } from '../../../protocol/link/variables.ts';
 import type { History } from '../history.ts';
 
 /** A peer's own clock may run fast by this much. */
@@ -15,7 +15,8 @@ export function checkLimits({ world }: History): string[] {
       const gapMs = atMs - (machine.writes[index - 1]?.atMs ?? -Infinity);
       if (gapMs < writeIntervalMs * (1 - DRIFT)) faults.push(`${label} wrote after only ${gapMs} ms`);
       if (value.length > valueDigits || !/^\d+$/.test(value)) faults.push(`${label} wrote ${value}`);
-      if (!LINK_VARIABLES[link].includes(name)) faults.push(`${label} wrote to ${name}`);
+      const isExtraLane = link === 'lanes' && world.profile === 'turbowarp' && laneNumberOf(name);
+      if (!LINK_VARIABLES[link].includes(name) && !isExtraLane) faults.push(`${label} wrote to ${name}`);
     });
   }
   return faults;

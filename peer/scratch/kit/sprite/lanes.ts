@@ -1,4 +1,4 @@
-import { LANE_IDLE_MS } from '../../../../protocol/link/lanes.ts';
+import { LANE_IDLE_MS } from '../../../../protocol/link/lane.ts';
 import { LANE_VARIABLES } from '../../../../protocol/link/variables.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
 import { WIDTH } from '../../../../protocol/wire/fields.ts';
