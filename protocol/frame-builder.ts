@@ -1,4 +1,4 @@
-import { BASE_LANES, PROFILES } from './limits.ts';
+import { PROFILES } from './limits.ts';
 import type { Capabilities } from './wire/capabilities.ts';
 import { FRAME_HEADER_DIGITS, openWrapping } from './wire/frame.ts';
 import { encodeRecord, type FrameRecord } from './wire/records.ts';
@@ -6,12 +6,14 @@ import { encodeRecord, type FrameRecord } from './wire/records.ts';
 const SHORT_FRAME_CAPACITY = openWrapping.capacity(PROFILES.scratch.valueDigits) - FRAME_HEADER_DIGITS;
 
 /** Whoever must be able to read a record. */
-export type Reader = Pick<Capabilities, 'longFrames'> & Partial<Pick<Capabilities, 'lanes'>>;
+export type Reader = Pick<Capabilities, 'longFrames' | 'lanes'>;
 
 /** For a record that all of these must read. */
-export function weakestOf(a: Reader, b: Reader): Reader {
-  const lanes = Math.min(a.lanes ?? BASE_LANES, b.lanes ?? BASE_LANES);
-  return { longFrames: a.longFrames && b.longFrames, lanes };
+export function weakestOf(readers: readonly Reader[]): Reader {
+  return {
+    longFrames: readers.every(({ longFrames }) => longFrames),
+    lanes: Math.min(...readers.map(({ lanes }) => lanes)),
+  };
 }
 
 /** Gathers the records of one frame. */

@@ -1,7 +1,7 @@
 import { Compression } from '../channel/compression.ts';
 import { type Encoded, encodeParcel } from '../channel/parcels.ts';
 import { ParcelCodec } from '../codec/parcel.ts';
-import type { FrameBuilder } from '../frame-builder.ts';
+import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
 import type { Context } from '../part.ts';
 import type { Payload } from '../payload.ts';
 import type { Addressee, Piece, Run } from './addressee.ts';
@@ -31,7 +31,7 @@ export class PieceCutter {
   /** Nothing if the frame is too full. It stops where another audience stands, so that the two become one. */
   cut(audience: Audience, all: Audience[], frame: FrameBuilder): Piece | undefined {
     const { members, offset } = audience;
-    const reader = { longFrames: members.every(({ channel }) => channel.member.capabilities.longFrames) };
+    const reader = weakestOf(members.map(({ channel }) => channel.member.capabilities));
     const paceDigits = Math.max(...members.map(({ channel }) => channel.sender.mostDigits(frame.atMs)));
     const roomDigits = Math.min(pieceRoom(frame.room(reader)), paceDigits);
     if (roomDigits < SMALLEST_PIECE_DIGITS) return undefined;

@@ -1,5 +1,5 @@
 import type { Channel } from '../channel/channel.ts';
-import type { FrameBuilder } from '../frame-builder.ts';
+import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
 import type { Part } from '../part.ts';
 import { Repeats } from '../repeats.ts';
 import { entryRoom } from './sizes.ts';
@@ -48,8 +48,8 @@ export class Receipts implements Part {
   #write(frame: FrameBuilder, channels: Channel[]): Channel[] {
     const hasGap = ({ receiver }: Channel): boolean => receiver.window.holdsLater;
     const whole = channels.filter((channel) => hasGap(channel) && channel.acknowledge(frame));
-    const rest = channels.filter((channel) => !hasGap(channel));
-    const reader = { longFrames: rest.every(({ member }) => member.capabilities.longFrames) };
+    const rest = channels.filter((channel) => !hasGap(channel) && frame.reaches(channel.member.capabilities));
+    const reader = weakestOf(rest.map(({ member }) => member.capabilities));
     const packed = rest.slice(0, entryRoom(frame.room(reader)));
     const entries = packed.map(({ member, receiver }) => ({ to: member.alias, seqno: receiver.window.next }));
     if (entries.length > 0) frame.add([{ type: 'receipts', entries }], reader);

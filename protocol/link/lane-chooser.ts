@@ -51,7 +51,7 @@ export class LaneChooser {
   }
 
   /** A project in blocks sees only a variable's newest value, and so next to nothing of a shared lane. */
-  reachOf({ lanes = BASE_LANES, longFrames }: Reader): number {
+  reachOf({ lanes, longFrames }: Reader): number {
     return this.#sharesLastLane && !longFrames ? Math.min(lanes, BASE_LANES - 1) : lanes;
   }
 

@@ -77,7 +77,7 @@ export class Greeter {
     for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
       const { capabilities = STRANGER } = contact;
       if (!frame.reaches(capabilities)) continue;
-      const weakest = weakestOf(capabilities, reader ?? capabilities);
+      const weakest = weakestOf([capabilities, reader ?? capabilities]);
       if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(frame.room(weakest) - usedDigits)) break;
       greeted.push(contact);
       reader = weakest;
