@@ -13,6 +13,8 @@ import { RoomVariables } from './link/variables.ts';
 import { Packer } from './packer.ts';
 import type { Context, Part, PartClass } from './part.ts';
 import type { Payload } from './payload.ts';
+import { Greeter } from './roster/greeter.ts';
+import { Handshake } from './roster/handshake.ts';
 import { Heartbeat } from './roster/heartbeat.ts';
 import { Joining } from './roster/joining.ts';
 import { Outage } from './roster/outage.ts';
@@ -28,8 +30,9 @@ export interface EndpointOptions {
   identity: Identity;
   link: LinkName;
   profile: Profile;
-  /** How long a peer that is alone trusts its socket. */
-  lonelyMs: number;
+  /** The server's own, which may be stricter than the profile's. */
+  lonelyMs: Profile['lonelyMs'];
+  graceMs: number;
   compressors: Compressors;
   stats: Stats;
   random(): number;
@@ -43,13 +46,14 @@ export class Endpoint {
   readonly #linkParts: LinkParts;
   readonly #link: Link;
   readonly #roster: Roster;
+  readonly #handshake: Handshake;
   readonly #joining: Joining;
   readonly #monitor: SocketMonitor;
   readonly #outage: Outage;
   readonly #events: EndpointEvent[] = [];
   #nextWriteAtMs = -Infinity;
 
-  constructor({ identity, link, profile, lonelyMs, compressors, stats, random }: EndpointOptions) {
+  constructor({ identity, link, profile, lonelyMs, graceMs, compressors, stats, random }: EndpointOptions) {
     const emit = (event: EndpointEvent): void => void this.#events.push(event);
     const trace: Context['trace'] = (step, text) => emit({ type: 'trace', step, text });
     const context = {
@@ -61,7 +65,7 @@ export class Endpoint {
       trace,
       part: this.part.bind(this),
     } as Context;
-    const roster = new Roster(new Self(identity, random), context, this.#parts);
+    const roster = new Roster(new Self(identity, random), graceMs, context, this.#parts);
     const room = new RoomVariables(link, profile.variables);
     const frames = new Packer(context, this.#parts);
     const notice = (text: string): void => emit({ type: 'notice', text });
@@ -72,6 +76,7 @@ export class Endpoint {
     this.#joining = new Joining(context, room);
     this.#monitor = new SocketMonitor(context, lonelyMs);
     this.#outage = new Outage(context);
+    this.#handshake = new Handshake(context, this.#parts);
     this.#parts.push(roster, this.#joining, this.#outage);
     this.part(Heartbeat);
     for (const kind of RECORD_KINDS) if (kind.part) this.part(kind.part);
@@ -101,9 +106,15 @@ export class Endpoint {
     return this.#roster.members.get(user.id)?.suspicion.isSuspected ?? false;
   }
 
-  /** Whether part of a message has come from that user since then, and the rest has not. */
-  isReceivingFrom(user: User, sinceMs: number): boolean {
-    return this.part(Channels).isReceivingFrom(user, sinceMs);
+  /** Whether a newcomer may be about to take the user's name. */
+  isInDoubt(user: User): boolean {
+    return this.#roster.members.get(user.id)?.suspicion.isHurried ?? false;
+  }
+
+  /** Whether we are out of touch with that user, or part of a message has come since then and the rest has not. */
+  mayBeHeldUp(user: User, sinceMs: number): boolean {
+    const isOutOfTouch = this.#outage.isOffline || this.#roster.away.has(user.id);
+    return isOutOfTouch || this.part(Channels).isReceivingFrom(user, sinceMs);
   }
 
   locks(nowMs: number): { variable: string; holder: User | undefined }[] {
@@ -196,7 +207,7 @@ export class Endpoint {
     if (typeof frame === 'object') {
       stats.framesRead++;
       this.part(LossSigns).handleFrame(frame);
-      this.#roster.handleFrame(frame, nowMs);
+      this.#handshake.handleFrame(frame, nowMs);
     } else if (frame === 'junk' || frame === 'unreadable') {
       stats[frame]++;
       const what = frame === 'junk' ? 'a value that fails its check' : 'an unreadable frame';
@@ -208,6 +219,7 @@ export class Endpoint {
   handleTime(nowMs: number): void {
     if (this.#isActive && nowMs >= this.#monitor.deadlineMs()) {
       this.#context.emit({ type: 'socket-stalled' });
+      this.#monitor.handleStall();
       this.handleDisconnect(nowMs);
     }
     for (const part of this.#running) part.handleTime?.(nowMs);
@@ -250,12 +262,16 @@ export class Endpoint {
   }
 
   get #isActive(): boolean {
-    return this.#mayWrite && !this.#roster.isLeaving;
+    return this.#mayWrite && !this.part(Greeter).isLeaving;
   }
 
   /** The parts for which time passes. */
   get #running(): Part[] {
     if (this.#isActive) return this.#parts;
-    return this.#outage.isOffline ? [this.#outage] : this.#joining.isObstructed ? [this.#joining] : [];
+    return this.#outage.isOffline
+      ? [this.#outage, this.#roster]
+      : this.#joining.isObstructed
+        ? [this.#joining]
+        : [];
   }
 }

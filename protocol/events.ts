@@ -2,7 +2,7 @@ import type { CloudpostError } from './errors.ts';
 import type { Data, Message, Payload } from './payload.ts';
 import type { User } from './user.ts';
 
-export type LeaveReason = 'left' | 'unresponsive' | 'disconnected';
+export type LeaveReason = 'left' | 'unresponsive' | 'disconnected' | 'replaced';
 
 export interface Progress {
   /** `waiting`: for the lock, or for its turn to be written. A failure is told by the rejection alone. */
@@ -70,8 +70,9 @@ export interface ReceivedMessage extends Message {
 
 export type EndpointEvent =
   | { type: 'joined' }
-  | { type: 'join' | 'new-pairing'; user: User }
-  | { type: 'leave'; user: User; reason: LeaveReason }
+  | { type: 'join' | 'new-pairing' | 'gone'; user: User }
+  | { type: 'leave'; user: User; reason: LeaveReason; isAway: boolean }
+  | { type: 'replace'; user: User; by: User }
   | { type: 'progress'; send: Send; progress: Progress }
   | { type: 'settled'; send: Send; error?: CloudpostError }
   /** The message waits for `handleCompressed`. */

@@ -1,9 +1,12 @@
-import { PROFILES } from './limits.ts';
 import type { Capabilities } from './wire/capabilities.ts';
-import { FRAME_HEADER_DIGITS, openWrapping } from './wire/frame.ts';
-import { encodeRecord, type FrameRecord } from './wire/records.ts';
+import type { FrameRecord } from './wire/records.ts';
 
-const SHORT_FRAME_CAPACITY = openWrapping.capacity(PROFILES.scratch.valueDigits) - FRAME_HEADER_DIGITS;
+/** Handed in, since the list of record kinds imports the parts, and they import this file. */
+export interface Framing {
+  /** The room in a frame for a reader who takes only short ones. */
+  readonly shortCapacity: number;
+  encode(record: FrameRecord): string;
+}
 
 /** Whoever must be able to read a record. */
 export type Reader = Pick<Capabilities, 'longFrames' | 'lanes'>;
@@ -31,11 +34,13 @@ export class FrameBuilder {
   /** Whom its records are for, which decides its lane. */
   readonly readers: Reader[] = [];
   readonly typesForEveryone: string[] = [];
+  readonly #framing: Framing;
   #limit: number;
   /** Unset once only spare room is left. */
   #reaches: ((reader: Reader) => boolean) | undefined;
 
-  constructor(capacity: number, atMs: number, reaches = (_reader: Reader) => true) {
+  constructor(framing: Framing, capacity: number, atMs: number, reaches = (_reader: Reader) => true) {
+    this.#framing = framing;
     this.#reaches = reaches;
     this.capacity = capacity;
     this.#limit = capacity;
@@ -59,9 +64,13 @@ export class FrameBuilder {
     return this.#limitFor(reader) - this.digits.length;
   }
 
+  lengthOf(records: FrameRecord[]): number {
+    return records.map(this.#framing.encode).join('').length;
+  }
+
   /** Adds all of the records or none. With no reader they are for everyone, but may miss those who read few lanes. */
   add(records: FrameRecord[], reader?: Reader): boolean {
-    const digits = records.map(encodeRecord).join('');
+    const digits = records.map(this.#framing.encode).join('');
     if (digits.length > this.room(reader)) {
       this.overflowed = true;
       return false;
@@ -75,6 +84,6 @@ export class FrameBuilder {
   }
 
   #limitFor(reader: Reader | undefined): number {
-    return reader?.longFrames === false ? Math.min(this.#limit, SHORT_FRAME_CAPACITY) : this.#limit;
+    return reader?.longFrames === false ? Math.min(this.#limit, this.#framing.shortCapacity) : this.#limit;
   }
 }

@@ -9,13 +9,28 @@ export interface Profile {
   readonly writersPerVariable: number;
   /** Only if the server has said so: then nothing but a project in blocks misses a write that is soon replaced. */
   readonly passesEveryWrite?: boolean;
+  /** A peer that is alone tries a new socket after this long, and then after twice as long, up to the longest. */
+  readonly lonelyMs: { first: number; longest: number };
 }
 
 export const PROFILES: Record<ProfileName, Profile> = {
   // A project looks at a variable 30 times a second, which is three writers' worth.
-  scratch: { variables: 10, valueDigits: 256, writeIntervalMs: 100, writersPerVariable: 3 },
+  scratch: {
+    variables: 10,
+    valueDigits: 256,
+    writeIntervalMs: 100,
+    writersPerVariable: 3,
+    lonelyMs: { first: 50_000, longest: 50_000 },
+  },
   // The server passes on one value of each variable every 100 ms.
-  turbowarp: { variables: 128, valueDigits: 100_000, writeIntervalMs: 100, writersPerVariable: 1 },
+  turbowarp: {
+    variables: 128,
+    valueDigits: 100_000,
+    writeIntervalMs: 100,
+    writersPerVariable: 1,
+    // Its rules ask for one lasting socket.
+    lonelyMs: { first: 300_000, longest: 3_600_000 },
+  },
 };
 
 /** A frame this long may spend a whole write interval on a slow link. */

@@ -1,9 +1,18 @@
+import type { Framing } from './frame-builder.ts';
 import { FrameBuilder, type Reader } from './frame-builder.ts';
+import { PROFILES } from './limits.ts';
 import type { FrameScope, FrameSource, PackedFrame } from './link/link.ts';
 import type { Context, Part } from './part.ts';
+import { Greeter } from './roster/greeter.ts';
 import { Heartbeat } from './roster/heartbeat.ts';
 import { FRAME_COUNT_MODULUS } from './wire/fields.ts';
-import { FRAME_HEADER_DIGITS } from './wire/frame.ts';
+import { FRAME_HEADER_DIGITS, openWrapping } from './wire/frame.ts';
+import { encodeRecord } from './wire/records.ts';
+
+const FRAMING: Framing = {
+  shortCapacity: openWrapping.capacity(PROFILES.scratch.valueDigits) - FRAME_HEADER_DIGITS,
+  encode: encodeRecord,
+};
 
 const isIn = (scope: FrameScope, { writes }: Part): boolean =>
   writes !== undefined && (scope === 'all' || (scope === 'data') === (writes === 'data'));
@@ -20,6 +29,10 @@ export class Packer implements FrameSource {
     this.#parts = parts;
   }
 
+  get isLeaving(): boolean {
+    return this.#context.part(Greeter).isLeaving;
+  }
+
   wantsWrite(scope: FrameScope, nowMs: number): boolean {
     return this.#writers.some((part) => isIn(scope, part) && nowMs >= (part.writeAtMs?.() ?? Infinity));
   }
@@ -30,7 +43,7 @@ export class Packer implements FrameSource {
     atMs: number,
     reaches?: (reader: Reader) => boolean,
   ): PackedFrame {
-    const frame = new FrameBuilder(capacity - FRAME_HEADER_DIGITS, atMs, reaches);
+    const frame = new FrameBuilder(FRAMING, capacity - FRAME_HEADER_DIGITS, atMs, reaches);
     const heartbeat = this.#context.part(Heartbeat);
     const parts = this.#writers
       .filter((part) => isIn(scope, part))
@@ -60,7 +73,9 @@ export class Packer implements FrameSource {
 
   /** A leaver's last acknowledgements go ahead of its goodbye, after which nobody would read them. */
   get #writers(): readonly Part[] {
-    const { roster } = this.#context;
-    return roster.isLeaving ? [...this.#parts.filter(({ writes }) => writes === 'ack'), roster] : this.#parts;
+    const greeter = this.#context.part(Greeter);
+    return greeter.isLeaving
+      ? [...this.#parts.filter(({ writes }) => writes === 'ack'), greeter]
+      : this.#parts;
   }
 }

@@ -25,6 +25,11 @@ export interface Part {
   handleTime?(nowMs: number): void;
   /** A user is listed, or starts afresh with us. */
   handlePairing?(member: Member, nowMs: number): void;
+  /** The user is off the list, and its frames are not handed on, until `handleReturn` or `handleRemoval`. */
+  handleAway?(member: Member): void;
+  handleReturn?(member: Member, nowMs: number): void;
+  /** Either side had the other down as away, so what was written meanwhile went unread. */
+  handleResume?(member: Member, nowMs: number): void;
   handleRemoval?(member: Member, reason: LeaveReason): void;
   handleConnect?(downtimeMs: number, nowMs: number): void;
   handleLeave?(nowMs: number): void;

@@ -1,3 +1,4 @@
+import type { Profile } from './limits.ts';
 import type { Context } from './part.ts';
 import type { Member } from './roster/contact.ts';
 import { HEARTBEAT_STEP_MS } from './roster/heartbeat.ts';
@@ -11,12 +12,14 @@ const SILENT_ROOM_MS = 4.5 * HEARTBEAT_STEP_MS;
  */
 export class SocketMonitor {
   readonly #context: Context;
-  readonly #lonelyMs: number;
+  readonly #lonelyMs: Profile['lonelyMs'];
   #connectedAtMs = Infinity;
   #heardAtMs = Infinity;
   #aloneSinceMs = Infinity;
+  /** Sockets tried in vain since we last had company. */
+  #lonelyTries = 0;
 
-  constructor(context: Context, lonelyMs: number) {
+  constructor(context: Context, lonelyMs: Profile['lonelyMs']) {
     this.#context = context;
     this.#lonelyMs = lonelyMs;
   }
@@ -28,15 +31,28 @@ export class SocketMonitor {
   }
 
   handleVariable(nowMs: number): void {
-    if (this.#context.roster.members.size > 0) this.#aloneSinceMs = nowMs;
     this.#heardAtMs = nowMs;
+    if (this.#context.roster.members.size === 0) return;
+    this.#aloneSinceMs = nowMs;
+    this.#lonelyTries = 0;
+  }
+
+  handleStall(): void {
+    if (this.#context.roster.members.size === 0) this.#lonelyTries++;
   }
 
   deadlineMs(): number {
     const { members } = this.#context.roster;
-    let deadlineMs = members.size === 0 ? this.#aloneSinceMs + this.#lonelyMs : Infinity;
+    let deadlineMs = members.size === 0 ? this.#dueAlone() : Infinity;
     for (const member of members.values()) deadlineMs = Math.min(deadlineMs, this.#dueTo(member));
     return deadlineMs;
+  }
+
+  #dueAlone(): number {
+    const backoff = 2 ** this.#lonelyTries;
+    const lonelyAtMs = this.#aloneSinceMs + Math.min(backoff * this.#lonelyMs.first, this.#lonelyMs.longest);
+    const isAwaiting = this.#context.roster.away.size > 0;
+    return Math.min(lonelyAtMs, isAwaiting ? this.#heardAtMs + backoff * SILENT_ROOM_MS : Infinity);
   }
 
   #dueTo({ suspicion, roundTrip }: Member): number {

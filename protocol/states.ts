@@ -61,6 +61,15 @@ export class States implements Part {
     this.#repeatSoon();
   }
 
+  /** A user who is listed again is like a newcomer, whose state the application is told. */
+  handleReturn(member: Member): void {
+    this.#readers.get(member)?.allowRepeat();
+  }
+
+  handleResume(): void {
+    this.#repeatSoon();
+  }
+
   handleConnect(): void {
     this.#repeatSoon();
   }
@@ -114,6 +123,10 @@ class StateReader {
 
   constructor(compressors: Compressors) {
     this.#codec = new ParcelCodec(compressors);
+  }
+
+  allowRepeat(): void {
+    if (this.#version !== undefined && !this.#parts) this.#version--;
   }
 
   /** Throws if the state is malformed. */

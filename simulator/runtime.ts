@@ -23,8 +23,6 @@ export function runtimeOn(computer: Computer): Partial<Runtime> {
     clock: computer.clock,
     random: computer.random,
     connect: (_url, _headers, listener) => computer.connect(listener),
-    // As in a browser, which is the harder case.
-    noticesDeadSockets: false,
     headers: () => ({}),
     compressors,
     seal: quickSeal,

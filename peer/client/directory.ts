@@ -19,22 +19,28 @@ export function keyOf(recipient: Recipient): string {
 /** The user list, and the finding of a recipient in it. */
 export class Directory {
   users: readonly User[] = Object.freeze([]);
+  away: readonly User[] = Object.freeze([]);
   readonly #departed = new LruMap<string, User>(MAX_USERS);
 
-  add(user: User): void {
-    this.#departed.delete(user.id);
-    this.users = Object.freeze([...this.users, user]);
+  set(user: User, place: 'users' | 'away' | 'gone'): void {
+    for (const list of ['users', 'away'] as const) {
+      const others = this[list].filter(({ id }) => id !== user.id);
+      if (list === place) this[list] = Object.freeze([...others, user]);
+      else if (others.length < this[list].length) this[list] = Object.freeze(others);
+    }
+    if (place === 'gone') this.#departed.set(user.id, user);
+    else this.#departed.delete(user.id);
   }
 
-  remove(user: User): void {
-    this.users = Object.freeze(this.users.filter(({ id }) => id !== user.id));
-    this.#departed.set(user.id, user);
-  }
-
-  /** A user who has gone is still found by id, so that a send to them fails at once. */
+  /** A user who is away or gone is found only by id. A send to one who is gone then fails at once. */
   find(key: string): User[] {
-    const byId = this.users.find(({ id }) => id === key) ?? this.#departed.get(key);
+    const hasId = ({ id }: User): boolean => id === key;
+    const byId = this.users.find(hasId) ?? this.away.find(hasId) ?? this.#departed.get(key);
     return byId ? [byId] : this.users.filter(({ name }) => name.toLowerCase() === key);
+  }
+
+  findAway(key: string): User | undefined {
+    return this.away.findLast(({ name }) => name.toLowerCase() === key);
   }
 
   explainMiss(key: string, notice: string | undefined): CloudpostError {

@@ -35,6 +35,7 @@ export class RoomPeer implements Peer {
   readonly url: string;
   readonly room: string;
   readonly link: LinkName;
+  readonly graceMs: number;
   readonly clock: Clock;
   readonly #session: Session;
   #joined: Promise<void> | undefined;
@@ -49,6 +50,7 @@ export class RoomPeer implements Peer {
     this.url = settings.url;
     this.room = settings.room;
     this.link = settings.link;
+    this.graceMs = settings.graceMs;
     this.clock = runtime.clock;
     this.#session = new Session(this.id, settings, runtime);
     sessionsByPeer.set(this, this.#session);
@@ -60,6 +62,10 @@ export class RoomPeer implements Peer {
 
   get users(): readonly User[] {
     return this.#session.directory.users;
+  }
+
+  get away(): readonly User[] {
+    return this.#session.directory.away;
   }
 
   get status(): Status {
@@ -155,7 +161,7 @@ export class RoomPeer implements Peer {
 
   /** Not at once: the listener may use the remover that has yet to be returned. */
   #flushSoon(): void {
-    queueMicrotask(() => this.#session.mailbox.flush());
+    void Promise.resolve().then(() => this.#session.mailbox.flush());
   }
 
   async #close(drainMs: number): Promise<void> {

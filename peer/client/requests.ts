@@ -17,6 +17,8 @@ const MAX_REASON_LENGTH = 500;
 interface Awaited {
   pending: PendingSend;
   isDelivered(): boolean;
+  /** Starts the time for an answer afresh. */
+  awaitAnswer(): void;
   finish(error: CloudpostError | undefined, data?: Data): void;
 }
 
@@ -83,22 +85,24 @@ export class Requests {
         else resolve(answer);
       };
       const awaitAnswer = (): void => {
+        stopWaiting();
+        if (!isDelivered || isFinished || options.timeoutMs !== undefined) return;
         const { to: user } = pending.send as { to: User };
         // The answer may have to wait its turn, and a large one takes long, but then its data keeps coming.
         const waitMs = this.#endpoint.patienceMs / 2;
         stopWaiting = this.#clock.after(waitMs, () => {
-          if (this.#endpoint.isReceivingFrom(user, this.#clock.now() - waitMs)) awaitAnswer();
+          if (this.#endpoint.mayBeHeldUp(user, this.#clock.now() - waitMs)) awaitAnswer();
           else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
         });
       };
       const onSent = (error?: CloudpostError): void => {
         isDelivered = !error;
         if (error) finish(error);
-        else if (!isFinished && options.timeoutMs === undefined) awaitAnswer();
+        else awaitAnswer();
       };
       const pending = this.#sends.start(to, payload, onSent, { onProgress: options.onProgress });
       if (isFinished) return;
-      this.#awaited.set(id, { pending, finish, isDelivered: () => isDelivered });
+      this.#awaited.set(id, { pending, finish, awaitAnswer, isDelivered: () => isDelivered });
       stopWatching = watchLimits(options, this.#clock, (code, text) => {
         if (isDelivered) finish(unanswered(code, text));
         else this.#sends.cancel(pending, code, text);
@@ -117,6 +121,12 @@ export class Requests {
     if (awaited?.pending.send?.to.id !== from.id) return;
     if (role === 'answer') awaited.finish(undefined, data);
     else awaited.finish(unanswered(role, explain(role, from, topic, data)));
+  }
+
+  /** Time out of touch does not count against an answer: from one user, or from all. */
+  handleResume(user?: User): void {
+    for (const { pending, awaitAnswer } of this.#awaited.values())
+      if (!user || pending.send?.to.id === user.id) awaitAnswer();
   }
 
   /** Fails the delivered requests that await an answer: those to one user, or all. The rest fail as sends. */
@@ -147,7 +157,7 @@ export class Requests {
     } finally {
       this.#runningHandlers--;
       // Later, or a long queue for a handler that throws at once would be one deep recursion.
-      queueMicrotask(() => this.#backlog.release(message));
+      void Promise.resolve().then(() => this.#backlog.release(message));
     }
   }
 }

@@ -1,4 +1,5 @@
 import { callSafely } from '../../common/emitter.ts';
+import { FAREWELLS } from '../../protocol/channel/channels.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
 import { type CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
 import type { Progress, Send, Stats } from '../../protocol/events.ts';
@@ -39,6 +40,8 @@ export interface PendingSend {
   readonly onProgress: SendOptions['onProgress'];
   /** Asked once the recipient is known. If it says no, nothing is sent, and this counts as done. */
   readonly isWanted: ((to: User) => boolean) | undefined;
+  /** A send by name waits here while that user is away, so that it can go to a successor just as well. */
+  awaited?: User;
   send?: Send;
   settle(error?: CloudpostError): void;
 }
@@ -151,7 +154,9 @@ export class Sends {
   }
 
   #addressInTurn(pending: PendingSend): void {
-    const name = this.#parts.directory.find(pending.key)[0]?.name.toLowerCase() ?? pending.key;
+    const { directory } = this.#parts;
+    const name = directory.find(pending.key)[0]?.name.toLowerCase() ?? pending.key;
+    pending.awaited = directory.findAway(pending.key) ?? pending.awaited;
     if (!this.#blocked.has(name) && this.#address(pending)) return;
     this.#blocked.add(name);
     this.#recheckLater();
@@ -161,8 +166,11 @@ export class Sends {
     this.#cancelRecheck ??= this.#parts.clock.after(RECHECK_MS, () => {
       this.#cancelRecheck = undefined;
       this.recheck();
-      const { endpoint, clock, poke } = this.#parts;
-      if (this.#unaddressed.size > 0) endpoint.repeatHello(clock.now() + HELLO_PAUSE_MS);
+      const { endpoint, directory, clock, poke } = this.#parts;
+      if (
+        [...this.#unaddressed].some(({ key }) => !directory.findAway(key) && directory.find(key).length !== 1)
+      )
+        endpoint.repeatHello(clock.now() + HELLO_PAUSE_MS);
       poke();
     });
   }
@@ -171,6 +179,17 @@ export class Sends {
   #address(pending: PendingSend): boolean {
     const { endpoint, directory, clock, notice, isOnline, poke } = this.#parts;
     const found = directory.find(pending.key);
+    if (found.some((user) => user.id !== pending.key && endpoint.isInDoubt(user))) return false;
+    if (found.length === 0 && pending.awaited) {
+      if (directory.findAway(pending.key)) return false;
+      const { name } = pending.awaited;
+      pending.settle(
+        isOnline()
+          ? notSent('peer-left', FAREWELLS.unresponsive(name))
+          : notSent('offline', FAREWELLS.disconnected(name)),
+      );
+      return true;
+    }
     if (found.length !== 1) {
       if (this.#isWorthWaiting(pending, found)) return false;
       const offline = notSent('offline', `${pending.key} is not listed, and the server is out of reach.`);

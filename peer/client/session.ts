@@ -5,9 +5,12 @@ import { CloudpostError } from '../../protocol/errors.ts';
 import type { EndpointEvent, ReceivedMessage, Stats, Step } from '../../protocol/events.ts';
 import { MAX_MESSAGE_BYTES, PROFILES, type ProfileName } from '../../protocol/limits.ts';
 import type { Write } from '../../protocol/link/link.ts';
+import { resumeTag } from '../../protocol/roster/resumption.ts';
 import { explainMismatch, profileFor, type ServerLimits } from '../../protocol/server-limits.ts';
+
 import { READS } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
+import { serviceAt } from './address.ts';
 import { Connection } from './connection.ts';
 import { Deliveries } from './deliveries.ts';
 import { Directory } from './directory.ts';
@@ -56,16 +59,27 @@ export class Session {
       readsPieces: 1,
       readsLanes: settings.readsLanes,
     };
+    const resumeKey =
+      settings.resumeKey ??
+      runtime.keepResumeKey?.(settings.room, () => this.status.current.state === 'closed');
     this.#id = id;
     this.profile = settings.profile;
     this.status = new StatusKeeper(clock, (status) => this.emitter.emit('status', status));
     this.#settings = settings;
     this.#runtime = runtime;
     const endpoint = new Endpoint({
-      identity: { id, name: settings.name, reads, limitBytes: MAX_MESSAGE_BYTES, announced },
+      identity: {
+        id,
+        name: settings.name,
+        reads,
+        limitBytes: MAX_MESSAGE_BYTES,
+        announced,
+        resumeTag: resumeKey && resumeTag(resumeKey, settings.room),
+      },
       link: settings.link,
       profile: PROFILES[settings.profile],
-      lonelyMs: runtime.noticesDeadSockets ? 300_000 : 30_000,
+      lonelyMs: PROFILES[serviceAt(settings.url) ?? settings.profile].lonelyMs,
+      graceMs: settings.graceMs,
       random,
       compressors,
       stats: this.stats,
@@ -124,7 +138,7 @@ export class Session {
     this.#abandon(
       error ?? new CloudpostError('closed', 'The peer was closed first. Await it before close().'),
     );
-    for (const user of this.directory.users) this.directory.remove(user);
+    for (const user of [...this.directory.users, ...this.directory.away]) this.directory.set(user, 'gone');
     this.status.set(error ? { state: 'closed', error } : { state: 'closed' });
   }
 
@@ -144,6 +158,7 @@ export class Session {
   #handleConnect(): void {
     this.#hasConnected = true;
     this.endpoint.handleConnect(this.#runtime.clock.now());
+    if (this.status.current.state === 'reconnecting') this.requests.handleResume();
     this.#trace('socket', `connected to room ${this.#settings.room}`);
     if (!this.#joining) this.status.set({ state: 'online' });
     this.driver.drain();
@@ -209,18 +224,25 @@ export class Session {
         this.status.set({ state: 'online' });
         break;
       case 'join':
-        this.directory.add(event.user);
+        this.directory.set(event.user, 'users');
+        this.requests.handleResume(event.user);
         this.sends.recheck();
         this.status.setNotice('unreadable', undefined);
         this.emitter.emit('join', event.user);
         break;
       case 'leave':
-        this.directory.remove(event.user);
+        this.directory.set(event.user, event.isAway ? 'away' : 'gone');
         this.mailbox.forgetState(event.user);
+        this.emitter.emit('leave', { user: event.user, reason: event.reason });
+        break;
+      case 'gone':
+        this.directory.set(event.user, 'gone');
         this.mailbox.dropUnconfirmed(event.user);
         this.requests.abandon('peer-left', `${event.user.name} went away without answering.`, event.user);
-        this.sends.recheck();
-        this.emitter.emit('leave', { user: event.user, reason: event.reason });
+        this.emitter.emit('gone', event.user);
+        break;
+      case 'replace':
+        this.emitter.emit('replace', { user: event.user, by: event.by });
         break;
       case 'new-pairing':
         this.mailbox.dropUnconfirmed(event.user);

@@ -15,6 +15,8 @@ import type { PeerOptions } from './types.ts';
 /** The two links cannot share a room. */
 export const DEFAULT_ROOMS: Record<LinkName, string> = { lanes: '1', classic: '2' };
 
+const DEFAULT_GRACE_MS = 60_000;
+
 /** A peer's options, checked and with their defaults. */
 export interface Settings {
   name: string;
@@ -30,6 +32,8 @@ export interface Settings {
   account: string;
   contact: string | undefined;
   listens: boolean;
+  graceMs: number;
+  resumeKey: string | undefined;
 }
 
 /** A name as people type it: `@Bob ` is `Bob`. */
@@ -44,6 +48,15 @@ export function resolveSettings(options: PeerOptions, random: () => number): Set
   const link = oneOf('link', options.link ?? 'lanes', DEFAULT_ROOMS);
   const profile = oneOf('profile', options.profile ?? service ?? 'scratch', PROFILES);
   const secret = checkSecret(options.secret, link);
+  const { graceMs = DEFAULT_GRACE_MS, resumeKey } = options;
+  if (typeof graceMs !== 'number' || !(graceMs >= 0)) {
+    throw badOption(
+      `${quoted(graceMs)} cannot be graceMs. Give a number of milliseconds, or 0 to wait for nobody.`,
+    );
+  }
+  if (resumeKey !== undefined && (typeof resumeKey !== 'string' || resumeKey === '')) {
+    throw badOption('The resumeKey must be some text that this program keeps. Leave it out to have none.');
+  }
   // TurboWarp takes only real accounts and players, and a private room must not tell the server our name.
   const isAnonymous =
     service !== 'scratch' && (service === 'turbowarp' || profile === 'turbowarp' || !!secret);
@@ -70,6 +83,8 @@ export function resolveSettings(options: PeerOptions, random: () => number): Set
     account,
     contact: options.contact?.trim() || undefined,
     listens: options.listens !== false,
+    graceMs,
+    resumeKey,
   };
 }
 

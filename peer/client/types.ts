@@ -34,6 +34,13 @@ export interface PeerOptions {
   account?: string;
   /** How the server's owner can reach you. It goes in the User-Agent, and TurboWarp requires it. */
   contact?: string;
+  /** How long a user who has stopped answering is waited for, before sends to them fail. Default: 60,000. */
+  graceMs?: number;
+  /**
+   * Any text that this program keeps from run to run. A new peer with the key of a silent one replaces it.
+   * Default: in a browser, one that is kept for the tab; otherwise none.
+   */
+  resumeKey?: string;
   /** Default: true. With false, plain messages to this peer fail, and none is confirmed. Requests still work. */
   listens?: boolean;
   /** Replaces the clock, the sockets or the like, for simulations. */
@@ -59,6 +66,10 @@ export interface PeerEvents {
   message: { from: User; data: Data };
   join: User;
   leave: { user: User; reason: LeaveReason };
+  /** The user said goodbye, was replaced, or stayed away for longer than the grace. */
+  gone: User;
+  /** A new peer, which joins next, has the resume key of one that is silent or gone. */
+  replace: { user: User; by: User };
   status: Status;
   state: { from: User; data: Data };
   beacon: Beacon;
@@ -87,6 +98,9 @@ export interface Peer extends AsyncDisposable {
   readonly profile: ProfileName;
   /** Everyone else. The array is replaced, never changed. */
   readonly users: readonly User[];
+  /** Those who have dropped off `users`, and may yet return. Sends to them wait. */
+  readonly away: readonly User[];
+  readonly graceMs: number;
   readonly status: Status;
   /** This peer's own monotonic clock and timers. */
   readonly clock: Clock;

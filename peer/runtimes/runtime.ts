@@ -56,8 +56,8 @@ export interface Runtime {
   /** In [0, 1). Ids and nonces come from it, so outside simulations it must be unpredictable. */
   random(): number;
   connect(url: string, headers: Record<string, string>, listener: SocketListener): Socket;
-  /** Whether `connect` itself closes a socket that has died silently. */
-  noticesDeadSockets: boolean;
+  /** A resume key that outlasts the program, and that no other peer of its has until `isClosed`. */
+  keepResumeKey?(room: string, isClosed: () => boolean): string | undefined;
   /** The User-Agent and login headers for a server. A browser cannot set any. */
   headers(url: string, contact: string | undefined): Record<string, string>;
   compressors: Compressors;

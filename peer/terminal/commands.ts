@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { BOT_NAMES } from './bot-names.ts';
 import type { StartCloud } from './demo/cloud.ts';
+import { between, wholeBetween } from './number-flags.ts';
 import { withPeerFlags, withRoomFlags } from './peer-flags.ts';
 
 /** Each action imports its own code, so that `--help` and the shell tools never wait for Ink. */
@@ -86,16 +87,4 @@ function hasTerminal(): boolean {
 
 function needTerminal(name: string, advice: string): void {
   if (!hasTerminal()) throw new Error(`${name} needs a terminal to draw on. ${advice}`);
-}
-
-function between(least: number, most: number, noun = 'a number', fits = Number.isFinite) {
-  return (text: string): number => {
-    const number = text.trim() === '' ? Number.NaN : Number(text);
-    if (fits(number) && number >= least && number <= most) return number;
-    throw new InvalidArgumentError(`Give ${noun} from ${least} to ${most}.`);
-  };
-}
-
-function wholeBetween(least: number, most: number) {
-  return between(least, most, 'a whole number', Number.isInteger);
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { PeerOptions } from '../client/types.ts';
+import { between } from './number-flags.ts';
 
 export type RoomFlags = Pick<PeerOptions, 'url' | 'room' | 'link' | 'profile' | 'account' | 'contact'>;
-export type PeerFlags = RoomFlags & { name?: string };
+export type PeerFlags = RoomFlags & { name?: string; grace?: number; resumeKey?: string };
 
 const ANIMALS = ['otter', 'heron', 'lynx', 'gecko', 'panda', 'robin', 'tapir', 'koala', 'finch', 'moose'];
 
@@ -25,7 +26,14 @@ export function withRoomFlags(command: Command): Command {
 
 export function withPeerFlags(command: Command): Command {
   return withRoomFlags(
-    command.option('--name <name>', 'what others see (default: a random one, like otter42)'),
+    command
+      .option('--name <name>', 'what others see (default: a random one, like otter42)')
+      .option(
+        '--grace <seconds>',
+        'how long to wait for a user who stops answering (default: 60)',
+        between(0, 86_400),
+      )
+      .option('--resume-key <text>', 'a later run with the same text takes the place of this one, seats too'),
   );
 }
 
@@ -35,7 +43,8 @@ export function roomOptions({ url, room, link, profile, account, contact }: Room
 }
 
 export function peerOptions(flags: PeerFlags): PeerOptions {
-  return { ...roomOptions(flags), name: flags.name ?? randomName() };
+  const { name = randomName(), grace, resumeKey } = flags;
+  return { ...roomOptions(flags), name, resumeKey, graceMs: grace && grace * 1000 };
 }
 
 /** Not the login name: the cloud is public, and two terminals of one user need different names. */

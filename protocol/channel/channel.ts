@@ -89,6 +89,11 @@ export class Channel {
     this.sender.retryOldest();
   }
 
+  handleResume(nowMs: number): void {
+    this.#waitingSinceMs = nowMs;
+    this.sender.resume();
+  }
+
   handleAck(ack: Acknowledgement, nowMs: number): void {
     const unsettledBefore = this.#unsettled.size;
     if (this.sender.handleAck(ack, nowMs)) this.#context.roster.handleAnswer(this.member, nowMs);

@@ -8,6 +8,7 @@ import { MAX_REASSEMBLY_DIGITS } from '../limits.ts';
 import type { Context, Part } from '../part.ts';
 import { fromPayload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
+import { Greeter } from '../roster/greeter.ts';
 import type { User } from '../user.ts';
 import type { FrameRecord } from '../wire/records.ts';
 import { Acknowledgements } from './acknowledgements.ts';
@@ -17,10 +18,11 @@ import { ahead, SEQNO_MODULUS, type Segment, WINDOW_SEGMENTS } from './window.ts
 
 const RECENT_MS = 10_000;
 
-const FAREWELLS: Record<LeaveReason, (name: string) => string> = {
+export const FAREWELLS: Record<LeaveReason, (name: string) => string> = {
   left: (name) => `${name} left the room. Wait for them to join again.`,
   unresponsive: (name) =>
     `${name} stopped answering and was removed. They may have gone or lost their connection, or the server may be ignoring our writes, as Scratch does for New Scratchers.`,
+  replaced: (name) => `${name} started afresh, as after a reload. Send to the new ${name}.`,
   disconnected: () => 'The server has been out of reach for too long. Send again once the status is online.',
 };
 
@@ -49,7 +51,7 @@ export class Channels implements Part {
     if (!channel) throw notSent('peer-left', `${send.to.name} is no longer in the room.`);
     channel.send(send, nowMs);
     if (send.copies > 1) this.#pieces.add(channel, send.payload);
-    this.#sending.add(channel);
+    if (!channel.member.isAway) this.#sending.add(channel);
   }
 
   abort(send: Send, code: ErrorCode, text: string): void {
@@ -92,7 +94,7 @@ export class Channels implements Part {
     const isOurs = gap <= WINDOW_SEGMENTS && gap >= -PIECES_PER_RUN - WINDOW_SEGMENTS;
     const isRetry = gap < 0 || channel.receiver.window.holdsLater;
     if (isOurs) this.#receipts.owe(channel, nowMs + (isRetry ? 0 : RECEIPT_DELAY_MS));
-    else this.#context.roster.verify(from);
+    else this.#context.part(Greeter).owe(from, true);
     return isOurs;
   }
 
@@ -140,6 +142,16 @@ export class Channels implements Part {
     else this.#byId.set(member.user.id, new Channel(member, this.#context, this.#compression));
   }
 
+  handleAway({ user }: Member): void {
+    this.#sending.delete(this.#byId.get(user.id) as Channel);
+  }
+
+  handleResume({ user }: Member, nowMs: number): void {
+    const channel = this.#byId.get(user.id) as Channel;
+    channel.handleResume(nowMs);
+    this.#sending.add(channel);
+  }
+
   handleRemoval({ user }: Member, reason: LeaveReason): void {
     const channel = this.#byId.get(user.id) as Channel;
     channel.failAll(reason === 'disconnected' ? 'offline' : 'peer-left', FAREWELLS[reason](user.name));
@@ -162,7 +174,8 @@ export class Channels implements Part {
 
   #handleData(channel: Channel, segment: Segment, nowMs: number): void {
     if (!channel.receiver.window.add(segment)) {
-      this.#context.roster.verify(channel.member);
+      // Checks that both sides still mean the same pairing.
+      this.#context.part(Greeter).owe(channel.member, true);
       return;
     }
     channel.dataHeardAtMs = nowMs;

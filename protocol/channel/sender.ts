@@ -186,6 +186,13 @@ export class Sender {
     this.retryOldest();
   }
 
+  /** The timeouts so far came from an outage, and say nothing of the link. */
+  resume(): void {
+    this.timeouts = 0;
+    this.#backoffs = 0;
+    this.retryOldest();
+  }
+
   /** Only the oldest is retried: its acknowledgement will show what else is missing. */
   retryOldest(): void {
     const oldest = this.#window.segments[0];

@@ -27,9 +27,9 @@ const SEQNO_LIMIT = 1_000_000;
 
 type Turn =
   | { step: 'waiting'; sinceMs?: number }
-  | { step: 'claimed'; sinceMs: number; untilMs: number }
+  | { step: 'claimed'; sinceMs: number; atMs: number }
   | { step: 'writing'; writes: Write[]; to: number }
-  | { step: 'handshake'; untilMs: number; to: number }
+  | { step: 'handshake'; atMs: number; to: number }
   | { step: 'holding' };
 
 /** The original protocol: claim the lock, wait, read back, write the fields, await the handshake, release. */
@@ -210,7 +210,10 @@ export class ClassicLink implements Link {
 
   #nextStepAtMs(nowMs: number): number {
     const turn = this.#turn;
-    if (turn.step !== 'waiting') return 'untilMs' in turn ? turn.untilMs : nowMs;
+    // Worked out afresh each time, since a first guess at the round trip may be far too long.
+    if (turn.step === 'claimed') return turn.atMs + TIMES_MS.readback * this.#slowness;
+    if (turn.step === 'handshake') return turn.atMs + TIMES_MS.handshake * this.#slowness;
+    if (turn.step !== 'waiting') return nowMs;
     const isWanted = this.#frames.wantsWrite('data', nowMs);
     turn.sinceMs = isWanted ? (turn.sinceMs ?? nowMs) : undefined;
     return isWanted ? this.#freeAtMs : Infinity;
@@ -243,7 +246,7 @@ export class ClassicLink implements Link {
     this.#beaten.clear();
     this.#lock.handleRelease();
     this.#lock.handleClaim(this.#claim, nowMs);
-    this.#turn = { step: 'claimed', sinceMs, untilMs: nowMs + TIMES_MS.readback * this.#slowness };
+    this.#turn = { step: 'claimed', sinceMs, atMs: nowMs };
     this.#lastValues.lock = value;
     this.#trace('claim', 'the lock is clear: claiming it, and waiting for rivals');
     return { name: CLASSIC.lock, value };
@@ -281,8 +284,7 @@ export class ClassicLink implements Link {
     if (writes.length > 0) {
       this.#turn = { step: 'writing', writes, to };
     } else {
-      const untilMs = nowMs + TIMES_MS.handshake * this.#slowness;
-      this.#turn = to === EVERYONE ? { step: 'holding' } : { step: 'handshake', untilMs, to };
+      this.#turn = to === EVERYONE ? { step: 'holding' } : { step: 'handshake', atMs: nowMs, to };
       const name = to === EVERYONE ? 'everyone' : this.#roster.nameOf(to);
       this.#trace('write', `wrote message, type and seqno, then recipient: ${name}`);
     }

@@ -98,11 +98,11 @@ export class LanesLink implements Link {
 
   /** What is for a peer who does not read that lane waits for our turn in the lanes that it does read. */
   #pack(lane: Lane, nowMs: number): PackedFrame | undefined {
-    const { frames, profile, wrapping, roster } = this.#parts;
+    const { frames, profile, wrapping } = this.#parts;
     let retryAtMs = nowMs + profile.writeIntervalMs;
     const reaches = (reader: Reader): boolean => {
       const reach = this.#chooser.reachOf(reader);
-      if (reach >= lane.number || roster.isLeaving) return true;
+      if (reach >= lane.number || frames.isLeaving) return true;
       const turnAtMs = this.#visits.turnAtMs(reach, nowMs);
       if (turnAtMs > nowMs) retryAtMs = Math.min(retryAtMs, turnAtMs);
       return turnAtMs <= nowMs;
@@ -115,7 +115,7 @@ export class LanesLink implements Link {
 
   /** The last lane that will do. What is for everyone goes where all can read it only now and then. */
   #reachFor({ readers, typesForEveryone }: PackedFrame, nowMs: number): number {
-    const { isLeaving } = this.#parts.roster;
+    const { isLeaving } = this.#parts.frames;
     const due = this.#chooser.narrowReaches.find(
       (reach) => isLeaving || this.#visits.isDue(reach, typesForEveryone, nowMs),
     );

@@ -27,6 +27,7 @@ export interface PackedFrame {
 }
 
 export interface FrameSource {
+  readonly isLeaving: boolean;
   wantsWrite(scope: FrameScope, nowMs: number): boolean;
   /** `atMs` is when the frame will be complete in the cloud. */
   pack(scope: FrameScope, capacity: number, atMs: number, reaches?: (reader: Reader) => boolean): PackedFrame;

@@ -1,7 +1,9 @@
+import type { LeaveReason } from '../events.ts';
 import type { User } from '../user.ts';
 import type { Capabilities } from '../wire/capabilities.ts';
+import type { Challenges } from './challenges.ts';
 import { LossHistory } from './loss-history.ts';
-import type { HelloRecord } from './records.ts';
+import type { Greeting, HelloRecord } from './records.ts';
 import { RoundTrip } from './round-trip.ts';
 import { Suspicion } from './suspicion.ts';
 
@@ -25,6 +27,7 @@ export class Candidate {
   echo = 0;
   id: string | undefined;
   capabilities: Capabilities | undefined;
+  resumeTag: string | undefined;
   firstGreetedAtMs: number | undefined;
   #heardAtMs: number;
   #greetingsLeft = GREETINGS_PER_SIGN_OF_LIFE;
@@ -43,8 +46,13 @@ export class Candidate {
     this.#greetingsLeft = GREETINGS_PER_SIGN_OF_LIFE;
   }
 
+  handleOverheard(): void {}
+
+  greeting(): Greeting {
+    return { to: this.alias, mine: this.mine, yours: this.echo, asks: true };
+  }
+
   handleGreetingWritten(nowMs: number, slackMs: number): void {
-    this.firstGreetedAtMs ??= nowMs;
     this.#greetingsLeft--;
     this.#greetAtMs = nowMs + this.#pauseMs + slackMs;
     this.#pauseMs = Math.min(this.#pauseMs * 1.3, LONGEST_GREETING_PAUSE_MS);
@@ -60,9 +68,17 @@ export class Candidate {
   }
 }
 
-/** A listed user. The two epochs name the pairing, and neither ever goes back, so no pairing recurs. */
+export interface Absence {
+  /** When its grace runs out. */
+  readonly untilMs: number;
+  readonly challenges: Challenges;
+  readonly reason: LeaveReason;
+}
+
+/** A peer that has paired with us. The two epochs name the pairing, and neither ever goes back, so no pairing recurs. */
 export class Member {
   readonly capabilities: Capabilities;
+  readonly resumeTag: string | undefined;
   readonly user: User;
   readonly roundTrip = new RoundTrip();
   readonly loss = new LossHistory();
@@ -73,10 +89,23 @@ export class Member {
   echo: number;
   /** The epoch of the latest hello, so that an earlier one cannot bring an old alias back. */
   helloEpoch: number;
+  /** Any answer of its own comes at least a round trip after this. */
+  firstGreetedAtMs: number | undefined;
+  isListed = false;
+  absence: Absence | undefined;
+  /** It has challenged us, so it has not been reading what we wrote. */
+  hasMissedUs = false;
   #shortestLagMs = Infinity;
 
-  constructor({ alias, mine, capabilities }: Candidate, hello: HelloRecord, theirs: number, nowMs: number) {
+  constructor(
+    { alias, mine, capabilities, resumeTag, firstGreetedAtMs }: Candidate,
+    hello: HelloRecord,
+    theirs: number,
+    nowMs: number,
+  ) {
     this.capabilities = capabilities as Capabilities;
+    this.resumeTag = resumeTag;
+    this.firstGreetedAtMs = firstGreetedAtMs;
     this.user = Object.freeze({ id: hello.id, name: hello.name });
     this.suspicion = new Suspicion(this.roundTrip, nowMs);
     this.alias = alias;
@@ -84,6 +113,50 @@ export class Member {
     this.theirs = theirs;
     this.echo = theirs;
     this.helloEpoch = hello.epoch;
+  }
+
+  get isAway(): boolean {
+    return this.absence !== undefined;
+  }
+
+  handleFrame(nowMs: number): void {
+    this.suspicion.handleFrame(nowMs);
+    this.absence?.challenges.handleSignOfLife();
+  }
+
+  /** For someone else's greeting to it. */
+  handleOverheard({ asks, isChallenge }: Greeting, nowMs: number): void {
+    if (asks && this.absence) this.absence.challenges.handleOverheard(nowMs);
+    else if (asks && !isChallenge) this.suspicion.handleOverheardProbe(nowMs);
+  }
+
+  /** What we knew of the way to it may be why we lost touch. */
+  handleNewDelay(roundTripMs: number): void {
+    this.roundTrip.restart(roundTripMs);
+    this.#shortestLagMs = Infinity;
+  }
+
+  /** For a greeting that is being written. */
+  greeting(asks: boolean, nowMs: number): Greeting {
+    const { alias: to, mine, echo } = this;
+    const challenges = this.absence?.challenges;
+    if (!challenges) return { to, mine, yours: echo, asks };
+    return {
+      to,
+      mine: challenges.nextNonce(mine, nowMs),
+      yours: challenges.echo,
+      asks: true,
+      isChallenge: true,
+    };
+  }
+
+  deadlineMs(silenceLimitMs: number, slackMs: number): number {
+    return this.absence?.challenges.dueAtMs ?? this.suspicion.deadlineMs(silenceLimitMs, slackMs);
+  }
+
+  poll(nowMs: number, silenceLimitMs: number, slackMs: number): 'probe' | 'remove' | undefined {
+    if (!this.absence) return this.suspicion.poll(nowMs, silenceLimitMs, slackMs);
+    return nowMs >= this.absence.challenges.dueAtMs ? 'probe' : undefined;
   }
 
   /** A stranger can record a sealed frame that we missed and write it later, but cannot change its time. */

@@ -1,12 +1,13 @@
 import { type FrameBuilder, type Reader, weakestOf } from '../frame-builder.ts';
 import { BASE_LANES } from '../limits.ts';
+import type { Context, Part } from '../part.ts';
 import { Repeats } from '../repeats.ts';
 import { BASIC } from '../wire/capabilities.ts';
 import { bodyRoom } from '../wire/fields.ts';
-import { encodeRecord } from '../wire/records.ts';
-import { Candidate, type Contact } from './contact.ts';
-import { GREETING_DIGITS, type Greeting, PURPOSE } from './records.ts';
-import type { Self } from './self.ts';
+import { Candidate, type Contact, Member } from './contact.ts';
+import { silenceLimitMs } from './heartbeat.ts';
+import { GREETING_DIGITS, PURPOSE } from './records.ts';
+import type { Roster } from './roster.ts';
 
 /** Said more than once, since nobody answers it. */
 export const GOODBYES = 3;
@@ -16,17 +17,20 @@ const SIGNATURE_MS = 10_000;
 
 const STRANGER: Reader = { longFrames: true, lanes: BASE_LANES };
 
-/** Writes our hello and the greetings that we owe. Greetings always travel with a hello, which signs them. */
-export class Greeter {
-  readonly #self: Self;
+/** Writes our hellos, greetings and goodbyes, and gives up on those who ignore our probes. */
+export class Greeter implements Part {
+  readonly writes = 'control';
+  readonly #context: Context;
+  readonly #roster: Roster;
   /** In order of waiting. The value is whether the greeting asks for an answer. */
   readonly #owed = new Map<Contact, boolean>();
   readonly #repeats = new Repeats<Contact>();
   #goodbyesLeft: number | undefined;
   #signedAtMs = -Infinity;
 
-  constructor(self: Self) {
-    this.#self = self;
+  constructor(context: Context) {
+    this.#context = context;
+    this.#roster = context.roster;
   }
 
   get isLeaving(): boolean {
@@ -37,46 +41,78 @@ export class Greeter {
     this.#owed.set(contact, asks || (this.#owed.get(contact) ?? false));
   }
 
-  isAsking(contact: Contact): boolean {
-    return this.#owed.get(contact) ?? false;
+  handleLeave(): void {
+    this.#goodbyesLeft ??= this.#roster.members.size + this.#roster.away.size === 0 ? 1 : GOODBYES;
   }
 
-  forget(contact: Contact): void {
-    this.#owed.delete(contact);
-    this.#repeats.delete(contact);
+  /** A snapshot is about to arrive, so nothing that echoes an earlier epoch may list anyone. */
+  handleConnect(downtimeMs: number, nowMs: number): void {
+    const { self, byAlias } = this.#roster;
+    for (const contact of byAlias.values()) {
+      if (contact instanceof Member) contact.suspicion.handleReconnect(downtimeMs, nowMs);
+      else byAlias.delete(contact.alias);
+    }
+    self.nextEpoch();
+    self.announce(nowMs);
   }
 
-  leave(isAlone: boolean): void {
-    this.#goodbyesLeft ??= isAlone ? 1 : GOODBYES;
+  deadlineMs(): number {
+    const limitMs = silenceLimitMs(this.#roster.members.size);
+    const slackMs = this.#context.link.intervalMs;
+    let deadlineMs = Infinity;
+    for (const contact of this.#roster.byAlias.values()) {
+      const dueMs = contact.deadlineMs(limitMs, slackMs);
+      if (dueMs < deadlineMs && !this.#owed.get(contact)) deadlineMs = dueMs;
+    }
+    return deadlineMs;
+  }
+
+  handleTime(nowMs: number): void {
+    const roster = this.#roster;
+    const limitMs = silenceLimitMs(roster.members.size);
+    for (const contact of roster.byAlias.values()) {
+      const step = contact.poll(nowMs, limitMs, this.#context.link.intervalMs);
+      if (step === 'probe') this.owe(contact, true);
+      else if (step && contact instanceof Member) roster.drop(contact, 'unresponsive', nowMs);
+      else if (step) roster.byAlias.delete(contact.alias);
+    }
+    for (const contact of this.#owed.keys()) if (!this.#isKnown(contact)) this.#owed.delete(contact);
   }
 
   writeAtMs(): number {
     if (this.#goodbyesLeft !== undefined) return this.#goodbyesLeft > 0 ? -Infinity : Infinity;
-    return this.#owed.size > 0 ? -Infinity : this.#self.helloDueAtMs;
+    return this.#owed.size > 0 ? -Infinity : this.#roster.self.helloDueAtMs;
   }
 
-  sign(frame: FrameBuilder): void {
+  fill(frame: FrameBuilder): void {
+    const { self, members } = this.#roster;
+    if (this.#goodbyesLeft !== undefined) {
+      if (this.#goodbyesLeft > 0 && frame.add([self.hello(PURPOSE.goodbye)], BASIC)) this.#goodbyesLeft--;
+      return;
+    }
+    // A hidden tab sees one frame a second, so an urgent probe rides in every frame that we write.
+    for (const member of members.values()) if (member.suspicion.isAlarmed) this.owe(member, true);
+    if (frame.atMs >= this.writeAtMs()) this.#greet(frame);
+  }
+
+  fillSpareRoom(frame: FrameBuilder): void {
     const isSigned = frame.records.some(({ type }) => type === 'hello');
     const isDue = frame.atMs >= this.#signedAtMs + SIGNATURE_MS;
-    if (isSigned || (isDue && frame.add([this.#self.hello()]))) this.#signedAtMs = frame.atMs;
+    if (isSigned || (isDue && frame.add([this.#roster.self.hello()]))) this.#signedAtMs = frame.atMs;
   }
 
-  /** Returns those whom it asked for an answer. */
-  fill(frame: FrameBuilder): Contact[] {
-    if (frame.atMs < this.writeAtMs()) return [];
-    if (this.#goodbyesLeft !== undefined) {
-      if (frame.add([this.#self.hello(PURPOSE.goodbye)], BASIC)) this.#goodbyesLeft--;
-      return [];
-    }
-    const introduction = this.#self.introduction();
-    const usedDigits = introduction.map(encodeRecord).join('').length;
+  /** Greetings always travel with a hello, which signs them. */
+  #greet(frame: FrameBuilder): void {
+    const { self } = this.#roster;
+    const introduction = self.introduction();
+    const usedDigits = frame.lengthOf(introduction);
     const greeted: Contact[] = [];
     // A hello that is due is for strangers too, who may read only the first eight lanes.
-    const isForStrangers = frame.atMs >= this.#self.helloDueAtMs && frame.reaches(STRANGER);
+    const isForStrangers = frame.atMs >= self.helloDueAtMs && frame.reaches(STRANGER);
     let reader = isForStrangers ? STRANGER : undefined;
     for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
       const { capabilities = STRANGER } = contact;
-      if (!frame.reaches(capabilities)) continue;
+      if (!this.#isKnown(contact) || !frame.reaches(capabilities)) continue;
       const weakest = weakestOf([capabilities, reader ?? capabilities]);
       if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(frame.room(weakest) - usedDigits)) break;
       greeted.push(contact);
@@ -84,22 +120,35 @@ export class Greeter {
     }
     if (greeted.length === 0 && (this.#owed.size > 0 || !isForStrangers)) {
       frame.overflowed = true;
-      return [];
+      return;
     }
-    const greetings = greeted.map((contact): Greeting => {
-      const asks = contact instanceof Candidate || this.isAsking(contact);
-      return { to: contact.alias, mine: contact.mine, yours: contact.echo, asks };
-    });
+    const greetings = greeted.map((contact) =>
+      contact.greeting(this.#owed.get(contact) ?? false, frame.atMs),
+    );
     if (
       !frame.add(
         greeted.length > 0 ? [...introduction, { type: 'greetings', greetings }] : introduction,
         reader,
       )
     )
-      return [];
-    if (isForStrangers) this.#self.handleHelloWritten(frame.atMs);
-    const asked = greeted.filter((contact) => this.isAsking(contact));
-    for (const contact of greeted) if (this.#owed.delete(contact)) this.#repeats.add(contact);
-    return asked;
+      return;
+    if (isForStrangers) self.handleHelloWritten(frame.atMs);
+    for (const contact of greeted) {
+      if (this.#owed.get(contact)) this.#handleAsked(contact, frame.atMs);
+      if (this.#owed.delete(contact)) this.#repeats.add(contact);
+    }
+  }
+
+  #handleAsked(contact: Contact, nowMs: number): void {
+    const { link, trace } = this.#context;
+    contact.firstGreetedAtMs ??= nowMs;
+    if (contact instanceof Candidate) contact.handleGreetingWritten(nowMs, 2 * link.intervalMs);
+    else if (contact.isAway || contact.suspicion.handleOwnProbe(nowMs)) {
+      trace('probe', `asking whether ${contact.user.name} is still there`);
+    }
+  }
+
+  #isKnown(contact: Contact): boolean {
+    return this.#roster.byAlias.get(contact.alias) === contact;
   }
 }

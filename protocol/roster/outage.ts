@@ -47,6 +47,6 @@ export class Outage implements Part {
   handleTime(nowMs: number): void {
     const { roster } = this.#context;
     if (nowMs < this.deadlineMs()) return;
-    for (const member of roster.members.values()) roster.remove(member, 'disconnected');
+    for (const member of roster.members.values()) roster.drop(member, 'disconnected', nowMs);
   }
 }

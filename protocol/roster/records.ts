@@ -9,6 +9,9 @@ import type { FrameRecord } from '../wire/records.ts';
 export const PURPOSE = { hello: 0, rollCall: 1, goodbye: 2 } as const;
 export const GREETING_DIGITS = WIDTH.alias + 2 * WIDTH.epoch + 1;
 
+/** In place of the 1 of a greeting that asks. */
+const CHALLENGE = 2;
+
 export interface HelloRecord {
   type: 'hello';
   purpose: number;
@@ -26,6 +29,8 @@ export interface Greeting {
   /** The addressee's, as far as the sender knows it, or 0. */
   yours: number;
   asks: boolean;
+  /** `mine` is only a nonce to be echoed, from a peer that has us down as away. */
+  isChallenge?: true;
 }
 
 export type GreetingsRecord = { type: 'greetings'; greetings: Greeting[] };
@@ -64,27 +69,37 @@ export const greetingsKind: RecordKind<GreetingsRecord> = {
   codes: [KIND.greetings],
   encode: ({ greetings }) =>
     greetings
-      .map(({ to, mine, yours, asks }) => `${to}${mine}${pad(yours, WIDTH.epoch)}${Number(asks)}`)
+      .map(
+        ({ to, mine, yours, asks, isChallenge }) =>
+          `${to}${mine}${pad(yours, WIDTH.epoch)}${isChallenge ? CHALLENGE : Number(asks)}`,
+      )
       .join(''),
   decode(body) {
     const greetings: Greeting[] = [];
     while (!body.done) {
-      greetings.push({
-        to: body.fullNumber(WIDTH.alias),
-        mine: body.fullNumber(WIDTH.epoch),
-        yours: body.number(WIDTH.epoch),
-        asks: body.number(1) === 1,
-      });
+      const to = body.fullNumber(WIDTH.alias);
+      const mine = body.fullNumber(WIDTH.epoch);
+      const yours = body.number(WIDTH.epoch);
+      const asks = body.number(1);
+      greetings.push(
+        asks === CHALLENGE
+          ? { to, mine, yours, asks: true, isChallenge: true }
+          : { to, mine, yours, asks: asks === 1 },
+      );
     }
     return { type: 'greetings', greetings };
   },
   watch({ greetings }, writer) {
-    for (const { to: alias, mine, yours, asks } of greetings) {
+    for (const { to: alias, mine, yours, asks, isChallenge } of greetings) {
       if (asks) writer.expectAnswer('greeting', alias);
       else if (!writer.isNews('greeting', `${mine} ${yours}`, alias)) continue;
       const to = writer.room.partyAt(alias);
-      writer.report('greeting', `greets ${to.name}${asks ? ', and asks for an answer' : ''}`, { to, asks });
-      if (yours !== 0) writer.room.streams.handlePairing(writer.party.alias, alias, mine, yours);
+      const words = isChallenge
+        ? `asks whether ${to.name} is back`
+        : `greets ${to.name}${asks ? ', and asks for an answer' : ''}`;
+      writer.report('greeting', words, { to, asks });
+      if (yours !== 0 && !isChallenge)
+        writer.room.streams.handlePairing(writer.party.alias, alias, mine, yours);
     }
   },
 };

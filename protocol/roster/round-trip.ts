@@ -22,6 +22,12 @@ export class RoundTrip {
     this.timeoutMs = Math.min(2 * this.ms, LONGEST_GUESSED_TIMEOUT_MS);
   }
 
+  /** Forgets all that was measured, for a new guess. */
+  restart(atMostMs: number): void {
+    this.#samplesMs = [];
+    this.guess(atMostMs);
+  }
+
   /** Lowers a guess that an outage or a crowd has made too long. */
   limit(atMostMs: number): void {
     if (this.#samplesMs.length === 0) this.guess(Math.min(atMostMs, this.ms));

@@ -1,6 +1,7 @@
-import type { Announced, CapabilitiesRecord } from '../wire/capabilities.ts';
+import type { Announced } from '../wire/capabilities.ts';
 import { distance, drawNumber } from '../wire/digits.ts';
 import { WIDTH } from '../wire/fields.ts';
+import type { FrameRecord } from '../wire/records.ts';
 import type { HelloRecord } from './records.ts';
 import { PURPOSE } from './records.ts';
 
@@ -12,10 +13,15 @@ export const HELLO_PAUSES_MS = [150, 850];
 
 export interface Identity extends Pick<HelloRecord, 'id' | 'name' | 'reads' | 'limitBytes'> {
   announced: Announced;
+  resumeTag: string | undefined;
 }
 
 export function drawId(random: () => number): string {
   return `${drawNumber(WIDTH.id - 9, random)}${String(drawNumber(10, random)).slice(1)}`;
+}
+
+export function epochAfter(epoch: number, steps: number): number {
+  return FIRST_EPOCH + ((epoch - FIRST_EPOCH + steps) % EPOCH_COUNT);
 }
 
 export function isLaterEpoch(epoch: number, than: number): boolean {
@@ -41,7 +47,7 @@ export class Self {
   }
 
   nextEpoch(): number {
-    this.epoch = FIRST_EPOCH + ((this.epoch - FIRST_EPOCH + 1) % EPOCH_COUNT);
+    this.epoch = epochAfter(this.epoch, 1);
     return this.epoch;
   }
 
@@ -73,9 +79,11 @@ export class Self {
   }
 
   /** What goes with greetings, so that whoever lists us knows it from the start. */
-  introduction(): (HelloRecord | CapabilitiesRecord)[] {
-    const { announced } = this.identity;
-    const hasNews = Object.values(announced).some(Boolean);
-    return hasNews ? [this.hello(), { type: 'capabilities', ...announced }] : [this.hello()];
+  introduction(): FrameRecord[] {
+    const { announced, resumeTag: tag } = this.identity;
+    const records: FrameRecord[] = [this.hello()];
+    if (Object.values(announced).some(Boolean)) records.push({ type: 'capabilities', ...announced });
+    if (tag) records.push({ type: 'resume', tag });
+    return records;
   }
 }

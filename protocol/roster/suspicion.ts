@@ -10,7 +10,9 @@ const SHORTEST_WAIT_FOR_ANSWER_MS = 1200;
 /** So many probes without an answer are more than ordinary loss. */
 const PROBES_BEFORE_ALARM = 5;
 /** The last probes must be our own: those that we overheard may never have reached their target. */
-const MOST_OVERHEARD_PROBES = 12;
+const OVERHEARD_SHARE = 0.6;
+/** For a user whose place a newcomer may be waiting to take. At 20% loss all fail once in 10,000 times. */
+const HURRIED = { probes: 10, intervalMs: 100 };
 /** A peer whom we can still hear is given four times as long to answer. */
 const WEIGHT_WHILE_AUDIBLE = 0.25;
 
@@ -30,6 +32,7 @@ export interface Alarm {
 
 /** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
 export class Suspicion {
+  isHurried = false;
   #heardAtMs: number;
   /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
   readonly #questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
@@ -72,12 +75,20 @@ export class Suspicion {
     if (this.#kind !== 'deaf') this.#kind = kind;
   }
 
+  hurry(nowMs: number): void {
+    this.suspect('silent', nowMs);
+    this.isHurried = true;
+    // Even a user who was nearly given up gets a few quick chances.
+    this.#probes = Math.min(this.#probes, HURRIED.probes / 2);
+  }
+
   expectAnswer(nowMs: number): void {
     this.#unansweredSinceMs = Math.min(this.#unansweredSinceMs, nowMs);
   }
 
   handleFrame(nowMs: number): void {
     this.#heardAtMs = nowMs;
+    this.isHurried = false;
     if (this.#kind !== 'deaf') this.#clear();
   }
 
@@ -96,7 +107,7 @@ export class Suspicion {
 
   /** Returns whether it counted: one that comes early does not. */
   handleOwnProbe(nowMs: number): boolean {
-    if (!this.#kind || this.#probes >= PROBES_BEFORE_REMOVAL) return false;
+    if (!this.#kind || this.#probes >= this.#probeLimit) return false;
     if (nowMs < this.#probedAtMs + this.#intervalMs) return false;
     this.#probes += this.#probes > 0 && this.#heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
     this.#probedAtMs = nowMs;
@@ -105,7 +116,7 @@ export class Suspicion {
 
   /** Someone else's probe stands in for ours, and enough of them make us suspicious too. */
   handleOverheardProbe(nowMs: number): void {
-    if (this.#kind === 'deaf' || this.#probes >= MOST_OVERHEARD_PROBES) return;
+    if (this.#kind === 'deaf' || this.#probes >= OVERHEARD_SHARE * this.#probeLimit) return;
     if (nowMs < this.#probedAtMs + this.#intervalMs / 2) return;
     this.#probes++;
     this.#probedAtMs = nowMs;
@@ -123,18 +134,23 @@ export class Suspicion {
   deadlineMs(silenceLimitMs: number, slackMs: number): number {
     const answerMs = Math.max(SHORTEST_WAIT_FOR_ANSWER_MS, 2 * (this.#roundTrip.timeoutMs + slackMs));
     if (!this.#kind) return Math.min(this.#heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
-    if (this.#probes < PROBES_BEFORE_REMOVAL) return this.#probedAtMs + this.#intervalMs;
-    return Math.max(this.#probedAtMs + this.#intervalMs + slackMs, this.#sinceMs + 4 * this.#roundTrip.ms);
+    if (this.#probes < this.#probeLimit) return this.#probedAtMs + this.#intervalMs;
+    const leastMs = (this.isHurried ? 2 : 4) * this.#roundTrip.ms;
+    return Math.max(this.#probedAtMs + this.#intervalMs + slackMs, this.#sinceMs + leastMs);
   }
 
   poll(nowMs: number, silenceLimitMs: number, slackMs: number): 'probe' | 'remove' | undefined {
     if (nowMs < this.deadlineMs(silenceLimitMs, slackMs)) return undefined;
     this.suspect(this.#unansweredSinceMs < nowMs ? 'deaf' : 'silent', nowMs);
-    return this.#probes < PROBES_BEFORE_REMOVAL ? 'probe' : 'remove';
+    return this.#probes < this.#probeLimit ? 'probe' : 'remove';
   }
 
   get #intervalMs(): number {
-    return Math.max(PROBE_INTERVAL_MS, this.#roundTrip.ms / 6);
+    return Math.max(this.isHurried ? HURRIED.intervalMs : PROBE_INTERVAL_MS, this.#roundTrip.ms / 6);
+  }
+
+  get #probeLimit(): number {
+    return this.isHurried ? HURRIED.probes : PROBES_BEFORE_REMOVAL;
   }
 
   get #unansweredMs(): number {
@@ -143,6 +159,7 @@ export class Suspicion {
 
   #clear(): void {
     this.#kind = undefined;
+    this.isHurried = false;
     this.#probes = 0;
   }
 }

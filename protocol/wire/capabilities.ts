@@ -35,6 +35,8 @@ export interface Capabilities extends Announced {
   longFrames: boolean;
   /** Otherwise all the segments that follow a lost one are wasted. */
   holdsEarlySegments: boolean;
+  /** A project in a hidden tab takes a second or two. */
+  answersPromptly: boolean;
 }
 
 export function capabilitiesOf(
@@ -50,6 +52,7 @@ export function capabilitiesOf(
     brotli: reads >= READS.brotli,
     longFrames: isFull,
     holdsEarlySegments: isFull,
+    answersPromptly: isFull,
   } as Capabilities;
   for (const name of ANNOUNCED) capabilities[name] = announced?.[name] ?? 0;
   return capabilities;

@@ -19,6 +19,7 @@ export const KIND = {
   receipts: 813,
   places: 814,
   missed: 840,
+  resume: 801,
 } as const;
 
 export const WIDTH = {

@@ -3,6 +3,7 @@ import { pieceKind, placesKind, receiptsKind } from '../broadcast/records.ts';
 import { missedKind } from '../channel/loss-signs.ts';
 import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
+import { resumeKind } from '../roster/resumption.ts';
 import { stateKind } from '../states.ts';
 import { capabilitiesKind } from './capabilities.ts';
 import { pad } from './digits.ts';
@@ -13,6 +14,7 @@ const KINDS = [
   helloKind,
   greetingsKind,
   capabilitiesKind,
+  resumeKind,
   beaconKind,
   stateKind,
   dataKind,

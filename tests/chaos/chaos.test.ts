@@ -1,10 +1,12 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ReceiveWindow, SEQNO_MODULUS } from '../../protocol/channel/window.ts';
+import { Handshake } from '../../protocol/roster/handshake.ts';
 import { Roster } from '../../protocol/roster/roster.ts';
 import { CRC_DIGITS, distance, withCrc } from '../../protocol/wire/digits.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { ACTORS } from './actors/index.ts';
 import { Messages } from './actors/messages.ts';
+import { Presence } from './actors/presence.ts';
 import { Sprites } from './actors/sprites.ts';
 import { NO_FAULTS, type Plan, planFor } from './plan.ts';
 import { replayCommand, runChaos } from './run.ts';
@@ -16,7 +18,7 @@ const isSmall = ({ peers }: Plan) => peers <= 5;
 const SLICE = [
   ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 20),
   ...PLANS.filter((plan) => isSmall(plan) && plan.actors.includes(Sprites)).slice(0, 1),
-  ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 2).slice(0, 2),
+  ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 3).slice(0, 2),
 ];
 
 test.each(SLICE)('seed $seed keeps every promise', async (plan) => {
@@ -56,7 +58,7 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
         const plan = {
           ...planFor(seed),
           ...calm,
-          actors: [Messages],
+          actors: [Messages, Presence],
           link,
           faults: { ...NO_FAULTS, ...faults },
         };
@@ -75,7 +77,14 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
       vi
         .spyOn(openWrapping, 'unwrap')
         .mockImplementation((value) => unwrap(withCrc(value.slice(0, -CRC_DIGITS))));
-    expect(await faultsWith(skipCrc, { damage: 0.15 })).toMatch(/never sent it/);
+    // Most other damage only breaks the pairing, so it is aimed at the end of a frame's data.
+    const damageData = (machine, world) => {
+      machine.filterText = (text, deliver) =>
+        deliver(
+          text.replace(/(?<="\d{60,})\d(?=\d{10}")/g, (digit) => (world.random() < 0.2 ? digit ^ 1 : digit)),
+        );
+    };
+    expect(await faultsWith(skipCrc, {}, damageData)).toMatch(/never sent it/);
   });
 
   test('without the duplicate filter', async () => {
@@ -94,8 +103,24 @@ describe.each(['lanes', 'classic'] as const)('the checkers bite, on %s', (link) 
     expect(await faultsWith(takeRepeatsAsNew, {}, loseMostAcks)).toMatch(/(arrived twice.*){3}/s);
   });
 
+  test('without the grace', async () => {
+    const outage = (machine, world) =>
+      machine.peer.name === 'peer1' && world.clock.after(3000, () => machine.pause(25_000));
+    const giveUpAtOnce = () =>
+      vi.spyOn(Roster.prototype, 'drop').mockImplementation(function (member, cause) {
+        this.remove(member, cause);
+      });
+    const startAfresh = () =>
+      vi.spyOn(Roster.prototype, 'resume').mockImplementation(function (member, nowMs) {
+        this.renew(member, nowMs);
+      });
+    expect(await faultsWith(giveUpAtOnce, {}, outage)).toMatch(/gone before the grace/);
+    vi.restoreAllMocks();
+    expect(await faultsWith(startAfresh, {}, outage)).toMatch(/not waited for/);
+  });
+
   test('without the roster', async () => {
-    const neverGreet = () => vi.spyOn(Roster.prototype, 'handleFrame').mockReturnValue(undefined);
+    const neverGreet = () => vi.spyOn(Handshake.prototype, 'handleFrame').mockReturnValue(undefined);
     expect(await faultsWith(neverGreet, {})).toMatch(/lists disagree/);
   });
 });

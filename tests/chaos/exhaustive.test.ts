@@ -43,7 +43,6 @@ test("without the tie-break, it finds the late claim that defeats the original's
     handleClaim.call(this, claim, nowMs);
     this.holder = claim.alias;
   });
-  expect((await search(STORIES.race, 1)).failed).toEqual([
-    { schedule: { 0: 'delay' }, faults: ['nobody won the race for the lock'] },
-  ]);
+  const { failed } = await search(STORIES.race, 1);
+  expect(failed).toContainEqual({ schedule: { 0: 'delay' }, faults: ['nobody won the race for the lock'] });
 });

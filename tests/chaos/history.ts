@@ -52,6 +52,8 @@ export class History {
     const added = this.addPeer(name, {
       clockOffsetMs: random() * 12 * 3_600_000,
       driftPpm: random() * 200 - 100,
+      // Every other name has a key, so that some restarts are reloads.
+      resumeKey: /[02468]$/.test(name) ? name : undefined,
     });
     void added.join();
     return added;

@@ -46,12 +46,12 @@ function pause({ world }: History, victim: LibraryPeer) {
 
 function cutOff({ world }: History, { peer }: LibraryPeer) {
   world.cut(peer, pick(['in', 'out', 'both'] as const, world.random));
-  world.clock.after(20_000 * world.random(), () => world.heal(peer));
+  world.clock.after(45_000 * world.random() ** 2, () => world.heal(peer));
 }
 
 function disconnect({ world }: History, { peer }: LibraryPeer) {
   world.disconnect(peer);
-  world.clock.after(20_000 * world.random(), () => world.heal(peer));
+  world.clock.after(45_000 * world.random() ** 2, () => world.heal(peer));
 }
 
 function split({ world, livingPeers }: History, victim: LibraryPeer) {

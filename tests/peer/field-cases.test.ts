@@ -145,7 +145,7 @@ describe.each(LINKS)('what goes wrong for people, on %s', (link) => {
       if (when === 'from the start') alice.cut('out');
       await world.settle(alice.peer.join());
       alice.cut('out');
-      await expect(world.settle(alice.peer.send('bob', 'Wazzup!'), 30_000)).rejects.toThrow(
+      await expect(world.settle(alice.peer.send('bob', 'Wazzup!'), 90_000)).rejects.toThrow(
         /ignoring our writes.*New Scratcher/,
       );
     },
@@ -188,7 +188,7 @@ describe.each(LINKS)('what goes wrong for people, on %s', (link) => {
     newBob.peer.on('message', ({ data }) => inbox.push(data));
     await world.settle(newBob.peer.join());
     await world.settle(alice.peer.send('bob', 'for the new Bob'), 15_000);
-    expect(await forOld).toBe('peer-left');
+    expect(await world.settle(forOld, 61_000)).toBe('peer-left');
     expect(listsAgree([alice, newBob])).toBe(true);
     expect(inbox).toEqual(['for the new Bob']);
   });

@@ -117,7 +117,7 @@ describe.each(LINKS)('presence on %s', (link) => {
       world.clock.after(50, dropAll);
     };
     dropAll();
-    await expect(world.settle(alice.peer.send('bob', 'hi'), 70_000)).rejects.toMatchObject({
+    await expect(world.settle(alice.peer.send('bob', 'hi'), 130_000)).rejects.toMatchObject({
       code: 'offline',
     });
     expect(alice.peer.users).toEqual([]);

@@ -69,7 +69,9 @@ test('a replayed frame does not keep a dead peer alive, nor confirm a later mess
   for (let n = 1; n < 150; n++) {
     world.clock.after(100 * n, () => write('☁ lane 2', bob.writes[n % bob.writes.length].value));
   }
-  await expect(world.settle(alice.peer.send('bob', 'Wazzup!'), 12_000)).rejects.toMatchObject({
+  const sent = alice.peer.send('bob', 'Wazzup!');
+  await world.runUntil(() => alice.peer.users.length === 0, 12_000);
+  await expect(world.settle(sent, 61_000)).rejects.toMatchObject({
     code: 'peer-left',
   });
 });

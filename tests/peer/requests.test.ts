@@ -45,7 +45,7 @@ test('a request that is never answered ends: by its timeout, by default, or when
   const last = alice.peer.request('bob', 'hang');
   await world.run(1000);
   bob.kill();
-  await expect(world.settle(last, 30_000)).rejects.toMatchObject({ code: 'peer-left', delivery: 'unknown' });
+  await expect(world.settle(last, 90_000)).rejects.toMatchObject({ code: 'peer-left', delivery: 'unknown' });
 });
 
 test('an answer that takes minutes to arrive is waited for', async () => {
@@ -79,8 +79,8 @@ test('a request does not hang on a user who sends other things, nor on one who l
   await world.run(20_000);
   const asked = alice.peer.request('bob', 'hang', null, { timeoutMs: 600_000 });
   await world.run(1000);
-  alice.pause(30_000);
-  await expect(world.settle(asked, 40_000)).rejects.toMatchObject({
+  alice.pause(100_000);
+  await expect(world.settle(asked, 110_000)).rejects.toMatchObject({
     code: 'interrupted',
     delivery: 'unknown',
   });

@@ -279,7 +279,9 @@ test('sends fail, and the list empties, when the server stays away', async () =>
   const { world, alice } = await pair();
   world.server.stop();
   await world.run(10);
-  await expect(world.settle(alice.peer.send('bob', 'hi'), 61_000)).rejects.toMatchObject(notSent('offline'));
+  const sent = alice.peer.send('bob', 'hi');
+  await world.runUntil(() => alice.peer.away.length === 1, 61_000);
+  await expect(world.settle(sent, 61_000)).rejects.toMatchObject(notSent('offline'));
   expect(alice.peer.users).toEqual([]);
   world.server.start();
   await world.runUntil(() => alice.peer.users.length === 1, 10_000);

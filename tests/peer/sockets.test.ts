@@ -31,7 +31,7 @@ describe.concurrent('over real sockets', () => {
 
   test.for(LINKS)('a process killed with SIGKILL is removed on %s', async (link, { onTestFinished }) => {
     await using cloud = await startCloudServer({ port: 0 });
-    await using alice = createPeer({ url: cloud.url, name: 'alice', link });
+    await using alice = createPeer({ url: cloud.url, name: 'alice', link, graceMs: 1000 });
     const child = startProgram(
       `await createPeer({ url: '${cloud.url}', name: 'bob', link: '${link}' }).join();`,
     );

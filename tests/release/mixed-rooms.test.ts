@@ -84,6 +84,17 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
     }
   });
 
+  test.each(ROOMS)('a frozen peer is waited for, and its stream resumes, on %s', async (_, options) => {
+    const { world, old, today } = await oldAndNew({ ...options, resumeKey: 'unknown to it' });
+    const inbox = [];
+    old.peer.on('message', ({ data }) => inbox.push(data));
+    old.pause(40_000);
+    const first = today.peer.send('old', 1);
+    await world.runUntil(() => today.peer.away.length > 0);
+    await world.settle(Promise.all([first, today.peer.send('old', 2)]), 45_000);
+    expect(inbox).toEqual([1, 2]);
+  });
+
   test("the sprite exchanges text with today's library and today's sprite", async () => {
     const world = new World({ faults: { loss: 0.1 } });
     const old = await addBlocks(world, 'old', { json: release.starter });

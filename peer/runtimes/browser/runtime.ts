@@ -1,6 +1,7 @@
 import { type Runtime, standardRuntime } from '../runtime.ts';
 import { browserClock, runDueTimers } from './clock.ts';
 import { browserCompressors } from './compressors.ts';
+import { keepResumeKey } from './resume-keys.ts';
 
 export const browserRuntime: Runtime = {
   clock: browserClock,
@@ -23,7 +24,7 @@ export const browserRuntime: Runtime = {
       },
     };
   },
-  noticesDeadSockets: false,
+  keepResumeKey,
   headers: () => ({}),
   compressors: browserCompressors,
   seal: async (id, secret, room) => (await import('./crypto.ts')).seal(id, secret, room),

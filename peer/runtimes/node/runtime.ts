@@ -10,7 +10,6 @@ const { version } = createRequire(import.meta.url)('cloudpost/package.json') as 
 export const nodeRuntime: Runtime = {
   ...standardRuntime,
   connect: connectWithWs,
-  noticesDeadSockets: true,
   headers: (url, contact) => headersFor(url, { version, contact, sessionId: process.env[SESSION_VARIABLE] }),
   compressors: nodeCompressors(),
   async seal(id, secret, room) {

@@ -120,7 +120,14 @@ class Tour {
   }
 
   #peer(name: string, link: LinkName, socket?: FaultySocket): Peer {
-    const peer = createPeer({ url: this.#url, name, link, runtime: socket && { connect: socket.connect } });
+    // The tour would otherwise stand still for a minute, waiting for the peer that it kills.
+    const peer = createPeer({
+      url: this.#url,
+      name,
+      link,
+      graceMs: 0,
+      runtime: socket && { connect: socket.connect },
+    });
     this.peers.push(peer);
     return peer;
   }

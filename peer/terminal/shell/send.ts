@@ -20,12 +20,20 @@ export async function send(to: string, text: string | undefined, flags: SendFlag
     await peer.join();
     const startMs = peer.clock.now();
     let name = to;
+    let recipientId: string | undefined;
+    peer.on('leave', ({ user }) => {
+      if (user.id !== recipientId || !peer.away.includes(user)) return;
+      progress.clear();
+      tell(
+        `${name} has stopped answering. Waiting up to ${Math.round(peer.graceMs / 1000)} s for them to come back…`,
+      );
+    });
     await peer
       .send(to, data, {
         signal: stop,
         timeoutMs: flags.timeout && flags.timeout * 1000,
         onProgress: (report) => {
-          name = report.to.name;
+          ({ name, id: recipientId } = report.to);
           progress.update(report);
         },
       })

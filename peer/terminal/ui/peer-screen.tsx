@@ -59,7 +59,7 @@ export class PeerScreen implements Screen {
     this.#context = { peer, redraws, activity: new LinkActivity(peer, redraws.soon) };
     this.#options = options;
     this.#notice = new Notice(peer.clock, redraws.soon);
-    for (const event of ['status', 'join', 'leave'] as const) peer.on(event, redraws.soon);
+    for (const event of ['status', 'join', 'leave', 'gone'] as const) peer.on(event, redraws.soon);
   }
 
   /** The command that shows the same as this screen does now. */
@@ -127,8 +127,13 @@ export class PeerScreen implements Screen {
   }
 
   #banner(width: number): Spans[] {
-    const { error, notice = '' } = this.#context.peer.status;
-    const trouble = wrapped(error?.message ?? notice, width - 2).map((line) => [' ', busy(line)]);
+    const { status, away } = this.#context.peer;
+    const waiting =
+      away.length > 0 ? `Waiting for ${away.map(({ name }) => name).join(', ')} to come back…` : '';
+    const trouble = wrapped(status.error?.message ?? status.notice ?? waiting, width - 2).map((line) => [
+      ' ',
+      busy(line),
+    ]);
     return [...this.#notice.lines(width), ...trouble].slice(0, 2);
   }
 

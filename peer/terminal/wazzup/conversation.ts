@@ -22,7 +22,11 @@ export type Entry =
   | Sent
   /** Without a phrase, it was something else, which is neither shown nor confirmed. */
   | { readonly kind: 'received'; readonly name: string; readonly phrase: Phrase | undefined }
-  | { readonly kind: 'presence'; readonly name: string; readonly change: 'joined' | LeaveReason };
+  | {
+      readonly kind: 'presence';
+      readonly name: string;
+      readonly change: 'joined' | 'back' | 'gone' | LeaveReason;
+    };
 
 /** What has been said, who has come and gone, and how far each of our messages has got. */
 export class Conversation {
@@ -42,10 +46,16 @@ export class Conversation {
       this.#add({ kind: 'received', name: this.#label(from), phrase });
       if (!phrase) throw new Error('Only the fixed phrases are shown.');
     });
-    peer.on('join', (user) => this.#add({ kind: 'presence', name: this.#label(user), change: 'joined' }));
-    peer.on('leave', ({ user, reason }) =>
-      this.#add({ kind: 'presence', name: this.#label(user), change: reason }),
-    );
+    const tell = (user: User, change: (Entry & { kind: 'presence' })['change']) =>
+      this.#add({ kind: 'presence', name: this.#label(user), change });
+    const absent = new Set<User>();
+    peer.on('join', (user) => tell(user, absent.delete(user) ? 'back' : 'joined'));
+    peer.on('replace', ({ user }) => absent.delete(user));
+    peer.on('gone', (user) => absent.delete(user) && tell(user, 'gone'));
+    peer.on('leave', ({ user, reason }) => {
+      if (peer.away.includes(user)) absent.add(user);
+      tell(user, reason);
+    });
   }
 
   say(to: Recipient, phrase: Phrase): void {

@@ -10,7 +10,10 @@ const PHRASE_WIDTH = Math.max(...PHRASES.map((phrase) => phrase.length));
 const PRESENCE = {
   joined: 'joined',
   left: 'said goodbye',
-  unresponsive: 'stopped answering and was removed',
+  unresponsive: 'stopped answering',
+  replaced: 'started afresh',
+  back: 'is back',
+  gone: 'did not come back',
   disconnected: 'was cut off',
 };
 

@@ -1,8 +1,9 @@
 import type { ActorClass } from './actor.ts';
 import { Clocks } from './clocks.ts';
 import { Messages } from './messages.ts';
+import { Presence } from './presence.ts';
 import { Sprites } from './sprites.ts';
 import { States } from './states.ts';
 import { Tables } from './tables.ts';
 
-export const ACTORS: ActorClass[] = [Messages, States, Clocks, Tables, Sprites];
+export const ACTORS: ActorClass[] = [Messages, Presence, States, Clocks, Tables, Sprites];

@@ -12,7 +12,7 @@ export interface Sent {
   isRequest?: boolean;
   /** Made when no fault could excuse its failure. */
   mustSucceed?: boolean;
-  outcome?: { atMs: number; error?: Pick<CloudpostError, 'message' | 'delivery'>; answer?: Data };
+  outcome?: { atMs: number; error?: Pick<CloudpostError, 'message' | 'delivery' | 'code'>; answer?: Data };
 }
 
 /** No two are alike, so that each can be traced. */

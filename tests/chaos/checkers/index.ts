@@ -3,6 +3,7 @@ import { checkAgreement } from './agreement.ts';
 import { checkClocksAgree, checkClocksRunForwards } from './clocks.ts';
 import { checkDelivery } from './delivery.ts';
 import { checkGhosts } from './ghosts.ts';
+import { checkGrace, checkOutagesAreWaitedOut } from './grace.ts';
 import { checkLimits } from './limits.ts';
 import { checkSettlement } from './settlement.ts';
 import { checkLastStates, checkStateOrder } from './states.ts';
@@ -15,6 +16,8 @@ export type Checker = (history: History) => string[];
 const SAFETY: Checker[] = [
   checkDelivery,
   checkGhosts,
+  checkGrace,
+  checkOutagesAreWaitedOut,
   checkLimits,
   checkStateOrder,
   checkClocksRunForwards,

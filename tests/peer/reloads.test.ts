@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { encodeText } from '../../protocol/codec/text.ts';
+import { toUtf8 } from '../../protocol/payload.ts';
+import { resumeTag } from '../../protocol/roster/resumption.ts';
+import { listsAgree, World } from '../sim/world.ts';
+import { presenceSeenBy, ROOMS } from './outages.ts';
+
+const resumeKey = 'the key of this tab';
+
+describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
+  async function room(aliceOptions = {}, bobOptions = { resumeKey }) {
+    const world = new World({ link });
+    const [alice] = await world.joinAll(['alice'], { secret, ...aliceOptions });
+    const [bob] = await world.joinAll(['bob'], { secret, ...bobOptions });
+    await world.run(3000);
+    const start = async (name) => {
+      const machine = world.add(name, { secret, ...bobOptions });
+      const inbox = [];
+      machine.peer.on('message', ({ data }) => inbox.push(data));
+      await world.settle(machine.peer.join());
+      return Object.assign(machine, { inbox });
+    };
+    return { world, alice, bob, start, seen: presenceSeenBy(alice.peer) };
+  }
+
+  test.each([60_000, 0])('replaces the silent peer at once, with graceMs %i', async (graceMs) => {
+    const { world, alice, bob, start, seen } = await room({ graceMs });
+    alice.peer.on('message', ({ from }) => seen.push(`message ${from.name}`));
+    bob.kill();
+    const underWay = alice.peer.send('bob', 'for the old one').catch(({ code }) => code);
+    const again = await start('bobby');
+    await world.settle(again.peer.send('alice', 'I am back'), 4000);
+    expect(seen).toEqual([
+      'leave bob replaced',
+      'replace bob by bobby',
+      'gone bob',
+      'join bobby',
+      'message bobby',
+    ]);
+    expect([await underWay, again.inbox, alice.peer.away]).toEqual(['peer-left', [], []]);
+  });
+
+  test.each([
+    ['with its key', { resumeKey }],
+    ['with no key', {}],
+  ])('of a bot %s is reached by name at once', async (_, options) => {
+    const { world, alice, bob, start } = await room({}, options);
+    bob.kill();
+    const again = await start('bob');
+    await world.settle(alice.peer.send('bob', 'Wazzup!'), link === 'classic' ? 3000 : 2000);
+    expect(again.inbox).toEqual(['Wazzup!']);
+    expect(listsAgree([alice, again])).toBe(true);
+  });
+
+  test('replaces a peer that is away, and gets what waited for its name', async () => {
+    const { world, alice, bob, start, seen } = await room();
+    bob.kill();
+    await world.runUntil(() => alice.peer.away.length > 0);
+    const sent = alice.peer.send('bob', 'Wazzup!');
+    const again = await start('bob');
+    await world.settle(sent, 3000);
+    expect(again.inbox).toEqual(['Wazzup!']);
+    expect(seen).toEqual(['leave bob unresponsive', 'replace bob by bob', 'gone bob', 'join bob']);
+  });
+
+  test('is known for one after a goodbye too', async () => {
+    const { world, bob, start, seen } = await room();
+    await world.settle(bob.peer.close());
+    await start('bobby');
+    await world.run(1000);
+    expect(seen).toEqual(['leave bob left', 'gone bob', 'replace bob by bobby', 'join bobby']);
+  });
+
+  test('leaves both in place when the old one answers, and later replaces only the silent one', async () => {
+    const { world, alice, bob, start, seen } = await room();
+    const twin = await start('twin');
+    await world.runUntil(() => listsAgree([alice, bob, twin]), 2000);
+    await world.run(20_000);
+    twin.kill();
+    const third = await start('third');
+    await world.runUntil(() => listsAgree([alice, bob, third]), 3000);
+    expect(seen).toEqual([
+      'join twin',
+      'leave twin replaced',
+      'replace twin by third',
+      'gone twin',
+      'join third',
+    ]);
+  });
+
+  test('does not shut out an old peer that was only frozen', async () => {
+    const { world, alice, bob, start } = await room();
+    bob.pause(10_000);
+    const twin = await start('twin');
+    await world.run(10_000);
+    await world.runUntil(() => listsAgree([alice, bob, twin]), 20_000);
+    await world.settle(alice.peer.send('bob', 'Wazzup!'), 10_000);
+    expect(alice.peer.away).toEqual([]);
+  });
+});
+
+test('the key is not written, and its tag differs from room to room', async () => {
+  const world = new World();
+  const [, bob] = await world.joinAll(['alice', 'bob'], { resumeKey: '123456789012' });
+  const written = bob.writes.map(({ value }) => value).join();
+  expect(written).toContain(resumeTag('123456789012', bob.peer.room));
+  for (const form of ['123456789012', encodeText(toUtf8('123456789012'))])
+    expect(written).not.toContain(form);
+  expect(resumeTag(resumeKey, '1')).not.toBe(resumeTag(resumeKey, '2'));
+});
