@@ -5,9 +5,9 @@ import { chaoticGame } from '../games/support/checkers-trials.ts';
 import { agreementTrial, handoverTrial, settledRoom } from '../games/support/clock-trials.ts';
 import { agree, listRules, tableOf } from '../games/support/list-game.ts';
 import { addSkewed, joinSkewed, percentile } from '../games/support/room.ts';
-import { carryOnTrial, faultyGame, slowGames } from '../games/support/table-trials.ts';
+import { carryOnTrial, faultyGame, reloadTrial, slowGames } from '../games/support/table-trials.ts';
 import { LINKS, names, World } from '../sim/world.ts';
-import { atMost, type Figure, overSeeds, sum, usedHeapMiB } from './figure.ts';
+import { atMost, type Figure, median, overSeeds, show, sum, usedHeapMiB } from './figure.ts';
 
 const ms = (value: number) => `${value.toFixed(1)} ms`;
 
@@ -117,6 +117,17 @@ async function carryingOn(): Promise<Figure> {
   );
 }
 
+async function reloading(): Promise<Figure> {
+  const timesMs = await overSeeds(200, (seed) => reloadTrial(2 + (seed % 5), seed % 2, { seed }));
+  const figure = atMost(
+    5,
+    'From a reload to a resolved move in the same seat, at worst',
+    Math.max(...timesMs) / 1000,
+    's',
+  );
+  return { ...figure, compare: `median: ${show(median(timesMs) / 1000, 's')}` };
+}
+
 async function slowLink(): Promise<Figure> {
   const trials = await overSeeds(50, (seed) => slowGames({ seed }));
   const name = `Games abandoned, of ${sum(trials.map(({ games }) => games))}, when the delay jumps to 10 s for two minutes`;
@@ -181,6 +192,7 @@ export async function measure(): Promise<Figure[]> {
   }
   figures.push(
     await carryingOn(),
+    await reloading(),
     await slowLink(),
     await crowdedTable(),
     await tableHeap(),

@@ -18,8 +18,9 @@ export class Presence {
     peer.on('leave', ({ user, reason }) => {
       this.#heardAtMs.delete(user.id);
       if (reason === 'left') this.#goodbyes.set(user.id, true);
-      else this.lostInARow++;
+      else if (reason !== 'replaced') this.lostInARow++;
     });
+    peer.on('replace', ({ user, by }) => this.#replacements.set(user.id, by.id));
   }
 
   noteDelivery(): void {

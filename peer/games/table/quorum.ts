@@ -45,13 +45,12 @@ export class Quorum<State, Move> {
     return nowMs - (this.#unconfirmed[0]?.atMs ?? nowMs);
   }
 
-  /** Notes that the log is being sent, and picks the seat that is to acknowledge it. One is enough. */
+  /** Notes that the log is being sent, and picks who is to acknowledge it. The quickest of last time is enough. */
   noteSend(): number {
     const { peer, log } = this.#context;
     if (log.pending.length === 0) return 0;
     this.#unconfirmed.push({ seq: log.head.seq, atMs: peer.clock.now(), askedAll: false });
-    const inReach = this.backupIds.filter((id) => isPresent(peer, id));
-    const id = inReach.find((other) => other === this.#lastAckedId) ?? inReach[0];
+    const id = this.backupIds.find((other) => other === this.#lastAckedId && isPresent(peer, other));
     const seat = id === undefined ? undefined : log.head.member(id)?.seat;
     return seat === undefined ? EVERY_SEAT : 1 << seat;
   }

@@ -23,7 +23,7 @@ export const TIMINGS: Record<Peer['link'], Timings> = {
     batchMs: 0,
     gatherMs: 1000,
     announceMs: 2000,
-    silenceMs: 6000,
+    silenceMs: 5000,
     expiryMs: 12_000,
     retryMs: 8000,
   },

@@ -42,12 +42,13 @@ export class Tables implements Actor {
   }
 
   #playerIdsOfOnlyTable(table: Table<number[], number>) {
-    const { seats, spectators } = table.getSnapshot();
+    const { seats, spectators, keeper, term } = table.getSnapshot();
     const playerIds = seats.flatMap((player) => player?.user.id ?? []);
     const memberIds = [...playerIds, ...spectators.map(({ id }) => id)];
     const hasRival = this.living.some(([, other]) => {
-      const { mySeat, ownId } = other.getSnapshot();
-      return mySeat !== undefined && !memberIds.includes(ownId);
+      const theirs = other.getSnapshot();
+      if (theirs.mySeat === undefined) return false;
+      return !memberIds.includes(theirs.ownId) || (theirs.term === term && theirs.keeper?.id !== keeper?.id);
     });
     return hasRival ? undefined : playerIds;
   }

@@ -7,8 +7,17 @@ const TWELVE_HOURS_MS = 12 * 3_600_000;
 /** A machine whose clock is up to 12 hours from the others', and runs 100 ppm fast or slow. */
 export function addSkewed(world: World, name: string, options: MachineOptions = {}): Machine {
   const clockOffsetMs = world.random() * TWELVE_HOURS_MS;
-  const machine = world.add(name, { clockOffsetMs, driftPpm: world.random() < 0.5 ? -100 : 100, ...options });
+  const driftPpm = world.random() < 0.5 ? -100 : 100;
+  const machine = world.add(name, { clockOffsetMs, driftPpm, resumeKey: `the tab of ${name}`, ...options });
   machine.recordsWrites = false;
+  return machine;
+}
+
+/** Kills a machine of `addSkewed`, and starts a new one with its name and `resumeKey`. */
+export function reload(world: World, old: Machine): Machine {
+  old.kill();
+  const machine = addSkewed(world, old.peer.name);
+  void machine.peer.join();
   return machine;
 }
 

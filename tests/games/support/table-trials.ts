@@ -1,10 +1,11 @@
+import assert from 'node:assert/strict';
 import { runBot } from '../../../peer/games/bot.ts';
-import { autoplayCheckers } from '../../../peer/games/index.ts';
+import { autoplayCheckers, joinTable } from '../../../peer/games/index.ts';
 import { pick } from '../../sim/random.ts';
 import type { World, WorldOptions } from '../../sim/world.ts';
 import { matchesRules } from './documented-game.ts';
-import { agree, type Seated, stateOf, tableOf } from './list-game.ts';
-import { joinSkewed, startMatch } from './room.ts';
+import { agree, listRules, type Seated, stateOf, tableOf } from './list-game.ts';
+import { joinSkewed, reload, startMatch } from './room.ts';
 
 export const FAULTS = ['in', 'out', 'both', 'disconnect', 'pause', 'kill', 'restart'] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -19,6 +20,11 @@ export function strike(world: World, fault: Fault, { machine }: Seated, duration
     else machine.cut(fault);
     world.clock.after(durationMs, () => machine.heal());
   }
+}
+
+function reloadAtTable(world: World, old: Seated, seats: number): Seated {
+  const machine = reload(world, old.machine);
+  return { machine, table: joinTable(machine.peer, 'list', listRules(seats)) };
 }
 
 /** Whether all agree, and no seat is held. */
@@ -64,7 +70,7 @@ export async function faultyGame(options: WorldOptions & { seed: number }) {
 
   for (let round = 0; round < 3; round++) {
     const fault = pick(
-      FAULTS.filter((kind) => kind !== 'kill' || players().length > 2 || round === 2),
+      [...FAULTS, 'reload' as const].filter((kind) => kind !== 'kill' || players().length > 2 || round === 2),
       random,
     );
     // Two who are alone in a room cannot tell a silent cut from a death, and both go on once the seat runs out.
@@ -78,9 +84,12 @@ export async function faultyGame(options: WorldOptions & { seed: number }) {
     await world.settle(
       new Promise<void>((resolve) => (onResolved = (mover) => mover === victim && resolve())),
     );
-    strike(world, fault, victim, durationMs);
+    if (fault === 'reload') {
+      people.push(reloadAtTable(world, victim, seats));
+      void keepMoving(people[people.length - 1]);
+    } else strike(world, fault, victim, durationMs);
     if (['in', 'out', 'both', 'disconnect'].includes(fault)) cutOff.add(victim);
-    await world.run(durationMs - 1);
+    await world.run(fault === 'reload' ? 0 : durationMs - 1);
     cutOff.clear();
     const resolvedBefore = resolved.length;
     await world.runUntil(() => resolved.length > resolvedBefore + seats && isWhole(alive()));
@@ -134,5 +143,18 @@ export async function carryOnTrial(options: WorldOptions & { seed: number }) {
     45_000,
   );
   await world.settle(Promise.all(rest.map(({ table }, move) => table.move(move))));
+  return world.nowMs - startMs;
+}
+
+/** The time from a reload until a move has resolved in the same seat. Seat 0 keeps the table, and the clock. */
+export async function reloadTrial(seats: number, seat: number, options: WorldOptions = {}) {
+  const { world, people } = await tableOf(seats, seats, options);
+  await world.run(world.random() * 40_000);
+  await world.settle(people[seat].table.move(1));
+  const startMs = world.nowMs;
+  const { table } = reloadAtTable(world, people[seat], seats);
+  await world.settle(table.ready.then(() => table.move(2)));
+  const { mySeat, state } = table.getSnapshot();
+  assert.deepEqual({ mySeat, state }, { mySeat: seat, state: [1, 2] });
   return world.nowMs - startMs;
 }
