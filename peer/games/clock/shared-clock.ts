@@ -24,6 +24,8 @@ const MAX_SETTLING_MS = 30_000;
 const LISTEN_MS = 3000;
 /** Five beacons. A false alarm costs only a change of reference. */
 const SILENCE_MS = 12_000;
+/** How much sooner a seeker gets its next report than a peer that is only settling. */
+const SEEKER_LEAD_MS = 1500;
 const SUCCESSION_STEP_MS = 1500;
 /** Clocks closer than this count as the same clock. */
 const SAME_CLOCK_MS = 30;
@@ -210,8 +212,11 @@ class RoomClock implements SharedClock {
     if (nowMs - this.#beaconAtMs < Math.min(fast ? fastMs : Infinity, SETTLED_INTERVAL_MS)) return;
 
     this.#beaconAtMs = nowMs;
+    // A seeker has no time at all until a report reaches it.
+    const waitMs = (other: Neighbour) =>
+      !eager.includes(other) ? SILENCE_MS : other.said.role === 'seeker' ? 0 : SEEKER_LEAD_MS;
     const dueAtMs = (other: Neighbour) =>
-      Math.max(other.reportedAtMs, nowMs - MAX_SETTLING_MS) + (eager.includes(other) ? 0 : SILENCE_MS);
+      Math.max(other.reportedAtMs, nowMs - MAX_SETTLING_MS) + waitMs(other);
     const reports = (role === 'reference' ? heard : [])
       .toSorted((a, b) => dueAtMs(a) - dueAtMs(b))
       .slice(0, MAX_REPORTS)

@@ -22,8 +22,10 @@ export class Feed<State, Move> {
     this.#context = context;
     this.#ballot = ballot;
     this.#onSend = onSend;
-    this.#gatherUntilMs = context.peer.clock.now();
     this.#needSnapshot = new Set(this.#others());
+    // All who were looking for a table that has just opened will ask at once.
+    const waitMs = this.#needSnapshot.size === 0 ? context.timings.gatherMs : 0;
+    this.#gatherUntilMs = context.peer.clock.now() + waitMs;
   }
 
   /** Takes the event that has just become the head of the log. */
@@ -31,7 +33,8 @@ export class Feed<State, Move> {
     const { peer, log, timings } = this.#context;
     const nowMs = peer.clock.now();
     const waitMs = log.head.canWait() ? timings.batchMs : 0;
-    const sendAtMs = Math.max(nowMs + waitMs, event[0] === 'arrived' ? this.#gatherUntilMs : nowMs);
+    const isEntry = event[0] === 'arrived' || event[0] === 'sat';
+    const sendAtMs = Math.max(nowMs + waitMs, isEntry ? this.#gatherUntilMs : nowMs);
     this.#eventsAtMs = Math.min(this.#eventsAtMs, sendAtMs);
     for (const ids of [this.#needSnapshot, this.#gettingSnapshot]) {
       for (const id of ids) if (!log.head.member(id)) ids.delete(id);
@@ -40,11 +43,17 @@ export class Feed<State, Move> {
     this.schedule();
   }
 
-  /** A player's leaves at once, so that the moves which follow reach them as events. */
   sendSnapshotTo(id: string): void {
     if (id !== this.#context.peer.id && !this.#gettingSnapshot.has(id)) this.#needSnapshot.add(id);
-    if (this.#snapshotsAtMs() === -Infinity) this.#sendDue(this.#context.peer.clock.now());
     this.schedule();
+  }
+
+  /** Call before a move is numbered, so that a player who has just sat down gets it as an event. */
+  bringPlayersIn(): void {
+    const { peer, log } = this.#context;
+    if (!log.head.playerIds.some((id) => this.#needSnapshot.has(id) && isPresent(peer, id))) return;
+    this.#sendEvents();
+    this.#sendSnapshots();
   }
 
   /** Stops keeping events back. */
@@ -75,7 +84,9 @@ export class Feed<State, Move> {
     if (this.#stopped || atMs === Infinity) return;
     // Even at once is by a timer, so that the events of one step share a message.
     this.#cancelTimer = peer.clock.after(Math.max(atMs - peer.clock.now(), 0), () => {
-      this.#sendDue(Math.max(atMs, peer.clock.now()));
+      const nowMs = Math.max(atMs, peer.clock.now());
+      if (nowMs >= this.#eventsAtMs) this.#sendEvents();
+      if (nowMs >= this.#snapshotsAtMs()) this.#sendSnapshots();
       this.schedule();
     });
   }
@@ -85,16 +96,9 @@ export class Feed<State, Move> {
     this.#cancelTimer();
   }
 
-  #sendDue(nowMs: number): void {
-    if (nowMs >= this.#eventsAtMs) this.#sendEvents();
-    if (nowMs >= this.#snapshotsAtMs()) this.#sendSnapshots();
-  }
-
   #snapshotsAtMs(): number {
-    const { peer, log } = this.#context;
-    const waiting = [...this.#needSnapshot].filter((id) => isPresent(peer, id));
-    if (waiting.length === 0) return Infinity;
-    return waiting.some((id) => log.head.isPlayer(id)) ? -Infinity : this.#gatherUntilMs;
+    const isAwaited = [...this.#needSnapshot].some((id) => isPresent(this.#context.peer, id));
+    return isAwaited ? this.#gatherUntilMs : Infinity;
   }
 
   /** The library keeps what is sent to a player who is away, so one who returns misses nothing. */

@@ -162,7 +162,9 @@ export class Keeper<State, Move> {
     let event: Event | undefined;
     try {
       event = eventFor(log.head, sharedMs());
-      log.pending.push(log.head.after(event));
+      const ledger = log.head.after(event);
+      if (event[0] === 'move' || event[0] === 'due') this.#feed.bringPlayersIn();
+      log.pending.push(ledger);
     } catch (error) {
       // A stranger's move may well trip the rules up. On any other event, that is a fault in the rules.
       if (!(error instanceof GameError) && event?.[0] !== 'move') throwLater(error);

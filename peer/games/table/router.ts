@@ -102,9 +102,22 @@ export class Router {
     );
   }
 
-  /** The one way by which a message goes to several. Gives each one's outcome, as `send` does. */
+  /** Gives each one's outcome as soon as it is known. The library writes the message once, where that is cheaper. */
   sendToAll(ids: readonly string[], name: string, message: Message): Map<string, Promise<boolean>> {
-    return new Map(ids.map((id) => [id, this.send(id, name, message)]));
+    const settlers = new Map<string, (arrived: boolean) => void>();
+    const deliveries = new Map(ids.map((id) => [id, new Promise<boolean>((it) => settlers.set(id, it))]));
+    const onProgress: SendOptions['onProgress'] = ({ to, stage }) => {
+      if (stage !== 'confirmed') return;
+      this.presence.noteDelivery();
+      settlers.get(to.id)?.(true);
+    };
+    const settleRest = (arrived: boolean) => () => {
+      for (const settle of settlers.values()) settle(arrived);
+    };
+    this.#peer
+      .notify(ids, TABLE_TOPIC, [name, ...message], { onProgress })
+      .then(settleRest(true), settleRest(false));
+    return deliveries;
   }
 
   /** One such answer to a peer is on its way at a time, so that a flood cannot fill our queue. */

@@ -5,7 +5,7 @@ export interface Timings {
   readonly lagMs: number;
   /** How long news that can wait is kept back, to share a message with later news. */
   readonly batchMs: number;
-  /** Spectators who come within so long of each other share one snapshot. */
+  /** Newcomers who come within so long of each other share one snapshot. */
   readonly gatherMs: number;
   readonly announceMs: number;
   /** A keeper who writes nothing, or takes no move, for so long is replaced. A false alarm costs a snapshot. */
@@ -21,7 +21,7 @@ export const TIMINGS: Record<Peer['link'], Timings> = {
   lanes: {
     lagMs: 2000,
     batchMs: 0,
-    gatherMs: 1000,
+    gatherMs: 500,
     announceMs: 2000,
     silenceMs: 5000,
     expiryMs: 12_000,
