@@ -97,6 +97,10 @@ export class Endpoint {
     return Math.max(this.#nextWriteAtMs, this.#link.restsUntilMs);
   }
 
+  get hasUnconfirmed(): boolean {
+    return this.#parts.some((part) => part.hasUnconfirmed);
+  }
+
   /** After `leave`: whether the goodbyes are written and the lock is given back. */
   hasLeft(nowMs: number): boolean {
     return !this.#link.isEngaged && !this.#linkParts.frames.wantsWrite('all', nowMs);

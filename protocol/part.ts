@@ -11,6 +11,8 @@ import type { FrameRecord } from './wire/records.ts';
 export interface Part {
   /** On the classic link only `data` needs the lock. A peer that is leaving still writes each `ack`. */
   readonly writes?: 'ack' | 'control' | 'data';
+  /** Whether a peer that is closing should give it a little longer. */
+  readonly hasUnconfirmed?: boolean;
   /** For each frame from a listed user. */
   handleRecords?(records: FrameRecord[], from: Member, nowMs: number): void;
   /** When it next wants a frame of its own: `-Infinity` for now, and `Infinity` for never. */

@@ -167,7 +167,10 @@ export class RoomPeer implements Peer {
   async #close(drainMs: number): Promise<void> {
     const session = this.#session;
     const { sends, requests, mailbox, connection, endpoint, driver } = session;
-    await this.#waitUntil(() => sends.count + requests.openCount === 0 && !mailbox.isBusy, drainMs);
+    await this.#waitUntil(
+      () => sends.count + requests.openCount === 0 && !mailbox.isBusy && !endpoint.hasUnconfirmed,
+      drainMs,
+    );
     if (connection.isOpen && session.stats.writes > 0) {
       endpoint.leave(this.clock.now());
       driver.poke();

@@ -55,6 +55,7 @@ export class Session {
     const { clock, random, compressors } = runtime;
     const reads = compressors.unbrotli ? READS.brotli : READS.deflate;
     const announced = {
+      sharesVariables: 0,
       refusesMessages: Number(!settings.listens),
       readsPieces: 1,
       readsLanes: settings.readsLanes,

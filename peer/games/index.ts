@@ -36,4 +36,6 @@ export {
   type TurnTimers,
   turnTimers,
 } from './turn-timers.ts';
+export { sharedVariables } from './variables/shared-variables.ts';
+export type * from './variables/types.ts';
 export { type TimeOfDay, type WorldTime, type WorldTimeOptions, worldTime } from './world-time.ts';

@@ -8,7 +8,7 @@ export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
 export const SMALLEST_LIMIT_BYTES = 2048;
 
 /** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
-const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes'] as const;
+const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes', 'sharesVariables'] as const;
 
 /** As `readsLanes`. Any other digit but 0 is a number of lanes. */
 export const ALL_LANES = 9;

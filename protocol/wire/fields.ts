@@ -18,6 +18,13 @@ export const KIND = {
   pieceMore: 812,
   receipts: 813,
   places: 814,
+  variableItems: 820,
+  variablePiece: 821,
+  variableMissing: 822,
+  variableReceipts: 823,
+  variableSummary: 824,
+  variableAsk: 825,
+  variableVotes: 826,
   missed: 840,
   resume: 801,
 } as const;

@@ -5,6 +5,7 @@ import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
 import { resumeKind } from '../roster/resumption.ts';
 import { stateKind } from '../states.ts';
+import { VARIABLE_KINDS } from '../variables/records.ts';
 import { capabilitiesKind } from './capabilities.ts';
 import { pad } from './digits.ts';
 import { Fields, KIND, LONG, type RecordKind, WIDTH } from './fields.ts';
@@ -23,6 +24,7 @@ const KINDS = [
   placesKind,
   pieceKind,
   receiptsKind,
+  ...VARIABLE_KINDS,
 ] as const;
 
 export type FrameRecord = ReturnType<(typeof KINDS)[number]['decode']>;

@@ -8,6 +8,7 @@ const SUITES = [
   'scaling',
   'sockets',
   'games',
+  'variables',
   'blocks',
   'browser',
   'simulator',

@@ -1,0 +1,83 @@
+import type { Compressors } from '../codec/compressors.ts';
+import { packBytes, unpackBytes } from '../codec/packed.ts';
+import { fromUtf8, toUtf8 } from '../payload.ts';
+import { pad } from '../wire/digits.ts';
+import { Fields } from '../wire/fields.ts';
+import { type Entry, encodeName, isLive, isName, makeEntry, readEntry, readText } from './entry.ts';
+import { DIGITS, MAX_BATCH_BYTES, MAX_BATCH_ENTRIES, MAX_CLAIM_BYTES, MAX_NAME_BYTES } from './limits.ts';
+
+const TYPE = { entry: 1, prepare: 2, accept: 3, promise: 4, batch: 5 } as const;
+const NO_DICTIONARY = new Uint8Array();
+
+/** `base` is the version of the tombstone that the claim follows, or 0. */
+export type Proposal =
+  | { type: 'prepare'; ballot: number; base: number; name: string }
+  | { type: 'accept'; ballot: number; base: number; name: string; entry: Entry };
+
+/** The answer to a prepare from a voter that has accepted an entry already. */
+export type PromiseItem = { type: 'promise'; ballot: number; acceptedBallot: number; entry: Entry };
+
+/** What may be longer than a frame. */
+export type Item = { type: 'entries'; entries: Entry[] } | Proposal | PromiseItem;
+
+export const entryItem = (entry: Entry): string => TYPE.entry + entry.digits;
+
+export function claimItem(item: Proposal | PromiseItem): string {
+  const start = TYPE[item.type] + pad(item.ballot, DIGITS.ballot);
+  if (item.type === 'promise') return start + pad(item.acceptedBallot, DIGITS.ballot) + item.entry.digits;
+  const rest = item.type === 'accept' ? item.entry.digits : encodeName(item.name);
+  return start + pad(item.base, DIGITS.version) + rest;
+}
+
+/** In columns and in order of version, which is what makes a catch-up small. */
+export function batchItem(entries: Entry[], compressors: Compressors): string {
+  const sorted = entries.toSorted((a, b) => a.version - b.version);
+  const steps = sorted.map(({ version }, at) => version - (sorted[at - 1]?.version ?? 0));
+  const columns = (['author', 'kind', 'name', 'text'] as const).map((key) => sorted.map((each) => each[key]));
+  return (
+    TYPE.batch + packBytes(compressors.deflate(toUtf8(JSON.stringify([steps, ...columns])), NO_DICTIONARY))
+  );
+}
+
+/** Nothing for a type that we do not know. Throws if it is malformed. */
+export function readItem(digits: string, compressors: Compressors): Item | undefined {
+  const fields = new Fields(digits);
+  const type = fields.number(1);
+  if (type === TYPE.entry) return { type: 'entries', entries: [readEntry(fields)] };
+  if (type === TYPE.batch) return { type: 'entries', entries: readBatch(fields.digits(), compressors) };
+  if (type < TYPE.prepare || type > TYPE.promise) return undefined;
+  const ballot = fields.number(DIGITS.ballot);
+  if (type === TYPE.promise)
+    return {
+      type: 'promise',
+      ballot,
+      acceptedBallot: fields.number(DIGITS.ballot),
+      entry: readClaim(fields),
+    };
+  const base = fields.number(DIGITS.version);
+  if (type === TYPE.accept) {
+    const entry = readClaim(fields);
+    if (entry.version <= base) throw new RangeError('claim from before its base');
+    return { type: 'accept', ballot, base, name: entry.name, entry };
+  }
+  const name = readText(fields.digits());
+  if (!isName(name)) throw new RangeError('bad name');
+  return { type: 'prepare', ballot, base, name };
+}
+
+function readClaim(fields: Fields): Entry {
+  const entry = readEntry(fields);
+  if (!isLive(entry) || entry.byteCount > MAX_NAME_BYTES + MAX_CLAIM_BYTES) throw new RangeError('bad claim');
+  return entry;
+}
+
+function readBatch(digits: string, compressors: Compressors): Entry[] {
+  const bytes = compressors.inflate(unpackBytes(digits), NO_DICTIONARY, MAX_BATCH_BYTES);
+  const [steps, authors, kinds, names, texts] = JSON.parse(fromUtf8(bytes));
+  if (steps.length > MAX_BATCH_ENTRIES) throw new RangeError('batch too long');
+  let version = 0;
+  return steps.map((step: number, at: number) => {
+    version += step;
+    return makeEntry({ version, author: authors[at], kind: kinds[at], name: names[at], text: texts[at] });
+  });
+}

@@ -1,0 +1,74 @@
+import { LruMap } from '../../common/lru-map.ts';
+import { MAX_USERS } from '../limits.ts';
+import type { Context } from '../part.ts';
+import type { Member } from '../roster/contact.ts';
+import type { User } from '../user.ts';
+import { authorOf } from './entry.ts';
+
+/** On the standard link, time for several hellos and their answers. */
+const SHORTEST_LISTEN_MS = 900;
+/** A writer with a backlog writes at least this often. */
+const BUSY_INTERVALS = 5;
+
+/** The listed users who use shared variables, and what we know of them. Nobody else is ever waited for. */
+export class Sharers {
+  /** When the list last gained somebody. Until it has been still for a while, others' lists may differ. */
+  grewAtMs = -Infinity;
+  /** From then on, a sharer who is not listed is not there. */
+  settledAtMs = Infinity;
+  readonly #context: Context;
+  readonly #known = new WeakSet<Member>();
+  readonly #busyUntilMs = new WeakMap<Member, number>();
+  readonly #usersByAuthor = new LruMap<number, User>(2 * MAX_USERS);
+  #roundTripMs = 0;
+
+  constructor(context: Context) {
+    this.#context = context;
+    context.roster.self.identity.announced.sharesVariables = 1;
+  }
+
+  get all(): Member[] {
+    return [...this.#context.roster.members.values()].filter((member) => member.capabilities.sharesVariables);
+  }
+
+  /** How long an answer may take, from our write to its arrival. */
+  get answerMs(): number {
+    const { roster, link } = this.#context;
+    return Math.max(250, roster.roundTripMs) + 1.5 * link.intervalMs;
+  }
+
+  listen(nowMs: number): void {
+    const roundTripMs = Math.max(this.#roundTripMs, this.#context.roster.roundTripMs);
+    this.settledAtMs = nowMs + Math.max(SHORTEST_LISTEN_MS, 3 * roundTripMs);
+  }
+
+  /** Returns whether it is a sharer that we did not know of. */
+  notice(member: Member, nowMs: number): boolean {
+    if (!member.capabilities.sharesVariables || this.#known.has(member)) return false;
+    this.#known.add(member);
+    this.#usersByAuthor.set(authorOf(member.user.id), member.user);
+    this.grewAtMs = nowMs;
+    return true;
+  }
+
+  /** Returns whether it was a sharer. */
+  forget(member: Member): boolean {
+    this.#roundTripMs = this.#context.roster.members.size > 0 ? 0 : member.roundTrip.ms;
+    return this.#known.delete(member);
+  }
+
+  noteBacklog(member: Member, isBusy: boolean, nowMs: number): void {
+    this.#busyUntilMs.set(member, nowMs + (isBusy ? BUSY_INTERVALS * this.#context.link.intervalMs : 0));
+  }
+
+  busyUntilMs(member: Member): number {
+    return this.#busyUntilMs.get(member) ?? -Infinity;
+  }
+
+  userOf(author: number): User {
+    const { id, name } = this.#context.roster.self.identity;
+    if (author === authorOf(id)) return { id, name };
+    const listed = () => this.all.find(({ user }) => authorOf(user.id) === author)?.user;
+    return this.#usersByAuthor.get(author) ?? listed() ?? { id: `#${author}`, name: '?' };
+  }
+}

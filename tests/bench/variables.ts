@@ -1,0 +1,87 @@
+import { contentsOf, SharingRoom } from '../games/support/variable-trials.ts';
+import { names } from '../sim/world.ts';
+import { atMost, type Figure, median, show, sum } from './figure.ts';
+
+const ROOM = 30;
+const CHANGES = 200;
+/** `RACES=1000 npm run bench -- variables` runs the full count, which takes some minutes. */
+const RACES = Number(process.env.RACES ?? 100);
+const RACES_IN_A_ROOM = 50;
+
+const p95 = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(0.95 * values.length)];
+const writesOf = ({ players }: SharingRoom) => sum(players.map(({ peer }) => peer.stats.writes));
+
+async function changes(): Promise<Figure[]> {
+  const room = await SharingRoom.of(ROOM, { isLong: true });
+  await room.world.run(5000);
+  const figures: Figure[] = [];
+  for (const [loss, targetMs] of [
+    [0, 250],
+    [0.2, 700],
+  ]) {
+    room.world.setFaults({ loss });
+    const [delaysMs, writesBefore] = [[], writesOf(room)];
+    for (let count = 0; count < CHANGES; count++) {
+      delaysMs.push(await room.timeChange(count + loss));
+      await room.world.run(1000 * room.world.random());
+    }
+    const writes = `${show((writesOf(room) - writesBefore) / CHANGES)} writes a change`;
+    figures.push(
+      atMost(targetMs, `A change is seen by all, p95, ${100 * loss}% loss`, p95(delaysMs), 'ms', writes),
+    );
+  }
+  return figures;
+}
+
+async function latecomers(present: number): Promise<Figure[]> {
+  const room = await SharingRoom.of(present, { isLong: true });
+  await room.fill(room.players[0], 1000);
+  const figures: Figure[] = [];
+  for (const [count, loss, target] of [
+    [1, 0, 10],
+    [10, 0, 15],
+    [10, 0.2],
+  ]) {
+    await room.world.run(5000);
+    room.world.setFaults({ loss });
+    const startMs = room.world.nowMs;
+    const late = await room.join(...names(count).map((name) => `late-${name}`));
+    const seconds = (room.world.nowMs - startMs) / 1000;
+    if (late.some(({ shared }) => contentsOf(shared) !== contentsOf(room.players[0].shared)))
+      throw new Error('A latecomer was ready too soon.');
+    const name = `${count} late, 1,000 variables, ${present} present, ${100 * loss}% loss`;
+    figures.push(target ? atMost(target, name, seconds, 's') : { name, value: show(seconds, 's') });
+    room.world.setFaults({ loss: 0 });
+    await room.all(late.map(({ peer }) => peer.close()));
+  }
+  return figures;
+}
+
+async function races(): Promise<Figure[]> {
+  const results = [];
+  for (let seed = 1; results.length < RACES; seed++) {
+    const room = await SharingRoom.of(ROOM, { seed, faults: { loss: 0.2 }, isLong: true });
+    const { world } = room;
+    for (let count = 0; count < RACES_IN_A_ROOM && results.length < RACES; count++) {
+      const claimants = 2 + Math.floor(7 * world.random());
+      results.push(await room.race(`coin ${count}`, claimants, Number(world.random() < 0.5)));
+      while (room.living.length < ROOM) room.add(`new${room.players.length}`);
+      await world.run(500);
+    }
+    await world.run(10_000);
+    await room.agree();
+  }
+  const seconds = results.map(({ durationMs }) => durationMs / 1000);
+  return [
+    atMost(
+      0,
+      `Races with two winners, of ${RACES}`,
+      results.filter(({ winners }) => winners.length > 1).length,
+    ),
+    atMost(1, 'Until every claimant knows, median', median(seconds), 's', `p95 ${show(p95(seconds), 's')}`),
+  ];
+}
+
+export async function measure(): Promise<Figure[]> {
+  return [...(await changes()), ...(await latecomers(ROOM)), ...(await latecomers(1)), ...(await races())];
+}

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { SharingRoom } from './support/variable-trials.ts';
+
+test.each([
+  ['lanes', {}, 40],
+  ['classic', { link: 'classic' }, 6],
+  ['a private room', { secret: 'open sesame' }, 6],
+])(
+  'races at 20% loss with peers dying have one winner, whom all learn of, on %s',
+  async (_, options, count) => {
+    const room = await SharingRoom.of(6, { ...options, faults: { loss: 0.2 } });
+    const races = [];
+    for (let at = 0; at < count; at++) {
+      races.push(await room.race(`coin ${at}`, 2 + (at % 4), at % 2));
+      while (room.living.length < 6) await room.join(`new${room.players.length}`);
+    }
+    await room.world.run(10_000);
+    await room.agree();
+    for (const [at, { winners, claimants }] of races.entries()) {
+      const owner = claimants.find(({ peer }) => peer.id === room.living[0].shared.get(`coin ${at}`));
+      expect(winners).toEqual(owner.machine.isDead && winners.length === 0 ? [] : [owner]);
+    }
+  },
+);
+
+test.each([1, 2, 3, 4, 5, 6])('two users join at once, and agree who came first (seed %i)', async (seed) => {
+  const room = new SharingRoom({ seed, faults: { loss: 0.2 } });
+  const players = [room.add('ada'), room.add('bob')];
+  const results = await room.all(players.map(({ shared, peer }) => shared.claim('first', peer.name)));
+  expect(results.toSorted()).toEqual([false, true]);
+  const first = players[results.indexOf(true)].peer.name;
+  expect(players.map(({ shared }) => shared.get('first'))).toEqual([first, first]);
+});
+
+test('a winner that dies before telling anyone has still won', async () => {
+  const room = await SharingRoom.of(4);
+  const [ada, bob] = room.players;
+  for (const name of ['wanted', 'unwanted']) {
+    const winner = room.living.at(-1);
+    winner.machine.filterWrite = () => winner.shared.get(name) === undefined;
+    expect(await room.all([winner.shared.claim(name, winner.peer.name)])).toEqual([true]);
+    winner.machine.kill();
+    expect(bob.shared.get(name)).toBeUndefined();
+    if (name === 'wanted') expect(await room.all([ada.shared.claim(name, 'ada')])).toEqual([false]);
+    await room.world.runUntil(() => bob.shared.get(name) === winner.peer.name, 30_000);
+  }
+});
+
+test('a set that races with a claim has the last word, whenever it comes', async () => {
+  const room = await SharingRoom.of(3);
+  const [ada, bob] = room.players;
+  for (let delayMs = 0; delayMs < 700; delayMs += 50) {
+    const name = `coin ${delayMs}`;
+    const claim = ada.shared.claim(name, 'claimed');
+    await room.world.run(delayMs);
+    await room.all([claim, bob.shared.set(name, 'set')]);
+    await room.agree();
+    expect(ada.shared.get(name)).toBe('set');
+  }
+});
+
+test('a name is claimed anew after each delete, even when everyone deletes it', async () => {
+  const room = await SharingRoom.of(4, { faults: { loss: 0.2 } });
+  for (let round = 0; round < 10; round++) {
+    const results = await room.all(
+      room.players.map(({ shared, peer }) => {
+        shared.delete('starter');
+        return shared.claim('starter', peer.name);
+      }),
+    );
+    expect(results.filter(Boolean)).toHaveLength(1);
+    await room.agree();
+  }
+});
+
+test('rivals lose to a winner who deletes the coin at once', async () => {
+  const room = await SharingRoom.of(4);
+  const take = async ({ shared }) => {
+    const won = await shared.claim('coin', 1);
+    if (won) await shared.delete('coin');
+    return won;
+  };
+  expect((await room.all(room.players.map(take))).filter(Boolean)).toHaveLength(1);
+});
+
+test("of one peer's claims to a name only the first can win, and many names are claimed at once", async () => {
+  const room = await SharingRoom.of(3, { secret: 'open sesame' });
+  const coins = Array.from({ length: 20 }, (_, at) => `coin ${at}`).concat('é'.repeat(50));
+  const claimAll = ({ shared }) => Promise.all(coins.map((coin) => shared.claim(coin, 'x'.repeat(40))));
+  const [first, again, rival] = await room.all([0, 0, 1].map((at) => claimAll(room.players[at])));
+  expect(again).not.toContain(true);
+  expect(first).toEqual(rival.map((won) => !won));
+});
+
+test('a peer that is offline decides nothing, even once its list is empty', async () => {
+  const room = await SharingRoom.of(2);
+  const [ada, bob] = room.players;
+  room.world.disconnect(ada.peer);
+  await room.world.runUntil(() => ada.peer.status.state === 'reconnecting');
+  const claim = ada.shared.claim('coin', 'ada');
+  expect(await room.all([bob.shared.claim('coin', 'bob')])).toEqual([true]);
+  await room.world.run(200_000);
+  expect([ada.peer.users, ada.shared.get('coin')]).toEqual([[], undefined]);
+  room.world.heal();
+  expect(await room.all([claim])).toEqual([false]);
+});
+
+test('a true split gives two winners, and then the loser hears the change', async () => {
+  const room = await SharingRoom.of(4);
+  const [ada, , cy, dee] = room.players;
+  room.world.split([cy.peer, dee.peer]);
+  expect(await room.all([ada, cy].map(({ shared }) => shared.claim('coin', true)))).toEqual([true, true]);
+  room.world.heal();
+  await room.world.run(200_000);
+  expect(new Set(room.players.map(({ changes }) => changes.at(-1).by.name)).size).toBe(1);
+  expect([ada, cy].map(({ changes }) => changes.length).sort()).toEqual([1, 2]);
+});

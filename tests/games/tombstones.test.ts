@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { attach } from '../../peer/client/attach.ts';
+import { KEPT_TOMBSTONES, MAX_TOMBSTONES, TOMBSTONE_LIFE_MS } from '../../protocol/variables/horizon.ts';
+import { Replica } from '../../protocol/variables/replica.ts';
+import { SharingRoom } from './support/variable-trials.ts';
+
+const tombstonesOf = ({ peer }) => attach(peer, Replica).part.tombstoneCount;
+const namesOf = ({ shared }) => shared.names().sort();
+
+function spendCoins(room, { shared, peer }, count, first = 0) {
+  const coins = Array.from({ length: count }, (_, at) => `${peer.name} ${first + at}`);
+  return room.all(coins.flatMap((coin) => [shared.set(coin, 1), shared.delete(coin)]));
+}
+
+async function forgetDeletions(room, ...players) {
+  for (const player of players) await spendCoins(room, player, 2.2 * KEPT_TOMBSTONES);
+  await room.world.run(TOMBSTONE_LIFE_MS + 120_000);
+  for (const player of players) expect(tombstonesOf(player)).toBe(KEPT_TOMBSTONES);
+}
+
+async function roomWith(count, ...variables) {
+  const room = await SharingRoom.of(count);
+  await room.all(variables.map((name) => room.players[0].shared.set(name, 1)));
+  await room.agree();
+  return room;
+}
+
+test('those who are present forget old deletions together, and fetch nothing', async () => {
+  const room = await roomWith(3, 'kept');
+  await forgetDeletions(room, room.players[0]);
+  expect(room.players.map(tombstonesOf)).toEqual(Array(3).fill(KEPT_TOMBSTONES));
+  expect(room.players.slice(1).map(({ changes }) => changes.length)).toEqual([1, 1]);
+  const [late] = await room.join('late');
+  expect(namesOf(late)).toEqual(['kept']);
+  expect((await room.race('peer1 0', 4)).winners).toHaveLength(1);
+});
+
+test('a peer that was offline while a deletion was forgotten drops the variable, and keeps its own changes', async () => {
+  const room = await roomWith(3, 'kept', 'coin', 'mine to delete', 'claimed again');
+  const [ada, bob, cy] = room.players;
+  room.world.disconnect(cy.peer);
+  const changes = [cy.shared.set('mine', 1), cy.shared.delete('mine to delete')];
+  await room.all([ada.shared.delete('coin'), ada.shared.delete('claimed again')]);
+  await forgetDeletions(room, ada);
+  await room.all([bob.shared.claim('claimed again', 2)]);
+  room.world.heal();
+  await room.all(changes);
+  await room.agree();
+  expect([namesOf(cy), cy.shared.get('claimed again')]).toEqual([['claimed again', 'kept', 'mine'], 2]);
+  const history = ({ changes }, of) => changes.filter(({ name }) => name === of).map(({ value }) => value);
+  for (const player of room.players) {
+    expect(history(player, 'coin')).toEqual([1, undefined]);
+    expect([history(player, 'kept'), history(player, 'mine')]).toEqual([[1], [1]]);
+  }
+});
+
+test('two halves that each forgot deletions lose no new variable, and get back no old one', async () => {
+  const room = await roomWith(4, 'kept', 'left coin', 'right coin');
+  const [ada, , cy, dee] = room.players;
+  room.world.split([cy.peer, dee.peer]);
+  await room.world.run(60_000);
+  await room.all([ada.shared.delete('left coin'), cy.shared.delete('right coin')]);
+  await spendCoins(room, ada, 5, 9000);
+  await room.all([ada.shared.set('left', 1), cy.shared.set('right', 1)]);
+  await forgetDeletions(room, ada, cy);
+  room.world.heal();
+  await room.agree();
+  await room.world.run(30_000);
+  for (const player of room.players) expect(namesOf(player)).toEqual(['kept', 'left', 'right']);
+});
+
+test('a flood of deletions stays within the bound, however young they are', async () => {
+  const room = await SharingRoom.of(1, { isLong: true });
+  const [ada] = room.players;
+  for (let round = 0; round < 3; round++) await spendCoins(room, ada, 0.4 * MAX_TOMBSTONES, 1e5 * round);
+  expect(tombstonesOf(ada)).toBeLessThan(MAX_TOMBSTONES);
+});
