@@ -5,6 +5,7 @@ const SUITES = [
   'rooms',
   'broadcast',
   'presence',
+  'outages',
   'scaling',
   'sockets',
   'games',

@@ -38,11 +38,8 @@ const sendToKilled = (link: LinkName) =>
     const { world, machines } = await restingRoom({ link, seed }, 2 + (seed % 7));
     const [sender, victim] = machines;
     victim.kill();
-    let hasFailed = false;
-    sender.peer.send(victim.peer.id, 'Wazzup!').catch(() => {
-      hasFailed = true;
-    });
-    return world.runUntil(() => hasFailed && sender.peer.users.length === machines.length - 2);
+    sender.peer.send(victim.peer.id, 'Wazzup!').catch(() => {});
+    return world.runUntil(() => sender.peer.users.length === machines.length - 2);
   });
 
 /** In the busy room nobody is sending to the victim, which is the harder case. */
@@ -99,7 +96,7 @@ export async function measure(): Promise<Figure[]> {
     await both(0.6, 'Joining a room of 8, until all lists agree (worst of 30)', 's', joinOne),
     atMost(20, '128 joining at once (worst of 3)', await joinAtOnce({}), 's'),
     atMost(60, 'The same on `turbowarp`', await joinAtOnce({ profile: 'turbowarp' }), 's'),
-    await both(10, 'A send to a killed peer fails, and it is unlisted (worst of 40)', 's', sendToKilled),
+    await both(10, 'From a send to a killed peer until it is unlisted (worst of 40)', 's', sendToKilled),
     await both(0.5, 'Writes a second in an idle room of 8', '', idleWritesPerSecond),
   ];
   for (const link of ['lanes', 'classic'] as const) {

@@ -6,7 +6,7 @@ import { atMost, type Figure, median, overSeeds, show, usedHeapMiB } from './fig
 
 const HOUR_MS = 3_600_000;
 
-/** Four peers stay all day. Every half minute a visitor comes, talks, and leaves or is killed. */
+/** Four peers stay all day. Every half minute a visitor comes and talks. It leaves, or is killed and stays away. Half have a resume key, and the residents have outages too. */
 async function heapOverADay() {
   const world = new World({ faults: { loss: 0.05 } });
   const settle = (machine: Machine) => {
@@ -18,7 +18,11 @@ async function heapOverADay() {
   const heapMiB: number[] = [];
   for (let hour = 1; hour <= 24; hour++) {
     while (world.nowMs < hour * HOUR_MS) {
-      const visitor = settle(world.add('visitor'));
+      const visitor = settle(
+        world.add('visitor', {
+          resumeKey: world.random() < 0.5 ? `${Math.floor(500 * world.random())}` : undefined,
+        }),
+      );
       const host = pick(residents, world.random).peer;
       void visitor.peer.join();
       visitor.peer.setState(world.nowMs);
@@ -27,7 +31,9 @@ async function heapOverADay() {
       await world.run(5000);
       if (world.random() < 0.5) visitor.kill();
       else void visitor.peer.close();
+      if (world.random() < 0.1) world.cut(host);
       await world.run(25_000);
+      world.heal(host);
       world.machines.length = 0;
     }
     heapMiB.push(usedHeapMiB());

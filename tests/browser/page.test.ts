@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test 
 import { startCloudServer } from '../../cloud-server/index.ts';
 import { sharedClock } from '../../peer/games/index.ts';
 import { createPeer } from '../../peer/index.ts';
+import { presenceSeenBy } from '../peer/outages.ts';
 import { chromiumPath } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { bundlePage, WITH_GAMES } from './bundle.ts';
@@ -98,6 +99,27 @@ describe.skipIf(!chromiumPath)('a page that imports the library, over plain http
     const seen = new Promise((resolve) => node.on('state', ({ data }) => resolve(data)));
     node.setState({ x: 1, trail: 'left '.repeat(100) });
     expect(await seen).toEqual({ saw: { x: 1, trail: 'left '.repeat(100) } });
+  });
+
+  test('replaces its old peer after a reload, but not another peer in the same page', async () => {
+    const { node } = await joinBoth();
+    const seen = presenceSeenBy(node);
+    const listed = (name) =>
+      new Promise((resolve) => node.on('join', (user) => user.name === name && resolve(user)));
+    const reloaded = listed('again');
+    await page.reload();
+    await page.waitForFunction(() => window.createPeer);
+    await Promise.all([reloaded, joinPage({ room: node.room, name: 'again' })]);
+    await page.evaluate(() => void Object.assign(window, { first: peer }));
+    await Promise.all([listed('second'), joinPage({ room: node.room, name: 'second' })]);
+    await page.evaluate(() => first.close());
+    expect(seen.filter((event) => event !== 'join page').slice(0, 5)).toEqual([
+      'leave page replaced',
+      'replace page by again',
+      'gone page',
+      'join again',
+      'join second',
+    ]);
   });
 
   test('speaks the classic link', async () => {
