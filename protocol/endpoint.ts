@@ -182,6 +182,7 @@ export class Endpoint {
 
   /** For when the server has stated its limits. */
   handleProfile(profile: Profile): void {
+    this.#context.profile = profile;
     this.#linkParts.profile = profile;
     this.#linkParts.room.limit = profile.variables;
   }

@@ -43,7 +43,8 @@ export type PartClass<Instance extends Part = Part> = new (context: Context) => 
 export interface Context {
   readonly roster: Roster;
   readonly link: Link;
-  readonly profile: Profile;
+  /** It changes if the server states its limits. */
+  profile: Profile;
   readonly compressors: Compressors;
   readonly stats: Stats;
   readonly trace: Tracer;

@@ -109,7 +109,7 @@ export class RoomPeer implements Peer {
 
   async broadcast(data: Sendable, options: SendOptions = {}): Promise<Outcome[]> {
     this.#checkCanSend(options);
-    return this.#session.deliveries.toEveryone(this.users, [], toPayload(data), options);
+    return this.#session.deliveries.toEveryone(this.users, this.away, toPayload(data), options);
   }
 
   handle(topic: string, handler: Handler): () => void {

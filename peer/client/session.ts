@@ -1,5 +1,6 @@
 import { Emitter } from '../../common/emitter.ts';
 import { quoted } from '../../common/printable.ts';
+import { READS_PIECES } from '../../protocol/broadcast/parity.ts';
 import { Endpoint } from '../../protocol/endpoint.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
 import type { EndpointEvent, ReceivedMessage, Stats, Step } from '../../protocol/events.ts';
@@ -57,7 +58,7 @@ export class Session {
     const announced = {
       sharesVariables: 0,
       refusesMessages: Number(!settings.listens),
-      readsPieces: 1,
+      readsPieces: READS_PIECES.parity,
       readsLanes: settings.readsLanes,
     };
     const resumeKey =
@@ -234,6 +235,7 @@ export class Session {
       case 'leave':
         this.directory.set(event.user, event.isAway ? 'away' : 'gone');
         this.mailbox.forgetState(event.user);
+        if (event.isAway) this.deliveries.handleAway(event.user);
         this.emitter.emit('leave', { user: event.user, reason: event.reason });
         break;
       case 'gone':

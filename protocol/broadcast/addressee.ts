@@ -1,7 +1,8 @@
 import type { Channel } from '../channel/channel.ts';
 import type { Transmission } from '../channel/sender.ts';
 import { SEQNO_MODULUS, type Segment, WINDOW_DIGITS, WINDOW_SEGMENTS } from '../channel/window.ts';
-import type { Reader } from '../frame-builder.ts';
+import { type Reader, weakestOf } from '../frame-builder.ts';
+import { READS_PIECES } from './parity.ts';
 import type { Entry, PieceRecord } from './records.ts';
 
 /** Consecutive pieces for one audience, each of whom has them as consecutive segments. */
@@ -23,8 +24,23 @@ export interface Copy {
   readonly piece: Piece;
   readonly segment: Transmission & Segment;
   readonly addressee: Addressee;
-  isSent: boolean;
+  /** How often it has been written for this user. */
+  writes: number;
 }
+
+interface Place {
+  readonly run: number;
+  readonly seqno: number;
+  readonly atMs: number;
+  readonly silences: number;
+  isRepeat: boolean;
+}
+
+export const readerOf = (addressees: Addressee[]): Reader =>
+  weakestOf(addressees.map(({ channel }) => channel.member.capabilities));
+
+/** After so many pieces with no answer, a lost place would cost far more than its repeat. */
+const PIECES_TO_DOUBT_A_PLACE = 8;
 
 /** What a writer of pieces remembers of one user. */
 export class Addressee {
@@ -32,7 +48,7 @@ export class Addressee {
   readonly #copies = new WeakMap<Transmission, Copy>();
   #latest: { run: Run; nextSeqno: number } | undefined;
   /** The place that we wrote last, which is the only one that a reader need keep. */
-  #place: { run: number; silences: number; atMs: number } | undefined;
+  #place: Place | undefined;
   #hasFilledUp = false;
 
   constructor(channel: Channel) {
@@ -59,11 +75,32 @@ export class Addressee {
     return segments.flatMap((segment) => (segment.state === 'lost' && this.#copies.get(segment)) || []);
   }
 
+  get isPlaceInDoubt(): boolean {
+    const { window, progressAtMs } = this.channel.sender;
+    const place = this.#place;
+    return (
+      !!place &&
+      !place.isRepeat &&
+      progressAtMs < place.atMs &&
+      window.segments.length >= PIECES_TO_DOUBT_A_PLACE
+    );
+  }
+
+  get readsParity(): boolean {
+    return this.channel.member.capabilities.readsPieces >= READS_PIECES.parity;
+  }
+
+  /** For a piece of a run that this user is in. */
+  lacks(piece: Piece): boolean {
+    const { segments } = this.channel.sender.window;
+    return segments.some((segment) => segment.state !== 'held' && this.#copies.get(segment)?.piece === piece);
+  }
+
   /** Moves the piece's digits from the outbox to the window. */
   add(piece: Piece, run: Run, nowMs: number): void {
     const { outbox, sender } = this.channel;
     const segment = sender.push(outbox.cutShared(piece.record.digits.length), nowMs);
-    this.#copies.set(segment, { piece, segment, addressee: this, isSent: false });
+    this.#copies.set(segment, { piece, segment, addressee: this, writes: 0 });
     this.#latest = { run, nextSeqno: sender.window.nextSeqno };
     this.#hasFilledUp = this.#fullness >= 1;
   }
@@ -76,8 +113,22 @@ export class Addressee {
 
   place({ piece, segment }: Copy, atMs: number): Entry {
     const { run, index } = piece.record;
-    this.#place = { run, atMs, silences: this.channel.sender.silences };
-    return { to: this.channel.member.alias, seqno: (segment.seqno - index + SEQNO_MODULUS) % SEQNO_MODULUS };
+    const seqno = (segment.seqno - index + SEQNO_MODULUS) % SEQNO_MODULUS;
+    this.#place = {
+      run,
+      seqno,
+      atMs,
+      silences: this.channel.sender.silences,
+      isRepeat: run === this.placedRun,
+    };
+    return { to: this.channel.member.alias, seqno };
+  }
+
+  /** Only while `isPlaceInDoubt`. */
+  repeatPlace(): Entry {
+    const place = this.#place as Place;
+    place.isRepeat = true;
+    return { to: this.channel.member.alias, seqno: place.seqno };
   }
 
   handleNewPairing(): void {

@@ -9,12 +9,12 @@ const SHORT_WAIT_DIGITS = 600;
 /** Users whose streams have all come to the same digits. */
 export interface Audience extends Position {
   readonly members: Addressee[];
-  readonly longFrames: boolean;
+  readonly group: string;
 }
 
 export interface AudienceRules {
-  /** Users who take only short frames go apart, where a frame could be longer. */
-  takesLongFrames(addressee: Addressee): boolean;
+  /** Users who would slow the others are in a group apart. */
+  groupOf(addressee: Addressee): string;
   orderOf(payload: Payload): number;
 }
 
@@ -25,16 +25,13 @@ export function findAudiences(addressees: Addressee[], rules: AudienceRules): Au
     const position = addressee.channel.outbox.sharedPosition;
     if (!position || !addressee.hasRoom) continue;
     const { payload, offset, digits } = position;
-    const longFrames = rules.takesLongFrames(addressee);
+    const group = rules.groupOf(addressee);
     const audience = audiences.find(
       (each) =>
-        each.payload === payload &&
-        each.offset === offset &&
-        each.digits === digits &&
-        each.longFrames === longFrames,
+        each.payload === payload && each.offset === offset && each.digits === digits && each.group === group,
     );
     if (audience) audience.members.push(addressee);
-    else audiences.push({ ...position, longFrames, members: [addressee] });
+    else audiences.push({ ...position, group, members: [addressee] });
   }
   // The quickest reader sets the pace, which is then that of our own link.
   return audiences.filter(({ members }) => members.some(({ channel }) => !channel.sender.isCongested));
@@ -50,7 +47,7 @@ export function shouldWait(
   addressees: Addressee[],
   rules: AudienceRules,
 ): boolean {
-  const { payload, offset, digits, longFrames } = audience;
+  const { payload, offset, digits, group } = audience;
   const limitDigits = Math.max(
     SHORT_WAIT_DIGITS,
     (digits?.length ?? packedLength(payload.bytes.length)) - offset,
@@ -62,8 +59,6 @@ export function shouldWait(
     ...addressees.filter(({ channel }) => channel.outbox.hasDigits && channel.sender.canCut),
   ];
   return movers.some(
-    (mover) =>
-      rules.takesLongFrames(mover) === longFrames &&
-      mover.channel.outbox.reaches(payload, limitDigits - offset),
+    (mover) => rules.groupOf(mover) === group && mover.channel.outbox.reaches(payload, limitDigits - offset),
   );
 }

@@ -1,10 +1,11 @@
 import { Compression } from '../channel/compression.ts';
 import { type Encoded, encodeParcel } from '../channel/parcels.ts';
 import { ParcelCodec } from '../codec/parcel.ts';
-import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
+import type { FrameBuilder } from '../frame-builder.ts';
 import type { Context } from '../part.ts';
 import type { Payload } from '../payload.ts';
-import type { Addressee, Piece, Run } from './addressee.ts';
+import { WIDTH } from '../wire/fields.ts';
+import { type Addressee, type Piece, type Run, readerOf } from './addressee.ts';
 import type { Audience } from './audiences.ts';
 import { PIECES_PER_RUN, pieceRoom, RUN_MODULUS } from './sizes.ts';
 
@@ -31,13 +32,15 @@ export class PieceCutter {
   /** Nothing if the frame is too full. It stops where another audience stands, so that the two become one. */
   cut(audience: Audience, all: Audience[], frame: FrameBuilder): Piece | undefined {
     const { members, offset } = audience;
-    const reader = weakestOf(members.map(({ channel }) => channel.member.capabilities));
+    const reader = readerOf(members);
     const paceDigits = Math.max(...members.map(({ channel }) => channel.sender.mostDigits(frame.atMs)));
     const roomDigits = Math.min(pieceRoom(frame.room(reader)), paceDigits);
     if (roomDigits < SMALLEST_PIECE_DIGITS) return undefined;
     const parcel = audience.digits ?? this.#beginParcel(audience);
+    // A parity record is longer than its pieces, and must fit a frame too.
+    const size = parcel.length - offset > roomDigits ? roomDigits - WIDTH.mask : roomDigits;
     const stops = all.filter((other) => other.digits === parcel && other.offset > offset);
-    const digits = parcel.slice(offset, Math.min(offset + roomDigits, ...stops.map((other) => other.offset)));
+    const digits = parcel.slice(offset, Math.min(offset + size, ...stops.map((other) => other.offset)));
     const run = this.#runFor(members);
     const record = {
       type: 'piece',

@@ -1,21 +1,18 @@
 import type { Channel } from '../channel/channel.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
-import { PROFILES } from '../limits.ts';
+import { BASE_LANES, PROFILES } from '../limits.ts';
 import type { Context, Part } from '../part.ts';
 import type { Payload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
-import { WIDTH } from '../wire/fields.ts';
-import { Addressee, type Copy, type Piece } from './addressee.ts';
+import { Addressee, type Copy, readerOf } from './addressee.ts';
 import { type Audience, type AudienceRules, findAudiences, shouldWait } from './audiences.ts';
 import { PieceCutter } from './piece-cutter.ts';
-import { entryRoom, pieceRoom } from './sizes.ts';
+import { repeatPlaces, writeOwed } from './write-owed.ts';
 
 /** New pieces go ahead of a lost one for this long, so that one repeat serves all who turn out to lack it. */
 const REPAIR_AFTER_PIECES = 16;
 /** However much some readers lose, the others get a new piece in every fourth frame. */
 const MOST_REPAIR_FRAMES_IN_A_ROW = 3;
-/** A piece no longer than this is repeated in each frame of its places, so that a reader needs just one frame. */
-const SHORT_PIECE_DIGITS = 50;
 
 /** Writes once what stands next in several users' outboxes. Their channels see to the rest. */
 export class PieceWriter implements Part, AudienceRules {
@@ -45,11 +42,10 @@ export class PieceWriter implements Part, AudienceRules {
     if (!this.#orders.has(payload)) this.#orders.set(payload, this.#payloadCount++);
   }
 
-  takesLongFrames({ channel }: Addressee): boolean {
-    return (
-      channel.member.capabilities.longFrames &&
-      this.#context.profile.valueDigits > PROFILES.scratch.valueDigits
-    );
+  groupOf({ channel }: Addressee): string {
+    const { longFrames, lanes } = channel.member.capabilities;
+    const isRoomy = this.#context.profile.valueDigits > PROFILES.scratch.valueDigits;
+    return isRoomy ? `${longFrames} ${lanes > BASE_LANES}` : '';
   }
 
   orderOf(payload: Payload): number {
@@ -59,7 +55,9 @@ export class PieceWriter implements Part, AudienceRules {
   writeAtMs(): number {
     if (this.#busy.size === 0) return Infinity;
     const present = this.#present();
-    const isOwed = present.some(({ channel }) => channel.sender.hasLostPiece);
+    const isOwed = present.some(
+      ({ channel, isPlaceInDoubt }) => channel.sender.hasLostPiece || isPlaceInDoubt,
+    );
     return isOwed || this.#nextAudience(present) ? -Infinity : Infinity;
   }
 
@@ -68,11 +66,11 @@ export class PieceWriter implements Part, AudienceRules {
     const present = this.#present();
     const usedDigits = frame.digits.length;
     const mayRepair = this.#repairFrames < MOST_REPAIR_FRAMES_IN_A_ROW;
-    const isUrgent = ({ piece, isSent }: Copy): boolean =>
-      !isSent || (mayRepair && piece.order < this.#cutter.count - REPAIR_AFTER_PIECES);
+    const isUrgent = ({ piece, writes }: Copy): boolean =>
+      writes === 0 || (mayRepair && piece.order < this.#cutter.count - REPAIR_AFTER_PIECES);
     const countBefore = this.#cutter.count;
-    const hasRoom = this.#writeOwed(frame, present, isUrgent) && this.#writeNew(frame, present);
-    if (hasRoom) this.#writeOwed(frame, present, () => true);
+    const hasRoom = writeOwed(this.#context, frame, present, isUrgent) && this.#writeNew(frame, present);
+    if (hasRoom && writeOwed(this.#context, frame, present, () => true)) repeatPlaces(frame, present);
     if (frame.digits.length === usedDigits) {
       frame.overflowed ||= !hasRoom;
       return;
@@ -92,64 +90,28 @@ export class PieceWriter implements Part, AudienceRules {
 
   #present(): Addressee[] {
     for (const addressee of this.#busy) if (addressee.channel.isIdle) this.#busy.delete(addressee);
-    return [...this.#busy];
+    return [...this.#busy].filter(({ channel }) => !channel.member.isAway);
   }
 
-  #nextAudience(present: Addressee[]): { audience: Audience; all: Audience[] } | undefined {
+  #nextAudience(
+    present: Addressee[],
+    frame?: FrameBuilder,
+  ): { audience: Audience; all: Audience[] } | undefined {
     const all = findAudiences(present, this);
-    const audience = all.find((each) => !shouldWait(each, all, present, this));
+    const isInReach = ({ members }: Audience): boolean => frame?.reaches(readerOf(members)) ?? true;
+    const audience = all.find((each) => !shouldWait(each, all, present, this) && isInReach(each));
     return audience && { audience, all };
   }
 
-  /** Returns whether all fitted, as does `#writeOwed`. */
+  /** Returns whether all fitted. */
   #writeNew(frame: FrameBuilder, present: Addressee[]): boolean {
-    for (let next = this.#nextAudience(present); next; next = this.#nextAudience(present)) {
+    for (let next = this.#nextAudience(present, frame); next; next = this.#nextAudience(present, frame)) {
       const { members } = next.audience;
       const piece = this.#cutter.cut(next.audience, next.all, frame);
       if (!piece) return false;
       for (const member of members) if (this.#busy.delete(member)) this.#busy.add(member);
-      if (!this.#writeOwed(frame, members, (copy) => copy.piece === piece)) return false;
+      if (!writeOwed(this.#context, frame, members, (copy) => copy.piece === piece)) return false;
     }
     return true;
-  }
-
-  #writeOwed(frame: FrameBuilder, addressees: Addressee[], isWanted: (copy: Copy) => boolean): boolean {
-    const owed = addressees.flatMap(({ owedCopies }) => owedCopies);
-    const pieces = [...new Set(owed.filter(isWanted).map(({ piece }) => piece))].sort(
-      (a, b) => a.order - b.order,
-    );
-    const copiesOf = (piece: Piece): Copy[] => owed.filter((copy) => copy.piece === piece);
-    return pieces.every((piece) => this.#write(frame, piece, copiesOf(piece)));
-  }
-
-  /** Writes the places that these users lack, and then the piece. Returns whether all of them were served. */
-  #write(frame: FrameBuilder, { record, reader }: Piece, copies: Copy[]): boolean {
-    const { run, digits } = record;
-    const isShort = digits.length <= SHORT_PIECE_DIGITS;
-    const isPlaced = ({ addressee, isSent }: Copy): boolean =>
-      addressee.hasPlace(run, isShort && isSent ? frame.atMs : undefined);
-    const roomDigits = frame.room(reader);
-    const keptDigits = isShort ? roomDigits - pieceRoom(roomDigits) + digits.length : 0;
-    const entries = copies
-      .filter((copy) => !isPlaced(copy))
-      .slice(0, entryRoom(roomDigits - keptDigits, WIDTH.run))
-      .map((copy) => copy.addressee.place(copy, frame.atMs));
-    if (entries.length > 0) frame.add([{ type: 'places', run, entries }], reader);
-    const served = copies.filter(isPlaced);
-    if (served.length < (isShort ? 1 : copies.length) || !frame.add([record], reader)) {
-      frame.overflowed = true;
-      return false;
-    }
-    if (served.some(({ isSent }) => isSent)) {
-      this.#context.stats.retries++;
-      this.#context.trace('retry', `${served.length} did not acknowledge a piece: sending it again`);
-    }
-    for (const copy of served) {
-      const { channel } = copy.addressee;
-      channel.sender.handlePieceWritten(copy.segment, copy.isSent, frame.atMs);
-      channel.member.suspicion.expectAnswer(frame.atMs);
-      copy.isSent = true;
-    }
-    return served.length === copies.length;
   }
 }

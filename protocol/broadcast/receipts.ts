@@ -1,41 +1,55 @@
 import type { Channel } from '../channel/channel.ts';
 import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
-import type { Part } from '../part.ts';
+import type { Context, Part } from '../part.ts';
 import { Repeats } from '../repeats.ts';
+import { receiptDueAtMs } from './receipt-times.ts';
 import { entryRoom } from './sizes.ts';
-
-/** If every reader answered every piece, the answers would hide the pieces. */
-export const RECEIPT_DELAY_MS = 400;
 
 /** Acknowledges pieces: many writers in one record, and in no hurry while a message is still coming. */
 export class Receipts implements Part {
   readonly writes = 'ack';
   /** In order of waiting. */
-  readonly #dueAtMs = new Map<Channel, number>();
+  readonly #owed = new Map<Channel, { sinceMs: number; dueAtMs: number; isUrgent: boolean }>();
   readonly #recent = new Repeats<Channel>();
+  readonly #context: Context;
   #inThisFrame: Channel[] = [];
 
-  owe(channel: Channel, dueAtMs: number): void {
-    this.#dueAtMs.set(channel, Math.min(dueAtMs, this.#dueAtMs.get(channel) ?? Infinity));
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  owe(channel: Channel, dueAtMs = -Infinity): void {
+    const owed = this.#owed.get(channel);
+    const dueBeforeMs = owed?.isUrgent ? owed.dueAtMs : Infinity;
+    this.#owed.set(channel, { sinceMs: dueAtMs, dueAtMs: Math.min(dueAtMs, dueBeforeMs), isUrgent: true });
+  }
+
+  /** For news that more pieces may soon outdate. */
+  oweWhenQuiet(channel: Channel, nowMs: number): void {
+    const { sinceMs = nowMs, isUrgent = false } = this.#owed.get(channel) ?? {};
+    const dueAtMs = receiptDueAtMs(sinceMs, nowMs, this.#context.link.intervalMs);
+    if (!isUrgent) this.#owed.set(channel, { sinceMs, dueAtMs, isUrgent });
   }
 
   forget(channel: Channel): void {
-    this.#dueAtMs.delete(channel);
+    this.#owed.delete(channel);
     this.#recent.delete(channel);
   }
 
   writeAtMs(): number {
-    return Math.min(...this.#dueAtMs.values());
+    let atMs = Infinity;
+    for (const { dueAtMs } of this.#owed.values()) atMs = Math.min(atMs, dueAtMs);
+    return atMs;
   }
 
   /** Those that are not due yet ride along for nothing. */
   fill(frame: FrameBuilder): void {
-    this.#inThisFrame = this.#write(frame, [...this.#dueAtMs.keys()]);
+    this.#inThisFrame = this.#write(frame, [...this.#owed.keys()]);
     for (const channel of this.#inThisFrame) {
-      this.#dueAtMs.delete(channel);
+      this.#owed.delete(channel);
       this.#recent.add(channel);
     }
-    frame.overflowed = this.#dueAtMs.size > 0;
+    frame.overflowed = this.#owed.size > 0;
   }
 
   fillSpareRoom(frame: FrameBuilder): void {

@@ -1,6 +1,7 @@
 import { nameAll } from '../observer/sightings.ts';
-import { pad } from '../wire/digits.ts';
+import { hasBit, pad, toOctalMask } from '../wire/digits.ts';
 import { type Fields, KIND, type RecordKind, WIDTH } from '../wire/fields.ts';
+import { PARITY_SPAN } from './parity.ts';
 import { PieceReader } from './piece-reader.ts';
 import { OverheardRuns } from './watch.ts';
 
@@ -13,6 +14,8 @@ export interface Entry {
 /** Each entry says which segment of that user's stream the run's first piece is. */
 export type PlacesRecord = { type: 'places'; run: number; entries: Entry[] };
 export type PieceRecord = { type: 'piece'; run: number; index: number; starts: boolean; digits: string };
+/** The sum of some pieces, from which a reader who has all but one can work out that one. */
+export type ParityRecord = { type: 'parity'; run: number; indexes: number[]; digits: string };
 /** Each entry says which segment from that user is the first not yet taken. */
 export type ReceiptsRecord = { type: 'receipts'; entries: Entry[] };
 
@@ -47,6 +50,24 @@ export const pieceKind: RecordKind<PieceRecord> = {
     digits: body.digits(),
   }),
   watch: (record, writer) => writer.reader(OverheardRuns).handlePiece(record, writer),
+};
+
+export const parityKind: RecordKind<ParityRecord> = {
+  type: 'parity',
+  codes: [KIND.parity],
+  encode({ run, indexes: [first = 0, ...others], digits }) {
+    const mask = toOctalMask(others.map((index) => index - first - 1)).padEnd(WIDTH.mask, '0');
+    return pad(run, WIDTH.run) + pad(first, WIDTH.piece) + mask + digits;
+  },
+  decode(body) {
+    const [run, first, mask] = [body.number(WIDTH.run), body.number(WIDTH.piece), body.digits(WIDTH.mask)];
+    const indexes = [first];
+    for (let bit = 0; bit < PARITY_SPAN; bit++) if (hasBit(mask, bit)) indexes.push(first + 1 + bit);
+    return { type: 'parity', run, indexes, digits: body.digits() };
+  },
+  watch({ run, indexes }, writer) {
+    writer.report('parity', `repairs pieces ${indexes.join(', ')} of run ${run}`, { run, indexes });
+  },
 };
 
 export const receiptsKind: RecordKind<ReceiptsRecord> = {

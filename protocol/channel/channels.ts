@@ -1,10 +1,11 @@
 import { PieceWriter } from '../broadcast/piece-writer.ts';
-import { RECEIPT_DELAY_MS, Receipts } from '../broadcast/receipts.ts';
+import { LONG_PIECE_RECEIPT_DELAY_MS } from '../broadcast/receipt-times.ts';
+import { Receipts } from '../broadcast/receipts.ts';
 import { PIECES_PER_RUN } from '../broadcast/sizes.ts';
 import { type ErrorCode, notSent } from '../errors.ts';
 import type { LeaveReason, ReceivedMessage, Send } from '../events.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
-import { MAX_REASSEMBLY_DIGITS } from '../limits.ts';
+import { LONG_FRAME_DIGITS, MAX_REASSEMBLY_DIGITS } from '../limits.ts';
 import type { Context, Part } from '../part.ts';
 import { fromPayload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
@@ -14,7 +15,7 @@ import type { FrameRecord } from '../wire/records.ts';
 import { Acknowledgements } from './acknowledgements.ts';
 import { Channel } from './channel.ts';
 import { Compression } from './compression.ts';
-import { ahead, SEQNO_MODULUS, type Segment, WINDOW_SEGMENTS } from './window.ts';
+import { ahead, type Segment, WINDOW_SEGMENTS } from './window.ts';
 
 const RECENT_MS = 10_000;
 
@@ -60,7 +61,9 @@ export class Channels implements Part {
 
   confirm({ from, payload }: ReceivedMessage, nowMs: number): void {
     const channel = this.#byId.get(from.id);
-    if (channel?.receiver.confirm(payload)) this.#read(channel, nowMs);
+    if (!channel?.receiver.confirm(payload)) return;
+    (channel.isReadingPieces ? this.#receipts : this.#acks).owe(channel);
+    this.#read(channel, nowMs);
   }
 
   /** An acknowledgement cannot leave out one message, so the pairing has to end. */
@@ -93,8 +96,9 @@ export class Channels implements Part {
     const gap = ahead(channel.receiver.window.next, firstSeqno);
     const isOurs = gap <= WINDOW_SEGMENTS && gap >= -PIECES_PER_RUN - WINDOW_SEGMENTS;
     const isRetry = gap < 0 || channel.receiver.window.holdsLater;
-    if (isOurs) this.#receipts.owe(channel, nowMs + (isRetry ? 0 : RECEIPT_DELAY_MS));
-    else this.#context.part(Greeter).owe(from, true);
+    if (!isOurs) this.#context.part(Greeter).owe(from, true);
+    else if (isRetry) this.#receipts.owe(channel);
+    else this.#receipts.oweWhenQuiet(channel, nowMs);
     return isOurs;
   }
 
@@ -180,17 +184,17 @@ export class Channels implements Part {
     }
     channel.dataHeardAtMs = nowMs;
     channel.isReadingPieces = !!segment.isShared;
-    const fillsGap = channel.receiver.window.isDuplicate((segment.seqno + 1) % SEQNO_MODULUS);
-    this.#read(channel, nowMs, fillsGap ? 0 : RECEIPT_DELAY_MS);
+    if (!segment.isShared) this.#acks.owe(channel);
+    else if (segment.digits.length < LONG_FRAME_DIGITS) this.#receipts.oweWhenQuiet(channel, nowMs);
+    else this.#receipts.owe(channel, nowMs + LONG_PIECE_RECEIPT_DELAY_MS);
+    this.#read(channel, nowMs);
     // Nobody within an even share of the bound can be the cause of passing it.
     if (channel.receiver.bufferedDigits * this.#byId.size > MAX_REASSEMBLY_DIGITS) this.#shedBuffers(nowMs);
   }
 
-  #read(channel: Channel, nowMs: number, receiptDelayMs = 0): void {
+  #read(channel: Channel, nowMs: number): void {
     const { receiver, member } = channel;
     const { emit, stats, trace, roster } = this.#context;
-    if (channel.isReadingPieces) this.#receipts.owe(channel, nowMs + receiptDelayMs);
-    else this.#acks.owe(channel);
     try {
       for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
         for (const payload of parcel) {

@@ -1,4 +1,4 @@
-import { RECEIPT_DELAY_MS } from '../broadcast/receipts.ts';
+import { LONGEST_RECEIPT_DELAY_MS, receiptDueAtMs } from '../broadcast/receipt-times.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
 import { LONG_FRAME_DIGITS } from '../limits.ts';
 import type { Context } from '../part.ts';
@@ -22,6 +22,8 @@ const LONGEST_BACKOFF_MS = 3000;
 /** When so many in a row needed a retry, the next gets longer, in case the link has slowed. */
 const SUSPICIOUS_RUN_OF_RETRIES = 4;
 const BACKOFF_GROWTH = 1.5;
+/** How many retries of a piece come before any back-off, by the loss that we have seen. */
+const STEADY_PIECE_RETRIES = { none: 2, light: 4, heavy: 10 };
 
 /** For a recipient who takes segments only in order. */
 const IN_ORDER_WINDOW_SEGMENTS = 4;
@@ -38,7 +40,9 @@ export interface Transmission extends Cut {
 }
 
 const digitsIn = (segments: Cut[]): number => segments.reduce((sum, { digits }) => sum + digits.length, 0);
-const endsParcel = ({ spans }: Cut): boolean => spans.some(({ parcel, end }) => end === parcel.digits.length);
+/** A piece that ends no message. Its answer says nothing of the round trip. */
+const isAnsweredLate = ({ isShared, spans }: Cut): boolean =>
+  !!isShared && spans.every(({ parcel, end }) => end < parcel.digits.length);
 
 export type SpanListener = (span: Span, fate: 'sent' | 'retrying' | 'confirmed') => void;
 
@@ -58,6 +62,7 @@ export class Sender {
   #answeredAtMs = -Infinity;
   #owesMarker = false;
   #markedAtMs = -Infinity;
+  #pieceWrittenAtMs = -Infinity;
   #backoffs = 0;
   #retriedInARow = 0;
 
@@ -138,6 +143,10 @@ export class Sender {
 
   handlePieceWritten(segment: Transmission, isRetry: boolean, atMs: number): void {
     if (!isRetry) segment.departure = { ...segment.departure, atMs };
+    this.#pieceWrittenAtMs = atMs;
+    this.#recipient.suspicion.expectAnswer(
+      atMs + (isAnsweredLate(segment) && !isRetry ? LONGEST_RECEIPT_DELAY_MS : 0),
+    );
     this.#handleWritten(segment, isRetry ? 'retrying' : 'sent', atMs);
   }
 
@@ -164,11 +173,17 @@ export class Sender {
     const oldest = this.#window.segments[0];
     if (!oldest || oldest.state === 'lost' || this.#owesMarker) return Infinity;
     const { roundTrip } = this.#recipient;
-    const timeoutMs =
-      roundTrip.timeoutMs + slackMs + (oldest.isShared && !endsParcel(oldest) ? RECEIPT_DELAY_MS : 0);
+    // Among many readers one is always unlucky, so a piece waits neither for a cautious guess nor for a back-off.
+    const timeoutMs = (oldest.isShared ? roundTrip.hopefulTimeoutMs : roundTrip.timeoutMs) + slackMs;
+    const backoffs = Math.max(
+      0,
+      this.#backoffs - (oldest.isShared ? STEADY_PIECE_RETRIES[this.#recipient.loss.level] : 0),
+    );
     const longestMs = Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs, 2 * roundTrip.ms);
-    const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** this.#backoffs, longestMs);
-    return Math.max(oldest.sentAtMs, this.#progressAtMs, this.#markedAtMs) + waitMs;
+    const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** backoffs, longestMs);
+    const sinceMs = Math.max(oldest.sentAtMs, this.#progressAtMs, this.#markedAtMs);
+    if (!isAnsweredLate(oldest)) return sinceMs + waitMs;
+    return receiptDueAtMs(sinceMs, Math.max(sinceMs, this.#pieceWrittenAtMs), slackMs) + waitMs;
   }
 
   handleTimeout(): void {
@@ -238,8 +253,12 @@ export class Sender {
     const wasRetried = newest.sentAtMs !== firstSentAtMs;
     const arrivedDigits = digitsIn(arrived);
     this.#congestion.handleArrival(arrivedDigits, wasRetried ? undefined : newest.departure, nowMs);
+    // A piece beyond a gap is answered late too.
+    const isLate =
+      newest.isShared && (isAnsweredLate(newest) || this.#window.segments.some((each) => each === newest));
     // Just after a loss, it is probably a copy that is being acknowledged.
-    if (wasRetried || (newest.copies > 0 && loss.isLossJustSeen)) roundTrip.limit(nowMs - firstSentAtMs);
+    if (wasRetried || isLate || (newest.copies > 0 && loss.isLossJustSeen))
+      roundTrip.limit(nowMs - firstSentAtMs);
     else roundTrip.measure(elapsedMs);
     // An acknowledgement that does not come a round trip after the retry may be for an earlier copy. The link
     // may then be slower than we think, so the back-off stays until a segment gets through unrepeated.

@@ -1,4 +1,4 @@
-import { crcOf, distance } from '../wire/digits.ts';
+import { crcOf, distance, hasBit, toOctalMask } from '../wire/digits.ts';
 import { WIDTH } from '../wire/fields.ts';
 
 export const SEQNO_MODULUS = 10 ** WIDTH.seqno;
@@ -77,8 +77,7 @@ export class SendWindow<Item extends Contents> {
   match({ next, crc, held }: Acknowledgement): { count: number; held: Item[] } | undefined {
     const count = ahead(this.#first, next);
     if (crc !== this.crcBefore(next)) return undefined;
-    const isHeld = (_: Item, bit: number): boolean =>
-      ((Number(held[Math.floor(bit / 3)]) >> (bit % 3)) & 1) > 0;
+    const isHeld = (_: Item, bit: number): boolean => hasBit(held, bit);
     return { count, held: this.segments.slice(count + 1, count + 1 + 3 * held.length).filter(isHeld) };
   }
 
@@ -138,12 +137,7 @@ export class ReceiveWindow {
   }
 
   acknowledgement(): Acknowledgement {
-    const octal: number[] = [];
-    for (const seqno of this.#held.keys()) {
-      const bit = ahead(this.next, seqno) - 1;
-      const at = Math.floor(bit / 3);
-      if (bit >= 0) octal[at] = (octal[at] ?? 0) | (1 << (bit % 3));
-    }
-    return { next: this.next, crc: this.#crc, held: Array.from(octal, (digit) => digit ?? 0).join('') };
+    const bits = Array.from(this.#held.keys(), (seqno) => ahead(this.next, seqno) - 1);
+    return { next: this.next, crc: this.#crc, held: toOctalMask(bits.filter((bit) => bit >= 0)) };
   }
 }

@@ -11,7 +11,10 @@ const MESSAGE_TYPE = { message: 1, heartbeat: 2, rollCall: 3, state: 4 } as cons
 export const EVERYONE = 1;
 
 function typeOf(records: FrameRecord[]): number {
-  if (records.some(({ type }) => type === 'data')) return MESSAGE_TYPE.message;
+  if (
+    records.some(({ type }) => type === 'data' || type === 'piece' || type === 'places' || type === 'parity')
+  )
+    return MESSAGE_TYPE.message;
   if (records.some(({ type }) => type === 'state')) return MESSAGE_TYPE.state;
   return records.some(callsRoll) ? MESSAGE_TYPE.rollCall : MESSAGE_TYPE.heartbeat;
 }

@@ -16,6 +16,11 @@ export class RoundTrip {
   timeoutMs = 2 * STANDARD_MS;
   #samplesMs: number[] = [];
 
+  /** Until something is measured, that of the standard link. */
+  get hopefulTimeoutMs(): number {
+    return this.#samplesMs.length > 0 ? this.timeoutMs : 2 * STANDARD_MS;
+  }
+
   /** From a question that may have been asked several times, and so an upper bound. */
   guess(atMostMs: number): void {
     this.ms = Math.max(STANDARD_MS, Math.min(atMostMs, LONGEST_GUESS_MS));

@@ -37,6 +37,19 @@ export function withoutCrc(value: string, context = ''): string | undefined {
   return crcOf(digits, crcOf(context)) === Number(value.slice(-CRC_DIGITS)) ? digits : undefined;
 }
 
+/** An octal digit for every three bits, lowest bit first, with those bits set. */
+export function toOctalMask(bits: Iterable<number>): string {
+  const octal: number[] = [];
+  for (const bit of bits) {
+    const at = Math.floor(bit / 3);
+    octal[at] = (octal[at] ?? 0) | (1 << (bit % 3));
+  }
+  return Array.from(octal, (digit) => digit ?? 0).join('');
+}
+
+export const hasBit = (mask: string, bit: number): boolean =>
+  ((Number(mask[Math.floor(bit / 3)]) >> (bit % 3)) & 1) > 0;
+
 /** How far `to` is ahead of `from`, on a counter that wraps. Negative if it is behind. */
 export function distance(from: number, to: number, modulus: number): number {
   const ahead = (((to - from) % modulus) + modulus) % modulus;

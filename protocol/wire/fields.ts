@@ -18,6 +18,7 @@ export const KIND = {
   pieceMore: 812,
   receipts: 813,
   places: 814,
+  parity: 815,
   variableItems: 820,
   variablePiece: 821,
   variableMissing: 822,
@@ -43,6 +44,7 @@ export const WIDTH = {
   stamp: 12,
   run: 6,
   piece: 3,
+  mask: 8,
 } as const;
 
 /** A frame's count is one digit. */

@@ -1,5 +1,5 @@
 import { beaconKind } from '../beacons.ts';
-import { pieceKind, placesKind, receiptsKind } from '../broadcast/records.ts';
+import { parityKind, pieceKind, placesKind, receiptsKind } from '../broadcast/records.ts';
 import { missedKind } from '../channel/loss-signs.ts';
 import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
@@ -24,6 +24,7 @@ const KINDS = [
   placesKind,
   pieceKind,
   receiptsKind,
+  parityKind,
   ...VARIABLE_KINDS,
 ] as const;
 

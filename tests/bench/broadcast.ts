@@ -3,7 +3,7 @@ import { names, World, type WorldOptions } from '../sim/world.ts';
 import { atMost, type Figure, mean, median, overSeeds, show, sum } from './figure.ts';
 
 const ROOM = 30;
-const SEEDS = 5;
+const SEEDS = 10;
 
 type Act = (world: World) => Promise<unknown>;
 
@@ -28,6 +28,23 @@ const bytesToAll =
 const scores: Act = (world) =>
   Promise.all(world.machines.map(({ peer }, index) => peer.broadcast({ score: 1000 + 37 * index })));
 
+/** As blocks do, each reader sees only the value that a variable has when it looks, 30 times a second. */
+const scoresAtAGlance: Act = (world) => {
+  for (const machine of world.machines) {
+    const newest = new Map<string, string>();
+    machine.filterText = (text) => {
+      for (const line of text.split('\n').filter(Boolean)) newest.set(JSON.parse(line).name, line);
+    };
+    const look = () => {
+      for (const line of newest.values()) machine.inject(line);
+      newest.clear();
+      machine.peer.clock.after(1000 / 30, look);
+    };
+    machine.peer.clock.after((world.random() * 1000) / 30, look);
+  }
+  return scores(world);
+};
+
 const ROWS: [string, Act, Parameters<typeof timeOf>[1], number?][] = [
   ['2,000 random bytes to 29 others', bytesToAll(2000), {}, 3.5],
   ['The same at 10% loss', bytesToAll(2000), { faults: { loss: 0.1 } }, 7],
@@ -36,7 +53,7 @@ const ROWS: [string, Act, Parameters<typeof timeOf>[1], number?][] = [
   ['1 MiB to 29 others on `turbowarp`', bytesToAll(2 ** 20), { profile: 'turbowarp' }],
   ['30 peers each broadcast a score at once', scores, {}, 1.5],
   ['The same at 10% loss', scores, { faults: { loss: 0.1 } }],
-  ['The same at 45% loss, as blocks see a busy room', scores, { faults: { loss: 0.45 } }],
+  ['The same with no loss, for readers who look 30 times a second', scoresAtAGlance, {}, 4],
 ];
 
 export async function measure(): Promise<Figure[]> {

@@ -1,0 +1,31 @@
+import type { Member } from '../roster/contact.ts';
+import type { PieceRecord } from './records.ts';
+
+const MAX_PIECES = 512;
+const MAX_DIGITS = 2_000_000;
+
+/** The latest pieces from all writers, whoever they are for. Our place may come late, and parity needs them. */
+export class RecentPieces {
+  #pieces: { from: Member; piece: PieceRecord }[] = [];
+  #digitCount = 0;
+
+  add(from: Member, piece: PieceRecord): void {
+    // A copy, since a slice of a string keeps its whole frame in memory.
+    this.#pieces.push({ from, piece: { ...piece, digits: ` ${piece.digits}`.slice(1) } });
+    this.#digitCount += piece.digits.length;
+    while (this.#pieces.length > MAX_PIECES || this.#digitCount > MAX_DIGITS) {
+      this.#digitCount -= this.#pieces.shift()?.piece.digits.length ?? 0;
+    }
+  }
+
+  of(writer: Member, run: number): PieceRecord[] {
+    return this.#pieces
+      .filter(({ from, piece }) => from === writer && piece.run === run)
+      .map(({ piece }) => piece);
+  }
+
+  forget(writer: Member): void {
+    this.#pieces = this.#pieces.filter(({ from }) => from !== writer);
+    this.#digitCount = this.#pieces.reduce((sum, { piece }) => sum + piece.digits.length, 0);
+  }
+}
