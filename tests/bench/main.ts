@@ -3,6 +3,7 @@ import type { Figure } from './figure.ts';
 const SUITES = [
   'efficiency',
   'rooms',
+  'crowds',
   'broadcast',
   'presence',
   'outages',

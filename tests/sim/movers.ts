@@ -2,36 +2,45 @@ import type { Peer } from '../../peer/index.ts';
 
 const MOVE_MS = 50;
 
-/** Every peer sets a new state 20 times a second. Counts what each gets from each other. */
-export function keepMoving(peers: Peer[], random: () => number) {
-  const counts = peers.map(() => new Map<string, number>());
-  let isStopped = false;
-  peers.forEach((peer, index) => {
-    const heard = counts[index];
+/** Peers that each set a new state 20 times a second, and count what they get from each other. */
+export class Movers {
+  readonly peers: Peer[] = [];
+  readonly #counts = new Map<Peer, Map<string, number>>();
+  readonly #random: () => number;
+  #isStopped = false;
+
+  constructor(random: () => number) {
+    this.#random = random;
+  }
+
+  add(peer: Peer) {
+    const heard = new Map<string, number>();
+    const y = this.peers.push(peer);
+    this.#counts.set(peer, heard);
     peer.on('state', ({ from }) => heard.set(from.id, (heard.get(from.id) ?? 0) + 1));
-    let step = 0;
+    let x = 0;
     const move = () => {
-      if (isStopped) return;
-      peer.setState({ x: step++, y: index });
+      if (this.#isStopped || peer.status.state === 'closed') return;
+      peer.setState({ x: x++, y });
       peer.clock.after(MOVE_MS, move);
     };
-    peer.clock.after(2 * MOVE_MS * random(), move);
-  });
-  return {
-    restartCount() {
-      for (const heard of counts) heard.clear();
-    },
-    /** For each reader and writer, the states since the count began. */
-    between: (readers = peers, writers = peers) =>
-      readers.flatMap((reader) =>
-        writers
-          .filter((writer) => writer !== reader)
-          .map(({ id }) => counts[peers.indexOf(reader)].get(id) ?? 0),
-      ),
-    stop() {
-      isStopped = true;
-    },
-  };
+    peer.clock.after(2 * MOVE_MS * this.#random(), move);
+  }
+
+  restartCount() {
+    for (const heard of this.#counts.values()) heard.clear();
+  }
+
+  /** For each reader and writer, the states since the count began. */
+  between(readers = this.peers, writers = this.peers): number[] {
+    return readers.flatMap((reader) =>
+      writers.filter((writer) => writer !== reader).map(({ id }) => this.#counts.get(reader).get(id) ?? 0),
+    );
+  }
+
+  stop() {
+    this.#isStopped = true;
+  }
 }
 
 /** Each sender sends to someone at random about once in `everyMs`, and notes how long confirmation takes. */

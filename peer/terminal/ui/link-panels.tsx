@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Step } from '../../../protocol/events.ts';
-import type { LinkName } from '../../../protocol/limits.ts';
-import { LINK_VARIABLES } from '../../../protocol/link/variables.ts';
+import { BASE_LANES, type LinkName } from '../../../protocol/limits.ts';
+import { LINK_VARIABLES, laneNumberOf } from '../../../protocol/link/variables.ts';
 import type { Lock, Peer } from '../../client/types.ts';
 import { counted } from '../plain-text.ts';
 import { newest } from './history.ts';
@@ -44,11 +44,11 @@ export function rowsForVariables(link: LinkName, height: number, keptRows: numbe
   return height - fullRows >= keptRows ? fullRows : 2;
 }
 
-/** Every variable, or in a small space a single line of the locks. */
+/** Every variable but a crowd's extra lanes, or in a small space a single line of the locks. */
 export function VariablesPanel({ activity, width, height }: Props): ReactNode {
   const { peer, variables } = activity;
   const { locks } = peer;
-  const names = LINK_VARIABLES[peer.link];
+  const names = shownVariables(peer, locks);
   if (height <= names.length)
     return <Panel title="Locks" lines={[lockLine(peer, width - 1)]} width={width} height={height} />;
 
@@ -62,7 +62,23 @@ export function VariablesPanel({ activity, width, height }: Props): ReactNode {
     return [name.padEnd(nameWidth), ...holder, style(digits)];
   });
   const legend = [own('our writes'), faint(' · '), other("others' writes")];
-  return <Panel title="Cloud variables" note={legend} lines={lines} width={width} height={height} />;
+  const note = locks.length > BASE_LANES ? [laneTally(locks)] : legend;
+  return <Panel title="Cloud variables" note={note} lines={lines} width={width} height={height} />;
+}
+
+/** If our own lane is past the eighth, it takes the last row. */
+function shownVariables(peer: Peer, locks: readonly Lock[]): readonly string[] {
+  const names = LINK_VARIABLES[peer.link];
+  const ours = ownExtraLane(peer, locks);
+  return ours ? names.with(-1, ours) : names;
+}
+
+function ownExtraLane(peer: Peer, locks: readonly Lock[]): string | undefined {
+  return locks.slice(BASE_LANES).find(({ holder }) => holder?.id === peer.id)?.variable;
+}
+
+function laneTally(locks: readonly Lock[]): Span {
+  return faint(`${locks.filter(({ holder }) => holder).length} of ${locks.length} lanes in use`);
 }
 
 /** The variables, and the steps in whatever room is left. */
@@ -100,9 +116,13 @@ function holderOf({ holder }: Lock, peer: Peer): Span {
   return holder.id === peer.id ? own('● you') : other(`● ${holder.name}`);
 }
 
-/** With names if they fit, and else a lamp for each lock. */
+/** With names if they fit, and else a lamp for each lock. A crowd's lanes are only counted. */
 function lockLine(peer: Peer, width: number): Spans {
   const { locks } = peer;
+  if (locks.length > BASE_LANES) {
+    const ours = ownExtraLane(peer, locks);
+    return [laneTally(locks), ...(ours ? [faint(' · '), own(`● you in ${laneNumberOf(ours)}`)] : [])];
+  }
   const line = (describe: (lock: Lock) => Span) =>
     joined(
       locks.map((lock, lane) => [faint(locks.length > 1 ? `${lane + 1}` : ''), describe(lock)]),
