@@ -8,6 +8,13 @@ export interface ServerLimits {
   mergesWrites: boolean;
 }
 
+/** Scratch states nothing, but is known by its address. */
+export const SCRATCH_LIMITS: ServerLimits = {
+  maxVariables: PROFILES.scratch.variables,
+  maxValueLength: PROFILES.scratch.valueDigits,
+  mergesWrites: false,
+};
+
 /** The limits to keep to on a server that has stated its own. `chosen` is the profile that the user gave, if any. */
 export function profileFor(chosen: ProfileName | undefined, limits: ServerLimits): Profile {
   const { scratch, turbowarp } = PROFILES;

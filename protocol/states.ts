@@ -19,6 +19,8 @@ const MAX_PART_DIGITS = 2500;
 const FIRST_REPEAT_MS = 150;
 const REPEAT_GROWTH = 1.5;
 const RAREST_REPEAT_MS = 30_000;
+/** Longer pauses vary, or peers who stopped together would hide one another's repeats every time. */
+const STAGGERED_REPEAT_MS = 1000;
 
 export type StateRecord = { type: 'state'; version: number; part: number; parts: number; digits: string };
 
@@ -88,7 +90,8 @@ export class States implements Part {
       this.#nextPart++;
     }
     this.#nextPart = 0;
-    this.#repeatAtMs = frame.atMs + this.#repeatMs;
+    const stretch = this.#repeatMs > STAGGERED_REPEAT_MS ? 1 - this.#context.random() / 4 : 1;
+    this.#repeatAtMs = frame.atMs + stretch * this.#repeatMs;
     this.#repeatMs = Math.min(this.#repeatMs * REPEAT_GROWTH, RAREST_REPEAT_MS);
   }
 

@@ -49,15 +49,24 @@ export class Driver {
     this.#wakeAt(this.#endpoint.deadlineMs(this.#clock.now()));
   }
 
-  /** Finding the next step means a look at every user, which a crowd's frames should not each cost. */
   handleFramesRead(): void {
-    if (this.#timer && this.#timer.atMs <= this.#endpoint.restsUntilMs) this.deliver();
+    if (this.#isResting) this.deliver();
     else this.drain();
+  }
+
+  /** A `poke` for what needs nothing but a write. */
+  requestWrite(): void {
+    if (!this.#isResting) this.poke();
   }
 
   stop(): void {
     this.#isStopped = true;
     this.#timer?.cancel();
+  }
+
+  /** Whether the next step cannot come sooner. Finding it means a look at every user, which a crowd makes costly. */
+  get #isResting(): boolean {
+    return this.#timer !== undefined && this.#timer.atMs <= this.#endpoint.restsUntilMs;
   }
 
   #wakeAt(atMs: number): void {

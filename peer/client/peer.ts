@@ -141,13 +141,13 @@ export class RoomPeer implements Peer {
 
   setState(data: Sendable): void {
     this.#session.endpoint.setState(toPayload(data, undefined, MAX_STATE_BYTES));
-    this.#session.driver.poke();
+    this.#session.driver.requestWrite();
   }
 
   beacon(topic: string, data: Sendable = null): void {
     checkTopic(topic);
     this.#session.endpoint.beacon(topic, data);
-    this.#session.driver.poke();
+    this.#session.driver.requestWrite();
   }
 
   close({ drainMs = DEFAULT_DRAIN_MS }: { drainMs?: number } = {}): Promise<void> {

@@ -7,7 +7,12 @@ import type { EndpointEvent, ReceivedMessage, Stats, Step } from '../../protocol
 import { MAX_MESSAGE_BYTES, PROFILES, type ProfileName } from '../../protocol/limits.ts';
 import type { Write } from '../../protocol/link/link.ts';
 import { resumeTag } from '../../protocol/roster/resumption.ts';
-import { explainMismatch, profileFor, type ServerLimits } from '../../protocol/server-limits.ts';
+import {
+  explainMismatch,
+  profileFor,
+  SCRATCH_LIMITS,
+  type ServerLimits,
+} from '../../protocol/server-limits.ts';
 
 import { READS } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
@@ -158,6 +163,7 @@ export class Session {
   }
 
   #handleConnect(): void {
+    if (serviceAt(this.#settings.url) === 'scratch') this.#handleLimits(SCRATCH_LIMITS);
     this.#hasConnected = true;
     this.endpoint.handleConnect(this.#runtime.clock.now());
     if (this.status.current.state === 'reconnecting') this.requests.handleResume();

@@ -17,7 +17,7 @@ export function withRoomFlags(command: Command): Command {
     .option('--link <link>', 'lanes or classic (default: lanes)')
     .option(
       '--profile <profile>',
-      "scratch or turbowarp: the limits to keep to (default: what the server is known to allow)",
+      'scratch or turbowarp: the limits to keep to (default: what the server is known to allow)',
     )
     .option('--account <user>', 'the user to give the server, apart from the name that peers see')
     .option('--contact <address>', "how the server's owner can reach you; TurboWarp requires it")

@@ -40,6 +40,7 @@ export class ClassicLink implements Link {
   readonly #answerCrowd: Crowd;
   readonly #roster: Roster;
   readonly #frames: FrameSource;
+  readonly #room: LinkParts['room'];
   readonly #capacity: () => number;
   readonly #trace: Tracer;
   readonly #lock = new WriteLock();
@@ -60,6 +61,7 @@ export class ClassicLink implements Link {
     const { roster, frames, profile, random, trace } = parts;
     this.#roster = roster;
     this.#frames = frames;
+    this.#room = parts.room;
     this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
@@ -68,6 +70,10 @@ export class ClassicLink implements Link {
       () => parts.profile.writersPerVariable + 1,
       random,
     );
+  }
+
+  get hasReadLongValue(): boolean {
+    return this.#room.hasHeldLongValue;
   }
 
   get intervalMs(): number {

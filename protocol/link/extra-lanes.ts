@@ -1,5 +1,5 @@
-import { BASE_LANES, MAX_LANES } from '../limits.ts';
-import { Lane, pickLane } from './lane.ts';
+import { BASE_LANES, MAX_LANES, PROFILES } from '../limits.ts';
+import { Lane, pickFrom } from './lane.ts';
 import type { LinkParts } from './link.ts';
 import { laneVariable } from './variables.ts';
 
@@ -47,19 +47,15 @@ export class ExtraLanes {
 
   /** A lane to make with this frame, if so many writers need more. */
   laneToMake(writers: number, nowMs: number): Lane | undefined {
-    const { room, random } = this.#parts;
+    const { random } = this.#parts;
     const hasGivenUp = this.#tries >= TRIES_WITHOUT_NEWS;
     if (nowMs < this.#triedAtMs + (hasGivenUp ? GIVEN_UP_MS : TRY_PAUSE_MS)) return undefined;
     const last = Math.min(BASE_LANES + Math.ceil(writers * LANES_PER_WRITER), this.#lastAllowed);
-    if (last <= BASE_LANES) return undefined;
-    const missing: Lane[] = [];
-    for (let number = 1; number <= last; number++) {
-      // The first eight come first: every peer must find them, however full the room gets.
-      if (number > BASE_LANES && (missing[0]?.number ?? Infinity) <= BASE_LANES) break;
-      const variable = laneVariable(number);
-      if (!room.has(variable) && !this.#tried.has(number)) missing.push(new Lane(variable, number));
-    }
-    return pickLane(missing, random);
+    const missing = this.#missing(last);
+    // The first eight come first: every peer must find them, however full the room gets.
+    const choice = missing.filter((number) => number <= BASE_LANES || (missing[0] as number) > BASE_LANES);
+    const number = pickFrom(choice, random);
+    return number === undefined ? undefined : new Lane(laneVariable(number), number);
   }
 
   handleWrite({ number }: Lane, isMaking: boolean, nowMs: number): void {
@@ -77,16 +73,26 @@ export class ExtraLanes {
   /** For a peer that has to slow down for lack of lanes. */
   explainShortage(writers: number, nowMs: number): void {
     const { room, profile, notice } = this.#parts;
+    if (profile.variables <= PROFILES.scratch.variables || nowMs < this.#noticedAtMs + NOTICE_PAUSE_MS)
+      return;
     const lanes = BASE_LANES + this.known.length;
     const isRefused = this.#tries >= TRIES_WITHOUT_NEWS && nowMs > this.#triedAtMs + 10 * TRY_PAUSE_MS;
-    const isFull = lanes >= this.#lastAllowed && room.foreignCount > SPARE_VARIABLES;
-    if (profile.variables <= BASE_LANES + PROJECT_VARIABLES || !(isRefused || isFull)) return;
-    if (nowMs < this.#noticedAtMs + NOTICE_PAUSE_MS) return;
+    const isFull = room.foreignCount > SPARE_VARIABLES && this.#missing(this.#lastAllowed).length === 0;
+    if (!isRefused && !isFull) return;
     this.#noticedAtMs = nowMs;
     const cause = isFull
       ? `The room has ${room.foreignCount} other cloud variables. Delete some, or choose another room.`
       : 'The server takes no more variables, though the turbowarp profile says that it should. Check the profile.';
     notice(`${writers} peers are sharing ${lanes} lanes, so all have slowed down. ${cause}`);
+  }
+
+  /** The lanes up to that one which neither we nor anyone else has written. */
+  #missing(last: number): number[] {
+    if (last <= BASE_LANES) return [];
+    const numbers = Array.from({ length: last }, (_, at) => at + 1);
+    return numbers.filter(
+      (number) => !this.#parts.room.has(laneVariable(number)) && !this.#tried.has(number),
+    );
   }
 
   /** Every peer works out the same number, so that together they cannot pass the server's limit. */

@@ -2,7 +2,7 @@ import type { Reader } from '../frame-builder.ts';
 import { BASE_LANES } from '../limits.ts';
 import { lanesRead } from '../wire/capabilities.ts';
 import { ExtraLanes } from './extra-lanes.ts';
-import { Lane, pickLane } from './lane.ts';
+import { Lane, pickFrom } from './lane.ts';
 import type { LinkParts } from './link.ts';
 import { LANE_VARIABLES } from './variables.ts';
 
@@ -76,12 +76,13 @@ export class LaneChooser {
       this.own = undefined;
       return { lane: this.base.at(-1) as Lane, purpose: 'use' };
     }
+    if (this.#spreadsOut && writers > this.capacity) this.extra.explainShortage(writers, nowMs);
     const usable = this.base.filter(({ variable }) => room.allows(variable));
     const free = usable.filter((lane) => lane.isFree(nowMs));
     const suits = this.#suitability(writers);
     const vacant = (): Lane[] => (this.#spreadsOut ? this.extra.vacant(nowMs) : free.filter(suits));
     const isSettled = this.own !== undefined && suits(this.own);
-    const better = isSettled ? undefined : pickLane(vacant(), random);
+    const better = isSettled ? undefined : pickFrom(vacant(), random);
     if (better) return { lane: better, purpose: 'claim' };
     // Those who have a lane make some too, since a latecomer cannot claim one of its own making.
     if (this.#spreadsOut && (!isSettled || random() * writers < 1)) {
@@ -90,11 +91,10 @@ export class LaneChooser {
     }
     this.#stepOffLongFrame(vacant, nowMs);
     if (this.own) return { lane: this.own, purpose: 'use' };
-    const claimed = pickLane(free, random);
+    const claimed = pickFrom(free, random);
     if (claimed) return { lane: claimed, purpose: 'claim' };
-    if (this.#spreadsOut && writers > this.capacity) this.extra.explainShortage(writers, nowMs);
     // With none free we claim nothing, and spread our frames over all the lanes.
-    const anyLane = pickLane(this.#spreadsOut ? [...usable, ...this.extra.known] : usable, random);
+    const anyLane = pickFrom(this.#spreadsOut ? [...usable, ...this.extra.known] : usable, random);
     return { lane: anyLane ?? (this.base[0] as Lane), purpose: 'use' };
   }
 
@@ -104,7 +104,7 @@ export class LaneChooser {
     const usable = this.base.slice(0, reach).filter(({ variable }) => room.allows(variable));
     const unkept = usable.filter((lane) => !lane.isKept(nowMs));
     // If most are kept, all visitors would meet in the few others.
-    return pickLane(2 * unkept.length >= usable.length ? unkept : usable, random) ?? (this.base[0] as Lane);
+    return pickFrom(2 * unkept.length >= usable.length ? unkept : usable, random) ?? (this.base[0] as Lane);
   }
 
   /** Where every write is passed on, a crowd needs no more variables: it only keeps clear of projects in blocks. */
@@ -131,7 +131,7 @@ export class LaneChooser {
     const needsClearing = second?.holdsLongFrame && nowMs - second.usedAtMs > LONG_FRAME_LIFE_MS;
     if (!this.own || !(this.own.holdsLongFrame || needsClearing)) return;
     const others = vacant().filter((lane) => lane !== this.own);
-    const next = second ?? (others.length > 2 ? pickLane(others, random) : undefined);
+    const next = second ?? (others.length > 2 ? pickFrom(others, random) : undefined);
     if (next) [this.own, this.#second] = [next, this.own];
   }
 }

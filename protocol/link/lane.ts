@@ -32,6 +32,6 @@ export class Lane {
   }
 }
 
-export function pickLane(lanes: readonly Lane[], random: () => number): Lane | undefined {
-  return lanes.length > 0 ? lanes[Math.floor(random() * lanes.length)] : undefined;
+export function pickFrom<Item>(items: readonly Item[], random: () => number): Item | undefined {
+  return items.length > 0 ? items[Math.floor(random() * items.length)] : undefined;
 }

@@ -38,6 +38,10 @@ export class LanesLink implements Link {
     return this.#crowd.intervalMs;
   }
 
+  get hasReadLongValue(): boolean {
+    return this.#parts.room.hasHeldLongValue;
+  }
+
   get restsUntilMs(): number {
     return Math.max(this.#crowd.drawnTurnAtMs, this.#heldUntilMs);
   }
@@ -60,7 +64,7 @@ export class LanesLink implements Link {
     if (typeof frame === 'string') return frame;
     this.#hasHeardFrame = true;
     // What an earlier crowd left behind must not pass for another.
-    if (isLive || number <= BASE_LANES) this.#crowd.handleFrame(frame.from, nowMs);
+    if (isLive || number <= BASE_LANES) this.#crowd.handleFrame(this.#countsAs(frame.from, number), nowMs);
     this.#visits.handleFrame(number, frame.from, nowMs);
     this.#readBack(lane, frame.from, nowMs);
     return frame;
@@ -94,6 +98,14 @@ export class LanesLink implements Link {
     return [...this.#chooser.base, ...this.#chooser.extra.known].map((lane) => {
       return { variable: lane.variable, holder: lane.isFree(nowMs) ? undefined : lane.holder };
     });
+  }
+
+  /** Visitors to our few lanes pace themselves, and all wait on us. So we count one writer for each lane that they use. */
+  #countsAs(writer: number, laneNumber: number): number {
+    const { reach } = this.#chooser;
+    if (reach > BASE_LANES) return writer;
+    const lanes = this.#parts.roster.byAlias.get(writer)?.capabilities?.lanes ?? reach;
+    return lanes > reach ? laneNumber : writer;
   }
 
   /** What is for a peer who does not read that lane waits for our turn in the lanes that it does read. */

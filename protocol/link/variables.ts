@@ -1,4 +1,4 @@
-import { BASE_LANES, type LinkName, MAX_LANES } from '../limits.ts';
+import { BASE_LANES, type LinkName, MAX_LANES, PROFILES } from '../limits.ts';
 import { openWrapping } from '../wire/frame.ts';
 
 const EVERY_LANE = Array.from({ length: MAX_LANES }, (_, at) => `☁ lane ${at + 1}`);
@@ -36,6 +36,7 @@ export class RoomVariables {
   limit: number;
   /** Those that are no lanes. */
   foreignCount = 0;
+  hasHeldLongValue = false;
   readonly #link: LinkName;
   /** Whether each one's first value was a frame. A game may well have a `☁ message` or an `☁ ack` of its own. */
   readonly #names = new Map<string, boolean>();
@@ -57,6 +58,7 @@ export class RoomVariables {
 
   /** Returns whether the value is surely live: a variable's first on each socket may be a stored one. */
   handleValue(name: string, value: string): boolean {
+    this.hasHeldLongValue ||= value.length > PROFILES.scratch.valueDigits;
     if (this.#seenSinceConnect.has(name)) return true;
     if (!this.#names.has(name)) {
       if (this.#names.size === MAX_REMEMBERED_NAMES) return false;

@@ -27,6 +27,7 @@ export class Greeter implements Part {
   readonly #repeats = new Repeats<Contact>();
   #goodbyesLeft: number | undefined;
   #signedAtMs = -Infinity;
+  #greetingFrames = 0;
 
   constructor(context: Context) {
     this.#context = context;
@@ -97,8 +98,9 @@ export class Greeter implements Part {
 
   fillSpareRoom(frame: FrameBuilder): void {
     const isSigned = frame.records.some(({ type }) => type === 'hello');
-    const isDue = frame.atMs >= this.#signedAtMs + SIGNATURE_MS;
-    if (isSigned || (isDue && frame.add([this.#roster.self.hello()]))) this.#signedAtMs = frame.atMs;
+    const { self } = this.#roster;
+    const isDue = self.readsFewLanes || frame.atMs >= this.#signedAtMs + SIGNATURE_MS;
+    if (isSigned || (isDue && frame.add(self.signature()))) this.#signedAtMs = frame.atMs;
   }
 
   /** Greetings always travel with a hello, which signs them. */
@@ -109,11 +111,14 @@ export class Greeter implements Part {
     const greeted: Contact[] = [];
     // A hello that is due is for strangers too, who may read only the first eight lanes.
     const isForStrangers = frame.atMs >= self.helloDueAtMs && frame.reaches(STRANGER);
+    // A server may be dropping long values, whatever our profile says.
+    const isKeptShort = !this.#context.link.hasReadLongValue && ++this.#greetingFrames % 2 === 0;
     let reader = isForStrangers ? STRANGER : undefined;
     for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
       const { capabilities = STRANGER } = contact;
       if (!this.#isKnown(contact) || !frame.reaches(capabilities)) continue;
       const weakest = weakestOf([capabilities, reader ?? capabilities]);
+      weakest.longFrames &&= !isKeptShort;
       if ((greeted.length + 1) * GREETING_DIGITS > bodyRoom(frame.room(weakest) - usedDigits)) break;
       greeted.push(contact);
       reader = weakest;

@@ -70,11 +70,12 @@ export class Handshake {
     if (member && hello) return this.#follow(member, from, hello.epoch);
     const contact = byAlias.get(from) ?? this.#addCandidate(from, nowMs);
     if (hello && contact instanceof Candidate) {
-      if (contact.id !== hello.id) contact.echo = hello.epoch;
+      const isNew = contact.id !== hello.id;
+      if (isNew) contact.echo = hello.epoch;
       contact.id = hello.id;
       contact.resumeTag = records.find((record) => record.type === 'resume')?.tag;
       const announced = records.find((record) => record.type === 'capabilities');
-      contact.capabilities = capabilitiesOf(hello, announced);
+      if (isNew || announced) contact.capabilities = capabilitiesOf(hello, announced);
     }
     return contact;
   }

@@ -95,14 +95,15 @@ export class Heartbeat implements Part {
   /** A heartbeat needs no record: any frame will do, even an empty one. */
   fillEmptyFrame(frame: FrameBuilder): void {
     if (this.#members.size === 0) {
-      frame.add([this.#self.hello()]);
+      frame.add(this.#self.signature());
     } else if (frame.atMs >= this.#rollCalledAtMs + this.#rollCallMs) {
       frame.add([this.#self.hello(PURPOSE.rollCall)], BASIC);
       this.#trace('roll-call', 'calling the roll');
     } else if (this.#owesAnswer) {
-      frame.add([this.#self.hello()]);
+      frame.add(this.#self.signature());
       this.#trace('roll-call', 'answering the roll call');
     } else {
+      if (this.#self.readsFewLanes) frame.add(this.#self.signature());
       this.#trace('heartbeat', 'our turn to break the silence');
     }
   }

@@ -1,4 +1,5 @@
-import type { Announced } from '../wire/capabilities.ts';
+import { BASE_LANES } from '../limits.ts';
+import { type Announced, lanesRead } from '../wire/capabilities.ts';
 import { distance, drawNumber } from '../wire/digits.ts';
 import { WIDTH } from '../wire/fields.ts';
 import type { FrameRecord } from '../wire/records.ts';
@@ -85,5 +86,15 @@ export class Self {
     if (Object.values(announced).some(Boolean)) records.push({ type: 'capabilities', ...announced });
     if (tag) records.push({ type: 'resume', tag });
     return records;
+  }
+
+  /** A stranger who greeted us without knowing this would do so in lanes that we never read. */
+  get readsFewLanes(): boolean {
+    return lanesRead(this.identity.announced.readsLanes) < BASE_LANES;
+  }
+
+  /** What names us in a frame with no greetings. */
+  signature(): FrameRecord[] {
+    return this.readsFewLanes ? this.introduction() : [this.hello()];
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startCloudServer } from '../../cloud-server/index.ts';
 import { createPeer, type Peer, type PeerOptions } from '../../peer/index.ts';
+import { keepChatting, Movers } from '../sim/movers.ts';
 import { randomBytes, seededRandom } from '../sim/random.ts';
 import { keepBusy } from '../sim/workloads.ts';
 import { names } from '../sim/world.ts';
@@ -77,6 +78,23 @@ const joinSeconds = () =>
     return seconds;
   });
 
+const CROWD_SECONDS = 20;
+
+const movingCrowd = () =>
+  inRoom(30, { profile: 'turbowarp' }, async (peers) => {
+    const movers = new Movers(Math.random);
+    for (const peer of peers) movers.add(peer);
+    await sleep(5000);
+    movers.restartCount();
+    const chat = keepChatting(peers, peers, 2000, Math.random);
+    const startMs = performance.now();
+    await sleep(CROWD_SECONDS * 1000);
+    const fewestStates = (1000 * Math.min(...movers.between())) / (performance.now() - startMs);
+    await chat.stop();
+    movers.stop();
+    return { fewestStates, confirmMs: chat.p95Ms() };
+  });
+
 export async function measure(): Promise<Figure[]> {
   const random = seededRandom(99);
   const [noise, text, scores, backlog] = await Promise.all(
@@ -85,7 +103,10 @@ export async function measure(): Promise<Figure[]> {
     ),
   );
   const large = await transfer({ profile: 'turbowarp' }, [randomBytes(2 ** 20, random)]);
+  const crowd = await movingCrowd();
   return [
+    atLeast(8, '30 moving peers on `turbowarp`: fewest states a second', crowd.fewestStates),
+    atMost(1000, 'Their 95th percentile to confirm a send', crowd.confirmMs, 'ms'),
     atMost(
       10,
       "Lone message: median delay above the link's own",

@@ -50,7 +50,9 @@ describe('a crowd on turbowarp', () => {
     write('☁ lane 9', '42');
     const { machines, peers, rates } = await movingRoom(world, 16);
     expect(Math.min(...(await rates(4)))).toBeGreaterThan(2);
-    expect([...lanesWritten(machines)].toSorted((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12]);
+    expect([...lanesWritten(machines)].toSorted((a, b) => a - b)).toEqual([
+      1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12,
+    ]);
     expect(peers.map(({ status }) => status.notice)).toContainEqual(
       expect.stringMatching(/sharing 11 lanes.*108 other cloud variables/),
     );
@@ -84,12 +86,19 @@ describe('a peer that reads few lanes', () => {
     for (const peer of peers) peer.on('leave', ({ user, reason }) => leaves.push([user.name, reason]));
     few.peer.on('beacon', ({ from }) => beacons.push(from.name));
     few.peer.on('message', ({ data }) => data === 'to all' && broadcasts.push(data));
-    const chats = [keepChatting(wide, [few.peer], 1000 * count, world.random), keepChatting([few.peer], wide, 1000, world.random)];
+    const chats = [
+      keepChatting(wide, [few.peer], 1000 * count, world.random),
+      keepChatting([few.peer], wide, 1000, world.random),
+    ];
     const beaconsDone = (async () => {
-      while (beacons.length === 0) await new Promise((resolve) => wide[0].beacon('tick') ?? world.clock.after(500, resolve));
+      while (beacons.length === 0)
+        await new Promise((resolve) => wide[0].beacon('tick') ?? world.clock.after(500, resolve));
     })();
     expect(Math.min(...(await rates(3, wide, wide)))).toBeGreaterThanOrEqual(8);
-    await world.settle(Promise.all([beaconsDone, wide[1].broadcast('to all'), ...chats.map(({ stop }) => stop())]), 20_000);
+    await world.settle(
+      Promise.all([beaconsDone, wide[1].broadcast('to all'), ...chats.map(({ stop }) => stop())]),
+      20_000,
+    );
     expect(chats.map(({ failed }) => failed)).toEqual([0, 0]);
     expect(broadcasts).toHaveLength(1);
     expect(highestLane([few])).toBeLessThanOrEqual(lanes);
@@ -113,15 +122,13 @@ describe('a peer that reads few lanes', () => {
     expect(leaves).toEqual(Array(10).fill('peer1 left'));
   });
 
-  test('is found by a newcomer whose first hello it missed', async () => {
+  test('is greeted in its own lane by a newcomer whose first hello it missed', async () => {
     const world = new World();
-    const [few] = await world.joinAll(['few'], { lanes: 1 });
-    const [other] = await world.joinAll(['other']);
-    await world.run(5000);
+    const { machines } = await movingRoom(world, 2, { lanes: 1 });
     const newcomer = world.add('newcomer');
-    newcomer.filterWrite = () => newcomer.writes.length > 1;
+    newcomer.filterWrite = ({ name }) => newcomer.writes.length > 1 || name !== LANE_VARIABLES[0];
     void newcomer.peer.join();
-    await world.runUntil(() => listsAgree([few, other, newcomer]), 10_000);
+    await world.runUntil(() => listsAgree([...machines, newcomer]), 1500);
   });
 
   test.each([0, 9, 1.5, 'many'])('cannot be given %s lanes', (lanes) => {
@@ -172,7 +179,22 @@ describe("the turbowarp profile on a server with Scratch's limits", () => {
     const { peers, rates } = await movingRoom(world, 12, { profile: 'turbowarp' });
     expect(Math.min(...(await rates(4)))).toBeGreaterThan(4);
     expect(peers.map(({ locks }) => locks.length)).toEqual(Array(12).fill(8));
-    expect(peers.map(({ status }) => status.notice)).toContainEqual(expect.stringMatching(/Check the profile/));
-    expect(world.server.refusals.length).toBeLessThanOrEqual(3 * 12);
+    expect(peers.map(({ status }) => status.notice)).toContainEqual(
+      expect.stringMatching(/Check the profile/),
+    );
+    const refusalCount = world.server.refusals.length;
+    await world.run(2000);
+    expect(world.server.refusals).toHaveLength(refusalCount);
+  });
+
+  test('still lists a room whose greetings would not fit in one short frame', async () => {
+    const world = new World({ profile: 'scratch' });
+    await world.joinAll(names(20));
+    const newcomer = world.add('newcomer', { profile: 'turbowarp' });
+    withoutStatedLimits(newcomer);
+    // So that it has heard them all before it greets any.
+    newcomer.filterWrite = () => newcomer.writes.length === 1 || world.nowMs > newcomer.writes[0].atMs + 1000;
+    void newcomer.peer.join();
+    await world.runUntil(() => listsAgree(world.machines), 10_000);
   });
 });

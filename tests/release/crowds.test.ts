@@ -27,7 +27,10 @@ describe.runIf(hasRelease)('version 0.1.0 in a moving crowd', () => {
     const [leaves, beacons] = [[], new Set()];
     for (const peer of peers) peer.on('leave', ({ user }) => leaves.push(user.name));
     old.on('beacon', ({ from }) => beacons.add(from.name));
-    const chats = [keepChatting(today, [old], 500 * count, world.random), keepChatting([old], today, 500, world.random)];
+    const chats = [
+      keepChatting(today, [old], 500 * count, world.random),
+      keepChatting([old], today, 500, world.random),
+    ];
     expect(Math.min(...(await rates(2, today, today)))).toBeGreaterThanOrEqual(8);
     expect(Math.min(...(await rates(3, [old], today)))).toBeGreaterThan(0);
     for (let round = 0; round < 10 && beacons.size < count; round++) {

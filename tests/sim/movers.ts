@@ -45,7 +45,7 @@ export class Movers {
 
 /** Each sender sends to someone at random about once in `everyMs`, and notes how long confirmation takes. */
 export function keepChatting(senders: Peer[], recipients: Peer[], everyMs: number, random: () => number) {
-  const chat = { delaysMs: [] as number[], failed: 0, stop };
+  const chat = { delaysMs: [] as number[], failed: 0, stop, p95Ms };
   const sends: Promise<unknown>[] = [];
   let isStopped = false;
   for (const peer of recipients) peer.on('message', () => {});
@@ -64,6 +64,11 @@ export function keepChatting(senders: Peer[], recipients: Peer[], everyMs: numbe
       peer.clock.after(2 * everyMs * random(), send);
     };
     peer.clock.after(everyMs * random(), send);
+  }
+  /** A send that failed counts as taking for ever. */
+  function p95Ms() {
+    const all = [...chat.delaysMs.toSorted((a, b) => a - b), ...Array(chat.failed).fill(Infinity)];
+    return all[Math.ceil(0.95 * all.length) - 1];
   }
   function stop() {
     isStopped = true;
