@@ -6,9 +6,8 @@ import type { Compressors, Precompressed } from './codec/compressors.ts';
 import type { ErrorCode } from './errors.ts';
 import type { EndpointEvent, ReceivedMessage, Send, Stats } from './events.ts';
 import type { LinkName, Profile } from './limits.ts';
-import { ClassicLink } from './link/classic.ts';
 import { LanesLink } from './link/lanes.ts';
-import type { Link, LinkParts, Write } from './link/link.ts';
+import type { Link, LinkClass, LinkParts, Write } from './link/link.ts';
 import { RoomVariables } from './link/variables.ts';
 import { Packer } from './packer.ts';
 import type { Context, Part, PartClass } from './part.ts';
@@ -44,7 +43,7 @@ export class Endpoint {
   readonly #parts: Part[] = [];
   readonly #partsByClass = new Map<PartClass, Part>();
   readonly #linkParts: LinkParts;
-  readonly #link: Link;
+  #link: Link;
   readonly #roster: Roster;
   readonly #handshake: Handshake;
   readonly #joining: Joining;
@@ -70,7 +69,7 @@ export class Endpoint {
     const frames = new Packer(context, this.#parts);
     const notice = (text: string): void => emit({ type: 'notice', text });
     this.#linkParts = { roster, frames, room, profile, wrapping: openWrapping, random, trace, notice };
-    this.#link = new (link === 'classic' ? ClassicLink : LanesLink)(this.#linkParts);
+    this.#link = new LanesLink(this.#linkParts);
     this.#context = Object.assign(context, { roster, link: this.#link });
     this.#roster = roster;
     this.#joining = new Joining(context, room);
@@ -175,9 +174,12 @@ export class Endpoint {
     for (const part of this.#parts) part.handleLeave?.(nowMs);
   }
 
-  /** For a private room. Call it before connecting. */
-  handleSeal(seal: Wrapping): void {
-    this.#linkParts.wrapping = seal;
+  /** Call it once, before connecting. It takes whatever is slow to work out or to load. */
+  prepare({ Link, seal, resumeTag }: { Link?: LinkClass; seal?: Wrapping; resumeTag?: string }): void {
+    this.#linkParts.wrapping = seal ?? openWrapping;
+    this.#roster.self.resumeTag = resumeTag;
+    if (Link) this.#link = new Link(this.#linkParts);
+    Object.assign(this.#context, { link: this.#link });
   }
 
   /** For when the server has stated its limits. */

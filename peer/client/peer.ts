@@ -73,7 +73,9 @@ export class RoomPeer implements Peer {
   }
 
   get locks(): readonly Lock[] {
-    return this.#session.endpoint.locks(this.clock.now());
+    return this.stats.writes + this.stats.framesRead === 0
+      ? []
+      : this.#session.endpoint.locks(this.clock.now());
   }
 
   get stats(): Readonly<Stats> {

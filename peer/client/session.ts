@@ -54,7 +54,7 @@ export class Session {
   readonly #runtime: Runtime;
   readonly #id: string;
   #joining: { resolve(): void; reject(error: unknown): void } | undefined;
-  #isSealed = false;
+  #isPrepared = false;
   #hasConnected = false;
 
   constructor(id: string, settings: Settings, runtime: Runtime) {
@@ -66,9 +66,6 @@ export class Session {
       readsPieces: READS_PIECES.parity,
       readsLanes: settings.readsLanes,
     };
-    const resumeKey =
-      settings.resumeKey ??
-      runtime.keepResumeKey?.(settings.room, () => this.status.current.state === 'closed');
     this.#id = id;
     this.profile = settings.profile;
     this.status = new StatusKeeper(clock, (status) => this.emitter.emit('status', status));
@@ -81,7 +78,6 @@ export class Session {
         reads,
         limitBytes: MAX_MESSAGE_BYTES,
         announced,
-        resumeTag: resumeKey && resumeTag(resumeKey, settings.room),
       },
       link: settings.link,
       profile: PROFILES[settings.profile],
@@ -131,10 +127,19 @@ export class Session {
   }
 
   async #connect(): Promise<void> {
-    const { secret, room } = this.#settings;
+    const { link, secret, resumeKey, room } = this.#settings;
+    const runtime = this.#runtime;
     // Only once, though join() may be called again: a second seal would use the same nonces.
-    if (secret && !this.#isSealed) this.endpoint.handleSeal(await this.#runtime.seal(this.#id, secret, room));
-    this.#isSealed = true;
+    if (!this.#isPrepared) {
+      this.endpoint.prepare({
+        resumeTag: resumeKey
+          ? resumeTag(resumeKey, room, await runtime.sha256())
+          : runtime.keepResumeTag?.(room, () => this.status.current.state === 'closed'),
+        Link: link === 'classic' ? await runtime.classicLink() : undefined,
+        seal: secret ? await runtime.seal(this.#id, secret, room) : undefined,
+      });
+    }
+    this.#isPrepared = true;
     if (this.#joining) this.connection.open();
   }
 

@@ -1,4 +1,6 @@
 import type { Compressors } from '../../protocol/codec/compressors.ts';
+import type { LinkClass } from '../../protocol/link/link.ts';
+import type { Sha256 } from '../../protocol/roster/resumption.ts';
 import type { Wrapping } from '../../protocol/wire/frame.ts';
 
 /** A longer timer would fire at once. */
@@ -56,11 +58,14 @@ export interface Runtime {
   /** In [0, 1). Ids and nonces come from it, so outside simulations it must be unpredictable. */
   random(): number;
   connect(url: string, headers: Record<string, string>, listener: SocketListener): Socket;
-  /** A resume key that outlasts the program, and that no other peer of its has until `isClosed`. */
-  keepResumeKey?(room: string, isClosed: () => boolean): string | undefined;
+  /** A resume tag that outlasts the program, and that no other peer of its has until `isClosed`. */
+  keepResumeTag?(room: string, isClosed: () => boolean): string | undefined;
   /** The User-Agent and login headers for a server. A browser cannot set any. */
   headers(url: string, contact: string | undefined): Record<string, string>;
   compressors: Compressors;
   /** Derives a private room's key, which is slow. A page fetches the code for it only now. */
   seal(id: string, secret: string, room: string): Promise<Wrapping>;
+  /** A page fetches the code for these two only if its options need it. */
+  classicLink(): Promise<LinkClass>;
+  sha256(): Promise<Sha256>;
 }

@@ -45,6 +45,8 @@ export interface LinkParts {
   notice(text: string): void;
 }
 
+export type LinkClass = new (parts: LinkParts) => Link;
+
 export interface LockView {
   variable: string;
   holder: number | undefined;

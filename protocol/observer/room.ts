@@ -2,10 +2,13 @@ import { LruMap } from '../../common/lru-map.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import { PURPOSE } from '../roster/records.ts';
 import type { Frame } from '../wire/frame.ts';
-import { kindOf } from '../wire/records.ts';
+import { OPTIONAL_KINDS } from '../wire/optional-kinds.ts';
+import { kindOf, registerKinds } from '../wire/records.ts';
 import { type Party, type Report, reportUndecoded } from './sightings.ts';
 import { OverheardStreams } from './streams.ts';
 import { Writer } from './writer.ts';
+
+registerKinds(OPTIONAL_KINDS);
 
 export const MAX_PARTIES = 512;
 

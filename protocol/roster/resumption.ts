@@ -1,9 +1,8 @@
-import { sha256 } from '@noble/hashes/sha2.js';
 import { LruMap } from '../../common/lru-map.ts';
 import { MAX_USERS } from '../limits.ts';
 import { toUtf8 } from '../payload.ts';
 import type { User } from '../user.ts';
-import { pad } from '../wire/digits.ts';
+import { drawNumber, pad } from '../wire/digits.ts';
 import { KIND, type RecordKind } from '../wire/fields.ts';
 import type { Member } from './contact.ts';
 
@@ -11,11 +10,18 @@ const TAG_DIGITS = 12;
 
 export type ResumeRecord = { type: 'resume'; tag: string };
 
+export type Sha256 = (bytes: Uint8Array) => Uint8Array;
+
 /** What stands for a resume key on the wire. It differs from room to room. */
-export function resumeTag(resumeKey: string, room: string): string {
-  const hash = sha256(toUtf8(`cloudpost/resume/${room}\n${resumeKey}`));
-  return pad(Number(new DataView(hash.buffer).getBigUint64(0) % 10n ** BigInt(TAG_DIGITS)), TAG_DIGITS);
+export function resumeTag(resumeKey: string, room: string, sha256: Sha256): string {
+  const { buffer, byteOffset } = sha256(toUtf8(`cloudpost/resume/${room}\n${resumeKey}`));
+  return pad(
+    Number(new DataView(buffer, byteOffset).getBigUint64(0) % 10n ** BigInt(TAG_DIGITS)),
+    TAG_DIGITS,
+  );
 }
+
+export const drawResumeTag = (random: () => number): string => String(drawNumber(TAG_DIGITS, random));
 
 export const resumeKind: RecordKind<ResumeRecord> = {
   type: 'resume',

@@ -14,7 +14,6 @@ export const HELLO_PAUSES_MS = [150, 850];
 
 export interface Identity extends Pick<HelloRecord, 'id' | 'name' | 'reads' | 'limitBytes'> {
   announced: Announced;
-  resumeTag: string | undefined;
 }
 
 export function drawId(random: () => number): string {
@@ -32,6 +31,7 @@ export function isLaterEpoch(epoch: number, than: number): boolean {
 /** How this peer presents itself to the room. */
 export class Self {
   readonly identity: Identity;
+  resumeTag: string | undefined;
   alias: number;
   /** Moves on whenever we forget someone or may have missed something, so an echo of it cannot be old. */
   epoch: number;
@@ -81,7 +81,8 @@ export class Self {
 
   /** What goes with greetings, so that whoever lists us knows it from the start. */
   introduction(): FrameRecord[] {
-    const { announced, resumeTag: tag } = this.identity;
+    const { announced } = this.identity;
+    const tag = this.resumeTag;
     const records: FrameRecord[] = [this.hello()];
     if (Object.values(announced).some(Boolean)) records.push({ type: 'capabilities', ...announced });
     if (tag) records.push({ type: 'resume', tag });

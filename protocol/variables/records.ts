@@ -1,8 +1,5 @@
-import type { Part } from '../part.ts';
-import type { Member } from '../roster/contact.ts';
 import { CRC_DIGITS, pad } from '../wire/digits.ts';
 import { type Fields, KIND, type RecordKind, WIDTH } from '../wire/fields.ts';
-import type { FrameRecord } from '../wire/records.ts';
 import { DIGITS, GROUPS, HIGHEST_FOLLOWED_VERSION } from './limits.ts';
 import { watchItem, watchPiece } from './watch.ts';
 
@@ -49,14 +46,6 @@ export type AskRecord = {
   sums: number[];
 };
 export type VotesRecord = { type: 'variable-votes'; size: number; votes: Vote[] };
-
-/** Notes who takes up shared variables after pairing with us, in case we do too. */
-class Announcements implements Part {
-  handleRecords(records: FrameRecord[], from: Member): void {
-    if (from.capabilities.sharesVariables) return;
-    if (records.some(({ type }) => type.startsWith('variable-'))) from.capabilities.sharesVariables = 1;
-  }
-}
 
 const padAll = (numbers: number[], width: number): string => numbers.map((each) => pad(each, width)).join('');
 
@@ -148,7 +137,6 @@ const receiptsKind: RecordKind<ReceiptsRecord> = {
 const summaryKind: RecordKind<SummaryRecord> = {
   type: 'variable-summary',
   codes: [KIND.variableSummary],
-  part: Announcements,
   encode: ({ horizon, mark, cut, sums }) =>
     padAll([horizon, cut], DIGITS.version) + pad(mark, DIGITS.mark) + padAll(sums, DIGITS.sum),
   decode: (body) => ({

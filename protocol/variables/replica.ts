@@ -3,6 +3,7 @@ import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
 import type { Context, Part } from '../part.ts';
 import type { Member } from '../roster/contact.ts';
 import type { FrameRecord } from '../wire/records.ts';
+import { registerKinds } from '../wire/records.ts';
 import { Answers } from './answers.ts';
 import { Asks } from './asks.ts';
 import { CatchUp } from './catch-up.ts';
@@ -14,6 +15,7 @@ import { ItemWriter } from './item-writer.ts';
 import { readItem } from './items.ts';
 import { Publisher } from './publisher.ts';
 import type { AskRecord, ItemHeader, SummaryRecord } from './records.ts';
+import { VARIABLE_KINDS } from './records.ts';
 import type { Shared } from './shared.ts';
 import { Sharers } from './sharers.ts';
 import { Store } from './store.ts';
@@ -41,6 +43,7 @@ export class Replica implements Part {
   #nowMs = -Infinity;
 
   constructor(context: Context) {
+    registerKinds(VARIABLE_KINDS);
     const shared: Shared = {
       context,
       store: new Store(),

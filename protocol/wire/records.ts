@@ -5,12 +5,13 @@ import { ackKind, dataKind } from '../channel/records.ts';
 import { greetingsKind, helloKind } from '../roster/records.ts';
 import { resumeKind } from '../roster/resumption.ts';
 import { stateKind } from '../states.ts';
-import { VARIABLE_KINDS } from '../variables/records.ts';
+import { unreadVariablesKind } from '../variables/announcements.ts';
 import { capabilitiesKind } from './capabilities.ts';
 import { pad } from './digits.ts';
 import { Fields, KIND, LONG, type RecordKind, WIDTH } from './fields.ts';
+import type { OPTIONAL_KINDS } from './optional-kinds.ts';
 
-/** The codec, the endpoint and `watch` all learn of a record kind from this list. */
+/** The codec, the endpoint and `watch` all learn of a record kind from this list, or from `optional-kinds.ts`. */
 const KINDS = [
   helloKind,
   greetingsKind,
@@ -25,14 +26,23 @@ const KINDS = [
   pieceKind,
   receiptsKind,
   parityKind,
-  ...VARIABLE_KINDS,
+  unreadVariablesKind,
 ] as const;
 
-export type FrameRecord = ReturnType<(typeof KINDS)[number]['decode']>;
+export type FrameRecord = ReturnType<(typeof KINDS | typeof OPTIONAL_KINDS)[number]['decode']>;
 export const RECORD_KINDS: readonly RecordKind<FrameRecord>[] = KINDS;
 
-const BY_TYPE = new Map(RECORD_KINDS.map((kind) => [kind.type, kind]));
-const BY_CODE = new Map(RECORD_KINDS.flatMap((kind) => kind.codes.map((code) => [code, kind])));
+const BY_TYPE = new Map<string, RecordKind<FrameRecord>>();
+const BY_CODE = new Map<number, RecordKind<FrameRecord>>();
+
+export function registerKinds(kinds: readonly RecordKind<FrameRecord>[]): void {
+  for (const kind of kinds) {
+    BY_TYPE.set(kind.type, kind);
+    for (const code of kind.codes) BY_CODE.set(code, kind);
+  }
+}
+
+registerKinds(KINDS);
 
 export const kindOf = ({ type }: FrameRecord) => BY_TYPE.get(type) as RecordKind<FrameRecord>;
 

@@ -1,3 +1,4 @@
+import { sha256 } from '@noble/hashes/sha2.js';
 import { describe, expect, test } from 'vitest';
 import { encodeText } from '../../protocol/codec/text.ts';
 import { toUtf8 } from '../../protocol/payload.ts';
@@ -103,8 +104,8 @@ test('the key is not written, and its tag differs from room to room', async () =
   const world = new World();
   const [, bob] = await world.joinAll(['alice', 'bob'], { resumeKey: '123456789012' });
   const written = bob.writes.map(({ value }) => value).join();
-  expect(written).toContain(resumeTag('123456789012', bob.peer.room));
+  expect(written).toContain(resumeTag('123456789012', bob.peer.room, sha256));
   for (const form of ['123456789012', encodeText(toUtf8('123456789012'))])
     expect(written).not.toContain(form);
-  expect(resumeTag(resumeKey, '1')).not.toBe(resumeTag(resumeKey, '2'));
+  expect(resumeTag(resumeKey, '1', sha256)).not.toBe(resumeTag(resumeKey, '2', sha256));
 });

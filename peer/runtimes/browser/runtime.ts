@@ -1,7 +1,7 @@
 import { type Runtime, standardRuntime } from '../runtime.ts';
 import { browserClock, runDueTimers } from './clock.ts';
 import { browserCompressors } from './compressors.ts';
-import { keepResumeKey } from './resume-keys.ts';
+import { keepResumeTag } from './resume-tags.ts';
 
 export const browserRuntime: Runtime = {
   clock: browserClock,
@@ -24,8 +24,10 @@ export const browserRuntime: Runtime = {
       },
     };
   },
-  keepResumeKey,
+  keepResumeTag,
   headers: () => ({}),
   compressors: browserCompressors,
+  classicLink: async () => (await import('../../../protocol/link/classic.ts')).ClassicLink,
+  sha256: async () => (await import('./crypto.ts')).sha256,
   seal: async (id, secret, room) => (await import('./crypto.ts')).seal(id, secret, room),
 };

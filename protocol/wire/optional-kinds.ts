@@ -1,0 +1,4 @@
+import { VARIABLE_KINDS } from '../variables/records.ts';
+
+/** The kinds that only some programs use. A feature's part registers its own, and `watch` registers them all. */
+export const OPTIONAL_KINDS = [...VARIABLE_KINDS] as const;
