@@ -66,6 +66,7 @@ function addRoom(program: Command): void {
     addStoreOptions(
       room.command(name).description(description).argument('<room>', "the project's id", parseRoom),
     );
+  const noBackup = new Option('--no-backup', "keep no copy of the room's old variables");
   add('export', "write a room's variables as JSON")
     .argument('[file]', 'where to write (default: standard output)')
     .option('--force', 'replace the file, whatever it holds')
@@ -73,10 +74,11 @@ function addRoom(program: Command): void {
   add('import', "replace a room's variables with those in a JSON file")
     .argument('<file>', 'an exported room, or - for standard input')
     .option('--force', 'take a file that was exported from another room')
+    .addOption(noBackup)
     .action(async (id, file, flags) => (await load()).importRoom(id, file, flags));
-  add('clear', "delete all of a room's variables").action(async (id, flags) =>
-    (await load()).clearRoom(id, flags),
-  );
+  add('clear', "delete all of a room's variables")
+    .addOption(noBackup)
+    .action(async (id, flags) => (await load()).clearRoom(id, flags));
 }
 
 export function addServerCommands(program: Command): void {

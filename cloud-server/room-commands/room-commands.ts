@@ -6,12 +6,13 @@ import type { Variables } from '../core/store.ts';
 import { chooseLocation, describeLocation, type StoreFlags } from '../stores/location.ts';
 import { openEditor } from '../stores/open-store.ts';
 import type { RoomEditor } from '../stores/persistent-store.ts';
+import { keepReplacedRoom } from './replaced-rooms.ts';
 import { formatRoomFile, parseRoomFile } from './room-file.ts';
 
 /** Above the fullest room, even in UTF-16. */
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-type ReplaceFlags = StoreFlags & { force?: boolean };
+type ReplaceFlags = StoreFlags & { force?: boolean; backup?: boolean };
 
 async function edit<Result>(
   flags: StoreFlags,
@@ -23,6 +24,24 @@ async function edit<Result>(
   } finally {
     await editor.close();
   }
+}
+
+/** Returns the old variables. If any would be lost, they are first kept in a file. */
+function replaceRoom(
+  room: string,
+  variables: Variables,
+  flags: ReplaceFlags,
+  { makesStore = false } = {},
+): Promise<Variables> {
+  return edit(flags, async (editor) => {
+    const old: Variables = editor.isNew && makesStore ? new Map() : await editor.read(room);
+    if (flags.backup && [...old].some(([name, value]) => variables.get(name) !== value)) {
+      const path = keepReplacedRoom(room, old, chooseLocation(flags));
+      process.stderr.write(`The room's old variables are kept in ${path}\n`);
+    }
+    await editor.replace(room, variables);
+    return old;
+  });
 }
 
 function count({ size }: Variables): string {
@@ -75,18 +94,14 @@ export async function importRoom(room: string, file: string, flags: ReplaceFlags
       `Cannot import ${file}: it holds room ${quote(source)}, not ${quote(room)}. To replace room ${quote(room)} with its ${count(variables)}, add --force.`,
     );
   }
-  await edit(flags, (editor) => editor.replace(room, variables));
+  await replaceRoom(room, variables, flags, { makesStore: true });
   process.stdout.write(`Imported ${count(variables)} into ${whereIs(room, flags)}.\n`);
   // Bots may use any name on `host`, so an exported room can hold these, but in a typed file they are a slip.
   const bare = [...variables.keys()].find((name) => checkName(name, PROFILES.scratch));
   if (bare) process.stderr.write(`No project will see ${quote(bare)}: its name must start with "☁ ".\n`);
 }
 
-export async function clearRoom(room: string, flags: StoreFlags): Promise<void> {
-  const cleared = await edit(flags, async (editor) => {
-    const variables = await editor.read(room);
-    await editor.replace(room, new Map());
-    return variables;
-  });
+export async function clearRoom(room: string, flags: ReplaceFlags): Promise<void> {
+  const cleared = await replaceRoom(room, new Map(), flags);
   process.stdout.write(`Cleared ${count(cleared)} from ${whereIs(room, flags)}.\n`);
 }

@@ -8,6 +8,8 @@ import { logSink } from './log-sink.ts';
 
 const QUIET_PERIOD_MS = 10_000;
 const MAX_LINES_PER_PERIOD = 200;
+/** One for each of a Scratch project's variables, and as many again. */
+const MAX_LINES_PER_CLIENT = 20;
 const MAX_REMEMBERED_REFUSALS = 10_000;
 
 function asText(json: string): string {
@@ -41,6 +43,7 @@ export function createLog(level: string, format = process.stderr.isTTY ? 'text' 
 /** Lets a bounded number of lines through in each period, and says afterwards how many it held back. */
 class LineLimiter {
   #said = new Set<string>();
+  #countsByClient = new Map<number, number>();
   #heldBack = 0;
   #report: (heldBack: number) => void;
 
@@ -48,17 +51,23 @@ class LineLimiter {
     this.#report = report;
   }
 
-  allows(topic: string): boolean {
+  allows(clientId: number, subject: string): boolean {
     if (this.#said.size === 0) setTimeout(() => this.#endPeriod(), QUIET_PERIOD_MS).unref();
-    const isAllowed = this.#said.size < MAX_LINES_PER_PERIOD && !this.#said.has(topic);
-    if (isAllowed) this.#said.add(topic);
-    else this.#heldBack++;
-    return isAllowed;
+    const topic = `${clientId} ${subject}`;
+    const count = this.#countsByClient.get(clientId) ?? 0;
+    if (this.#said.size >= MAX_LINES_PER_PERIOD || count >= MAX_LINES_PER_CLIENT || this.#said.has(topic)) {
+      this.#heldBack++;
+      return false;
+    }
+    this.#said.add(topic);
+    this.#countsByClient.set(clientId, count + 1);
+    return true;
   }
 
   #endPeriod(): void {
     if (this.#heldBack > 0) this.#report(this.#heldBack);
     this.#said.clear();
+    this.#countsByClient.clear();
     this.#heldBack = 0;
   }
 }
@@ -76,16 +85,16 @@ export function logCloud(log: Logger): Observer {
   const logged = new LruMap<string, true>(MAX_REMEMBERED_REFUSALS);
   return {
     joined(connection, room) {
-      if (visits.allows(`+${connection.id}`))
+      if (visits.allows(connection.id, 'joined'))
         log.info(describe(connection), `Joined, making ${room.connections.size}.`);
     },
     left(connection, room) {
-      if (visits.allows(`-${connection.id}`))
+      if (visits.allows(connection.id, 'left'))
         log.info(describe(connection, room.id), `Left, leaving ${room.connections.size}.`);
     },
-    refused(connection, { kind, reason, closeCode }) {
+    refused(connection, { kind, reason, closeCode, variable }) {
       const line = `${connection.id} ${reason}`;
-      if (logged.has(line) || !refusals.allows(`${connection.id} ${kind}`)) return;
+      if (logged.has(line) || !refusals.allows(connection.id, `${kind} ${variable}`)) return;
       logged.set(line, true);
       log.warn(
         { ...describe(connection), refused: kind, closeCode },

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { networkInterfaces } from 'node:os';
 import { resolve } from 'node:path';
 import type { Faults } from '../core/faults.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import { FAULT_HELP, LIMIT_HELP } from '../flags.ts';
 import { startServer } from '../server.ts';
 import { chooseLocation, describeLocation, type StoreFlags } from '../stores/location.ts';
+import { pageLines } from './addresses.ts';
 import { appFactory } from './app.ts';
 import { createLog } from './log.ts';
 
@@ -38,20 +38,6 @@ function chooseToken(): string {
   const token = process.env.CLOUDPOST_CONSOLE_TOKEN?.trim() || randomBytes(16).toString('hex');
   if (token.length >= MIN_TOKEN_LENGTH && /^[\w-]+$/.test(token)) return token;
   throw new Error(`CLOUDPOST_CONSOLE_TOKEN needs ${MIN_TOKEN_LENGTH} or more letters, digits, - or _.`);
-}
-
-/** Where players can open the game: one line for each network that the server listens on. */
-function gameLines(origin: string, host: string): string[] {
-  const { port, hostname } = new URL(origin);
-  if (host !== '0.0.0.0' && host !== '::') {
-    const isLocal = hostname.startsWith('127.') || hostname === '[::1]';
-    return [`${origin}/${isLocal ? '  (this machine only: add --host 0.0.0.0 to let a class in)' : ''}`];
-  }
-  const outward = Object.values(networkInterfaces())
-    .flat()
-    .filter((entry) => entry?.family === 'IPv4' && !entry.internal);
-  if (outward.length === 0) return [`${origin}/  (this machine is on no network)`];
-  return outward.map((entry) => `http://${entry?.address}:${port}/  (give this address to the players)`);
 }
 
 function stopSignal(): Promise<string> {
@@ -92,8 +78,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     `Cloud      ${server.url}`,
     `Profile    ${profile}`,
     `Variables  ${describeLocation(place)}`,
-    `Console    ${origin}/console#token=${token}`,
-    ...(game && origin ? gameLines(origin, host) : []).map((line) => `Game       ${line}`),
+    ...pageLines({ origin, host, token, hasGame: game !== undefined }),
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
 

@@ -19,8 +19,12 @@ export class DiskEditor implements RoomEditor {
     this.#folder = folder;
   }
 
+  get isNew(): boolean {
+    return !holdsStore(this.#folder);
+  }
+
   async read(roomId: string): Promise<Variables> {
-    if (!holdsStore(this.#folder))
+    if (this.isNew)
       throw new Error(`There is no store in ${this.#folder}. Give --data the folder that serve printed.`);
     await this.#execute(roomId, undefined);
     const records = new DiskRecords(this.#folder);

@@ -21,6 +21,8 @@ export interface Persistence {
 
 /** An operator's way to whole rooms, whether or not a server is running. */
 export interface RoomEditor {
+  /** True if there is no store yet. Then `read` rejects, and `replace` makes one. */
+  readonly isNew: boolean;
   read(roomId: string): Promise<Variables>;
   replace(roomId: string, variables: Variables): Promise<void>;
   close(): Promise<void>;

@@ -16,6 +16,7 @@ const KEYS_PER_SCAN = 1000;
 
 /** Edits by the same script as the servers do, so their players see each change. */
 export class RedisEditor implements RoomEditor {
+  readonly isNew = false;
   #redis: Redis;
 
   static async open(url: string): Promise<RedisEditor> {

@@ -1,9 +1,11 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createLog } from '../../cloud-server/serve/log.ts';
+import { createLog, logCloud } from '../../cloud-server/serve/log.ts';
 import { eventually, tempFolder } from './support/servers.ts';
+import { range, simulate } from './support/simulated.ts';
 
 const MESSAGE = '"☁ José 😀" was set.';
 
@@ -38,4 +40,17 @@ test('elsewhere the log is UTF-8, and avoids the stream, which would block on a 
   const { text, bytes } = logOn('linux', true);
   await eventually(() => bytes('utf8')).toContain(MESSAGE);
   expect(text).toBeNull();
+});
+
+test("each variable's mistake is logged at once, and one client cannot crowd out another", () => {
+  const lines = [];
+  const { cloud, join } = simulate();
+  cloud.observers.add(logCloud(pino({ level: 'warn' }, { write: (line) => lines.push(JSON.parse(line)) })));
+  const [alice, noisy, bob] = ['alice', 'noisy', 'bob'].map((user) => join('1', user));
+  for (const count of range(3)) for (const name of ['☁ name', '☁ team']) alice.set(`text ${count}`, name);
+  for (const count of range(500)) noisy.set('text', `☁ ${count}`);
+  bob.set('text', '☁ name');
+  const namedBy = (user) => lines.filter((line) => line.user === user).map(({ msg }) => msg.split('"')[1]);
+  expect(namedBy('alice')).toEqual(['☁ name', '☁ team']);
+  expect(namedBy('bob')).toEqual(['☁ name']);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -30,7 +30,7 @@ async function backedUp() {
   };
   await setScore('7', '10');
   await room('export', '7', backup);
-  return { room, backup, saved, setScore, stored };
+  return { room, data, backup, saved, setScore, stored };
 }
 
 test('an export refreshes a backup of its own room, and destroys nothing else unless forced', async () => {
@@ -59,4 +59,29 @@ test("another room's file is imported only when forced", async () => {
   await room('clear', '7');
   await room('import', 'turbowarp.org/#7', backup);
   expect(await stored('7')).toEqual({ '☁ score': '10' });
+});
+
+test('what a clear or an import removes can be put back', async () => {
+  const { room, data, setScore, stored } = await backedUp();
+  const kept = () => /kept in (.+)\n/.exec(`${vi.mocked(process.stderr.write).mock.lastCall}`)[1];
+  await setScore('7', '11');
+  const beforeImport = kept();
+  await room('clear', '7');
+  const beforeClear = kept();
+  await room('clear', '7');
+  expect(readdirSync(join(data, 'replaced'))).toHaveLength(2);
+
+  await room('import', '7', beforeClear);
+  expect(await stored('7')).toEqual({ '☁ score': '11' });
+  await room('import', '7', beforeImport);
+  expect(await stored('7')).toEqual({ '☁ score': '10' });
+});
+
+test('a room whose variables cannot be kept is cleared only on request', async () => {
+  const { room, data, stored } = await backedUp();
+  writeFileSync(join(data, 'replaced'), 'in the way');
+  await expect(room('clear', '7')).rejects.toThrow('--no-backup');
+  expect(await stored('7')).toEqual({ '☁ score': '10' });
+  await room('clear', '7', '--no-backup');
+  expect(await stored('7')).toEqual({});
 });
