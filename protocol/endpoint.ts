@@ -233,7 +233,8 @@ export class Endpoint {
   }
 
   pollWrite(nowMs: number): Write | undefined {
-    const write = this.#mayWrite && nowMs >= this.#nextWriteAtMs ? this.#link.pollWrite(nowMs) : undefined;
+    if (!this.#mayWrite || nowMs < this.#nextWriteAtMs) return undefined;
+    const write = this.#joining.tieBreaker ?? this.#link.pollWrite(nowMs);
     if (!write) return undefined;
     this.#context.stats.writes++;
     this.#joining.handleWrite(write, nowMs);
@@ -250,7 +251,12 @@ export class Endpoint {
   }
 
   deadlineMs(nowMs: number): number {
-    let deadlineMs = this.#mayWrite ? Math.max(this.#link.writeAtMs(nowMs), this.#nextWriteAtMs) : Infinity;
+    let deadlineMs = Infinity;
+    if (this.#mayWrite)
+      deadlineMs = Math.max(
+        this.#joining.tieBreaker ? nowMs : this.#link.writeAtMs(nowMs),
+        this.#nextWriteAtMs,
+      );
     if (this.#isActive) deadlineMs = Math.min(deadlineMs, this.#monitor.deadlineMs());
     for (const part of this.#running) {
       // A write that is due already is waiting for the link, which is counted above.

@@ -29,6 +29,11 @@ const MAX_REMEMBERED_NAMES = 256;
 
 /** The one variable that a peer writes to before it can know the room. */
 const FIRST_VARIABLE: Record<LinkName, string> = { lanes: LANE_VARIABLES[0] as string, classic: CLASSIC.ack };
+/** One in which 0 means nothing to anyone. */
+const SECOND_VARIABLE: Record<LinkName, string> = {
+  lanes: LANE_VARIABLES[1] as string,
+  classic: CLASSIC.lock,
+};
 
 /** Which variables a room already has, and whether that leaves room for our link. */
 export class RoomVariables {
@@ -38,13 +43,15 @@ export class RoomVariables {
   foreignCount = 0;
   hasHeldLongValue = false;
   readonly #link: LinkName;
+  readonly #other: LinkName;
   /** Whether each one's first value was a frame. A game may well have a `☁ message` or an `☁ ack` of its own. */
   readonly #names = new Map<string, boolean>();
   readonly #seenSinceConnect = new Set<string>();
-  #hasWritten = false;
+  readonly #written = new Set<string>();
 
   constructor(link: LinkName, limit: number) {
     this.#link = link;
+    this.#other = link === 'lanes' ? 'classic' : 'lanes';
     this.limit = limit;
   }
 
@@ -53,7 +60,7 @@ export class RoomVariables {
   }
 
   handleOwnWrite(name: string): void {
-    this.#hasWritten ||= name === FIRST_VARIABLE[this.#link];
+    this.#written.add(name);
   }
 
   /** Returns whether the value is surely live: a variable's first on each socket may be a stored one. */
@@ -80,7 +87,7 @@ export class RoomVariables {
 
   /** Why our link cannot work here, if it cannot. The room is the link's that has more variables in it. */
   obstacle(): string | undefined {
-    const other: LinkName = this.#link === 'lanes' ? 'classic' : 'lanes';
+    const other = this.#other;
     if (this.#countOf(other) > this.#countOf(this.#link)) {
       return `This room is in use by the ${other} link, and a room speaks only one. Join with link "${other}", or choose another room.`;
     }
@@ -97,8 +104,16 @@ export class RoomVariables {
   /** For a refused peer: the variable that only a hello like its own has made, if there is one. */
   leftover(): string | undefined {
     const first = FIRST_VARIABLE[this.#link];
-    const isFromHello = this.#names.get(first) ?? this.#hasWritten;
+    const isFromHello = this.#names.get(first) ?? this.#written.has(first);
     return isFromHello && this.#countOf(this.#link) <= Number(this.#names.has(first)) ? first : undefined;
+  }
+
+  /** For a peer that has joined: a variable to make, if a refused peer's leftover has given its link as many as ours. */
+  tieBreaker(): string | undefined {
+    const second = SECOND_VARIABLE[this.#link];
+    if (!this.#names.has(FIRST_VARIABLE[this.#other]) || this.#written.has(second)) return undefined;
+    const isTied = this.#countOf(this.#other) === 1 && this.#countOf(this.#link) <= 1;
+    return isTied && !this.#names.has(second) && this.allows(second) ? second : undefined;
   }
 
   #countOf(link: LinkName): number {

@@ -37,6 +37,12 @@ export class Joining implements Part {
     return this.#obstacle !== undefined;
   }
 
+  /** A write that keeps the room our link's. */
+  get tieBreaker(): Write | undefined {
+    const name = this.#isComplete && this.#room.tieBreaker();
+    return name ? { name, value: '0' } : undefined;
+  }
+
   handleConnect(_downtimeMs: number, nowMs: number): void {
     this.#room.handleConnect();
     this.#connectedAtMs = nowMs;

@@ -8,8 +8,8 @@ const FIRST_VARIABLE = { lanes: LANE_VARIABLES[0], classic: CLASSIC.ack };
 const A_FRAME = openWrapping.wrap('12340');
 
 /** The stored values come only after a peer's first write. */
-async function slowRoom(variables = {}) {
-  const world = new World({ faults: { delayMs: 400 } });
+async function slowRoom(variables = {}, options = {}) {
+  const world = new World({ ...options, faults: { delayMs: 400 } });
   const write = world.addStranger(room);
   for (const [name, value] of Object.entries(variables)) {
     await world.run(200);
@@ -52,12 +52,20 @@ const scores = (count) => Object.fromEntries(Array.from({ length: count }, (_, n
 describe.each(LINKS)('a room of the %s link', (link) => {
   const other = link === 'lanes' ? 'classic' : 'lanes';
 
-  test('is as it was after the other link is refused', async () => {
+  test('keeps nothing of the other link after it is refused', async () => {
     const { world, who, stored } = await slowRoom();
     await world.joinAll(['listener'], { link, room });
     await world.run(2000);
     expect(await who(other)).toBe('room-taken');
-    expect(await stored()).toEqual([FIRST_VARIABLE[link]]);
+    expect(await stored()).not.toContain(FIRST_VARIABLE[other]);
+    expect(await who(link)).toEqual(['listener']);
+  });
+
+  test("stays its listener's when the other link tries twice, and the server deletes nothing", async () => {
+    const { world, who } = await slowRoom({}, { profile: 'host' });
+    await world.joinAll(['listener'], { link, room });
+    await world.run(2000);
+    expect([await who(other), await who(other)]).toEqual(['room-taken', 'room-taken']);
     expect(await who(link)).toEqual(['listener']);
   });
 
@@ -68,6 +76,8 @@ describe.each(LINKS)('a room of the %s link', (link) => {
       ...scores(2),
     });
     await world.joinAll(['listener'], { link, room });
+    await world.run(1000);
+    expect(await who(other)).toBe('room-taken');
     expect(await who(link)).toEqual(['listener']);
   });
 
