@@ -35,5 +35,11 @@ function findRoundedNumber(json: string): string | undefined {
     .replace(/\\./g, '')
     .replace(/"[^"]*"/g, '')
     .match(/\d[\d.e+-]*/gi)
-    ?.find((number) => significantDigits(number) !== significantDigits(`${Number(number)}`));
+    ?.find((number) => !spellingsOf(number).map(significantDigits).includes(significantDigits(number)));
+}
+
+/** C and PowerShell print a fraction to 17 digits, which is the same number as its shortest form. */
+function spellingsOf(number: string): string[] {
+  const value = Number(number);
+  return Number.isInteger(value) ? [`${value}`] : [`${value}`, value.toPrecision(17)];
 }

@@ -24,6 +24,8 @@ test('send --json reads a file however it was saved, or names the cause', async 
     expect(await read(bytes)).toEqual({ name: 'José' });
   }
   await expect(read(Buffer.from('"José"', 'latin1'))).rejects.toThrow('Save it as UTF-8');
+  expect(await read('[0.10000000000000001, 3.1415926535897931]')).toEqual([0.1, Math.PI]);
+  await expect(read('[9007199254740993.0]')).rejects.toThrow('would lose digits');
   await expect(read('[1e999]')).rejects.toThrow('would lose digits');
 });
 
@@ -33,7 +35,10 @@ test('listen --output saves no text, and keeps the files that were there', async
   writeFileSync(path, 'second', { mode: 0o600 });
   writeFileSync(join(folder, 'level.1.dat'), 'first');
   const room = await localRoom();
-  const [bob, alice] = await Promise.all([room.listener(['--output', path]), room.peer('alice')]);
+  const [bob, alice] = await Promise.all([
+    room.listener(['--output', path, '--count', '1']),
+    room.peer('alice'),
+  ]);
   await Promise.all(['Wazzup!\n', 'hi', Buffer.from('third')].map((data) => alice.send('bob', data)));
   expect(jsonLines((await bob.exited).stdout)).toMatchObject([
     { data: 'Wazzup!\n' },

@@ -21,7 +21,7 @@ export function listen(flags: ListenFlags): Promise<void> {
       if (output !== undefined)
         tell('That is no file, so it is not saved. Send one with --file PATH, or --file -.');
       await print(jsonLine({ from, ...fieldsOf(data) }));
-      return --count > 0;
+      return output !== undefined || --count > 0;
     }
     const backup = writing(output, (path) => replaceFileWithBackup(path, data));
     if (backup) tell(`Kept the old ${output} as ${backup}.`);
