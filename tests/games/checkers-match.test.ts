@@ -80,6 +80,19 @@ test('an invitation can be declined, withdrawn or left to lapse', async () => {
   await expect(host.invite('bob', { turnMs: 5 })).rejects.toThrow('turnMs');
 });
 
+test('an invitation outlasts an outage, but not a goodbye', async () => {
+  const { world, alice, bob, carol } = await room();
+  const [host, guest] = [checkersLobby(alice.peer), checkersLobby(bob.peer)];
+  checkersLobby(carol.peer);
+  const [toBob, toCarol] = [host.invite('bob'), host.invite('carol').catch((error) => error.code)];
+  await world.runUntil(() => guest.getSnapshot().invitations.length === 1, 5000);
+  void carol.peer.close();
+  expect(await world.settle(toCarol, 3000)).toBe('withdrawn');
+  bob.cut('both');
+  world.clock.after(20_000, () => bob.heal());
+  await world.settle(Promise.all([toBob, guest.getSnapshot().invitations[0].accept()]), 30_000);
+});
+
 test('an invitation withdrawn once accepted, but before the clock is ready, starts no game', async () => {
   const { world, alice, bob } = await room();
   const [host, guest] = [checkersLobby(alice.peer), checkersLobby(bob.peer)];

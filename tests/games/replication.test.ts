@@ -148,7 +148,7 @@ test('a spectator who opened the table hands it to a player, so that its death h
   await world.settle(people[1].table.move(1), 100);
 });
 
-test.each([1, 5, 6])('no resolved move is undone in the faulty game of seed %i', async (seed) => {
+test.each([1, 2, 3, 5, 6, 10])('no resolved move is undone in the faulty game of seed %i', async (seed) => {
   const outcome = await faultyGame({ seed });
   expect(outcome).toMatchObject({ undone: [], resolvedWhileCutOff: 0 });
   expect(outcome.resolved).toBeGreaterThan(10);

@@ -33,6 +33,15 @@ test('an invitation can be declined or withdrawn', async () => {
   expect(bob.text()).not.toContain('invites you');
 });
 
+test('a player whose program is started again with its resume key is back in the game', async () => {
+  const { world, alice, bob: first } = await playing();
+  await alice.press('11-15\r');
+  await first.shows('Your move.');
+  first.node.kill();
+  const bob = await open(world, 'bob');
+  await bob.shows(/11-15[\s\S]*Your move/);
+});
+
 test('a game is played, watched, resigned and played again with sides swapped', async () => {
   const { world, alice, bob } = await playing();
   await alice.shows(/alice black +0:2\d/);

@@ -72,7 +72,7 @@ export function mount(world: World, screen: Screen, redraws: Redraws) {
 
 /** A new peer in the world, joined, with one tab on its screen. */
 export async function openTab(world: World, name: string, makeTab: TabMaker, options = {}) {
-  const node = world.add(name);
+  const node = world.add(name, { resumeKey: name });
   const redraws = new Redraws();
   const screen = new PeerScreen(node.peer, redraws, options);
   await pass(() => world.settle(screen.join(makeTab)));

@@ -68,7 +68,7 @@ class Lobby implements CheckersLobby {
     // Started now, so that it is ready by the time a game begins.
     sharedClock(peer);
     listTables(peer).subscribe(this.#view.changed);
-    peer.on('leave', ({ user }) => {
+    peer.on('gone', (user) => {
       const error = new GameError('withdrawn', `${user.name} has left the room.`);
       for (const [id, { other }] of this.#open) if (other?.id === user.id) this.#end(id, 'failed', error);
     });

@@ -46,6 +46,8 @@ export class CheckersTab implements Tab {
     this.#lobby.subscribe(() => {
       // Somebody who is playing cannot answer, and the inviter should not have to wait to learn that.
       if (this.#isPlaying()) this.#invitation()?.decline();
+      const [interrupted] = this.#lobby.getSnapshot().resumable;
+      if (interrupted && !this.#screen) this.#show(this.#lobby.resume(interrupted));
       context.redraws.soon();
     });
     if (invite !== undefined) this.#invite(invite);

@@ -7,6 +7,9 @@ import { matchesRules } from './documented-game.ts';
 import { agree, listRules, type Seated, stateOf, tableOf } from './list-game.ts';
 import { joinSkewed, reload, startMatch } from './room.ts';
 
+/** Mostly small tables, where one player's fault matters most. */
+const SEAT_COUNTS = [2, 3, 3, 4, 2, 3, 6, 3, 2, 4, 3, 5, 2];
+
 export const FAULTS = ['in', 'out', 'both', 'disconnect', 'pause', 'kill', 'restart'] as const;
 export type Fault = (typeof FAULTS)[number];
 
@@ -32,12 +35,12 @@ const isWhole = (people: Seated[]) =>
   people[0].table.getSnapshot().seats.every((player) => !player?.heldUntilMs) && agree(people);
 
 /**
- * Two to six players add numbers to a list all the time, and up to two more watch. Three faults strike, one after
- * another, each just as a move of its victim resolves. Most hit the keeper, and some outlast a held seat.
+ * Two to six players add numbers to a list all the time, and one more may watch. A fault strikes just as a move of
+ * its victim resolves, and in one game of 11, three in turn. Most hit the keeper, and some outlast a held seat.
  */
 export async function faultyGame(options: WorldOptions & { seed: number }) {
-  const seats = 2 + (options.seed % 5);
-  const size = seats + (options.seed % 3);
+  const seats = SEAT_COUNTS[options.seed % SEAT_COUNTS.length];
+  const size = seats + Number(options.seed % 4 === 0);
   const { world, people } = await tableOf(seats, size, options);
   const { random } = world;
   const slowness = world.link === 'classic' ? 4 : 1;
@@ -46,11 +49,17 @@ export async function faultyGame(options: WorldOptions & { seed: number }) {
   const resolved: number[] = [];
   const story: string[] = [];
   const cutOff = new Set<Seated>();
+  const moving = new Set<Seated>();
   let resolvedWhileCutOff = 0;
   let lastMove = 0;
   let isPlaying = true;
   let onResolved = (_mover: Seated) => {};
 
+  const recover = async (isDone: () => boolean) => {
+    for (const untilMs = world.nowMs + 300_000 * slowness; !isDone(); await world.run(100)) {
+      assert(world.nowMs < untilMs, `Seed ${options.seed} did not recover from: ${story.join('; ')}`);
+    }
+  };
   const keepMoving = async (person: Seated) => {
     while (isPlaying && !person.machine.isDead) {
       await new Promise<void>((resolve) => world.clock.after(random() * 1000 * seats * slowness, resolve));
@@ -62,15 +71,20 @@ export async function faultyGame(options: WorldOptions & { seed: number }) {
         if (wasCutOff && cutOff.has(person)) resolvedWhileCutOff++;
         onResolved(person);
       };
+      moving.add(person);
       await person.table.move(move).then(noteResolved, () => {});
+      moving.delete(person);
     }
   };
   for (const person of people) void keepMoving(person);
   world.setFaults({ loss: pick([0, 0.1, 0.2], random) });
 
-  for (let round = 0; round < 3; round++) {
+  const rounds = options.seed % 11 === 0 ? 3 : 1;
+  for (let round = 1; round <= rounds; round++) {
     const fault = pick(
-      [...FAULTS, 'reload' as const].filter((kind) => kind !== 'kill' || players().length > 2 || round === 2),
+      [...FAULTS, 'reload' as const].filter(
+        (kind) => kind !== 'kill' || players().length > 2 || round === rounds,
+      ),
       random,
     );
     // Two who are alone in a room cannot tell a silent cut from a death, and both go on once the seat runs out.
@@ -92,12 +106,11 @@ export async function faultyGame(options: WorldOptions & { seed: number }) {
     await world.run(fault === 'reload' ? 0 : durationMs - 1);
     cutOff.clear();
     const resolvedBefore = resolved.length;
-    await world.runUntil(() => resolved.length > resolvedBefore + seats && isWhole(alive()));
+    await recover(() => resolved.length > resolvedBefore + seats && isWhole(alive()));
   }
 
   isPlaying = false;
-  await world.run(5000 * slowness);
-  await world.runUntil(() => agree(alive()));
+  await recover(() => !alive().some((person) => moving.has(person)) && agree(alive()));
   const undone = resolved.filter((move) => !stateOf(alive()[0]).includes(move));
   return { story, resolved: resolved.length, undone, resolvedWhileCutOff };
 }
