@@ -1,5 +1,5 @@
 import type { Data } from '../../index.ts';
-import { type Ballot, compareBallots } from './ballot.ts';
+import type { Ballot } from './ballot.ts';
 
 /** One keeper's version of a table's history. */
 export interface Branch extends Ballot {
@@ -11,17 +11,6 @@ export interface Branch extends Ballot {
   readonly wasShared: boolean;
   /** The keeper has lost all its players, and may be the one who is cut off. */
   readonly isolated: boolean;
-}
-
-export function isPlayedOn({ seated, isolated }: Branch): boolean {
-  return seated > 0 && !isolated;
-}
-
-/** Decides between two epochs, whose terms say nothing of each other. */
-export function beats(a: Branch, b: Branch): boolean {
-  if (isPlayedOn(a) !== isPlayedOn(b)) return isPlayedOn(a);
-  if (a.wasShared !== b.wasShared) return a.wasShared;
-  return (a.moves - b.moves || a.seated - b.seated || compareBallots(a, b)) > 0;
 }
 
 export interface Announcement extends Branch {

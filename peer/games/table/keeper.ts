@@ -1,15 +1,15 @@
 import { throwLater } from '../../../common/emitter.ts';
 import type { User } from '../../../protocol/user.ts';
 import { GameError } from '../errors.ts';
-import { isOnline, isPresent, ownUser } from '../per-peer.ts';
+import { isOnline, ownUser } from '../per-peer.ts';
 import type { Ballot } from './ballot.ts';
 import type { TableContext } from './context.ts';
 import { DueTimer } from './due-timer.ts';
 import { Feed } from './feed.ts';
 import { IsolationCheck } from './isolation.ts';
-import type { Ledger } from './ledger.ts';
 import type { Event, Request } from './messages.ts';
 import { Quorum } from './quorum.ts';
+import { Seating } from './seating.ts';
 
 /** Past this, moves wait and newcomers have to ask again. */
 const MAX_PENDING = 256;
@@ -19,6 +19,7 @@ export class Keeper<State, Move> {
   readonly ballot: Ballot;
   readonly #context: TableContext<State, Move>;
   readonly #quorum: Quorum<State, Move>;
+  readonly #seating: Seating<State, Move>;
   readonly #feed: Feed<State, Move>;
   readonly #dueTimer: DueTimer<State, Move>;
   readonly #onOwnRefused: (number: number) => void;
@@ -34,9 +35,10 @@ export class Keeper<State, Move> {
     this.ballot = ballot;
     this.#onOwnRefused = onOwnRefused;
     this.#quorum = new Quorum(context, ballot.term);
+    this.#seating = new Seating(context, (eventAt) => this.#record(eventAt));
     this.#feed = new Feed(context, ballot, () => this.#quorum.noteSend());
     this.#dueTimer = new DueTimer(context, () => {
-      if (this.#isPrompt() && this.#record((_, nowMs) => ['due', nowMs])) this.#advance();
+      if (this.#isPrompt() && this.#record((nowMs) => ['due', nowMs])) this.#advance();
     });
     this.#quorum.noteSend();
     if (ballot.term > 1) this.#dueTimer.postpone();
@@ -48,7 +50,7 @@ export class Keeper<State, Move> {
 
   tick(): void {
     const { log } = this.#context;
-    this.#checkPresence();
+    this.#seating.checkPresence(this.#quorum.hasBackupInReach);
     if (log.isolated) {
       this.#isolation ??= new IsolationCheck(this.#context);
       log.isolated = !this.#isolation.poll();
@@ -65,26 +67,22 @@ export class Keeper<State, Move> {
   resume(outageMs: number): void {
     const { peer, log, timings } = this.#context;
     this.#dueTimer.postpone();
-    if (outageMs > timings.silenceMs && log.head.isPlayer(peer.id)) this.#seatAgain(peer.id, ownUser(peer));
+    if (outageMs > timings.silenceMs && log.head.isPlayer(peer.id))
+      this.#seating.seatAgain(peer.id, ownUser(peer));
   }
 
   welcome(user: User, wantsSeat: boolean, mayBeInStep = false): void {
-    const { log, presence, router, name } = this.#context;
+    const { log, router, name } = this.#context;
     // What a member lacks is on its way, and a snapshot would only load a slow link further.
     if (log.pending.length >= MAX_PENDING || (mayBeInStep && log.head.member(user.id))) return;
-    if (!log.head.member(user.id)) {
-      const formerId = log.head.playerIds.find((id) => presence.currentId(id) === user.id);
-      if (formerId !== undefined) this.#seatAgain(formerId, user);
-      else this.#record((_, nowMs) => ['arrived', nowMs, user.id, user.name]);
-    }
-    if (wantsSeat) this.#record((_, nowMs) => ['sat', nowMs, user.id, 0]);
+    this.#seating.admit(user, wantsSeat);
     if (log.head.member(user.id)) this.#feed.sendSnapshotTo(user.id);
     else router.sendRefusal(user.id, name, ['refused', 0]);
     this.#advance();
   }
 
   dismiss(id: string): void {
-    this.#record((_, nowMs) => ['gone', nowMs, id]);
+    this.#record((nowMs) => ['gone', nowMs, id]);
     this.#advance();
   }
 
@@ -150,18 +148,18 @@ export class Keeper<State, Move> {
     const number = request[1];
     if (number <= (log.head.member(id)?.request ?? Infinity)) return;
     const isNew = number > (this.#refusals.get(id)?.number ?? 0);
-    if (isNew && this.#record((ledger, nowMs) => ledger.eventFor(id, request, nowMs))) return;
+    if (isNew && this.#record((nowMs) => log.head.eventFor(id, request, nowMs))) return;
     this.#refusals.set(id, { number, seq: log.head.seq, isOwed: true });
     this.#feed.hurry();
   }
 
   /** Numbers an event, unless the ledger refuses it. */
-  #record(eventFor: (ledger: Ledger<State, Move>, nowMs: number) => Event): boolean {
+  #record(eventAt: (nowMs: number) => Event): boolean {
     const { log, sharedMs } = this.#context;
     if (this.#stopped) return false;
     let event: Event | undefined;
     try {
-      event = eventFor(log.head, sharedMs());
+      event = eventAt(sharedMs());
       const ledger = log.head.after(event);
       if (event[0] === 'move' || event[0] === 'due') this.#feed.bringPlayersIn();
       log.pending.push(ledger);
@@ -175,31 +173,5 @@ export class Keeper<State, Move> {
     }
     this.#feed.push(event);
     return true;
-  }
-
-  #checkPresence(): void {
-    const { peer, presence, absences, log } = this.#context;
-    for (const { user, seat, heldUntilMs } of log.head.members) {
-      if (isPresent(peer, user.id)) {
-        if (heldUntilMs !== undefined) this.#seatAgain(user.id, user);
-      } else if (seat === undefined || presence.saidGoodbye(user.id)) {
-        this.#record((_, nowMs) => ['gone', nowMs, user.id]);
-      } else if (absences.hasExpired(user.id)) {
-        log.isolated ||= !this.#quorum.hasBackupInReach;
-        this.#record((_, nowMs) => ['gone', nowMs, user.id]);
-      } else this.#holdSeat(user.id);
-    }
-  }
-
-  #holdSeat(id: string): void {
-    const { log, absences } = this.#context;
-    if (log.head.member(id)?.heldUntilMs !== undefined) return;
-    this.#record((_, nowMs) => ['away', nowMs, id, nowMs + Math.ceil(absences.leftMs(id))]);
-  }
-
-  /** The rules always hear of `away` before `back`. */
-  #seatAgain(formerId: string, { id, name }: User): void {
-    this.#holdSeat(formerId);
-    this.#record((_, nowMs) => ['back', nowMs, formerId, id, name]);
   }
 }

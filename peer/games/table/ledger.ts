@@ -4,21 +4,9 @@ import { restarted } from '../turn-timers.ts';
 import type { Ballot } from './ballot.ts';
 import type { Branch } from './branch.ts';
 import { findDueTurn, type PlacedTurn, standsStill } from './held-turn.ts';
+import { type Member, packMembers, seatsOf, unpackMembers } from './members.ts';
 import { type Event, MAX_MEMBERS, MAX_MOVE_CHARACTERS, type PackedLedger, type Request } from './messages.ts';
 import type { Rules, SeatChange, Seats, TableEvent } from './types.ts';
-
-/** By seat. Terminals and CSS both know these names. */
-export const SEAT_COLOURS = ['red', 'blue', 'green', 'yellow', 'magenta', 'cyan', 'white', 'gray'] as const;
-
-interface Member {
-  readonly user: User;
-  readonly seat?: number;
-  /** The number of the event that gave the seat. It tells a seat that was kept from one that was taken anew. */
-  readonly satAtSeq?: number;
-  readonly heldUntilMs?: number;
-  /** The number of the member's last request that became an event, so that none is played twice. */
-  readonly request: number;
-}
 
 interface Contents<State> {
   readonly seq: number;
@@ -68,12 +56,7 @@ export class Ledger<State, Move> implements Contents<State> {
   }
 
   pack(): PackedLedger {
-    const players: PackedLedger[3] = [];
-    const spectators: PackedLedger[4] = [];
-    for (const { user, seat, satAtSeq = 0, heldUntilMs = null, request } of this.members) {
-      if (seat === undefined) spectators.push([user.id, user.name]);
-      else players.push([user.id, user.name, seat, satAtSeq, heldUntilMs, request]);
-    }
+    const [players, spectators] = packMembers(this.members);
     return [
       this.seq,
       this.moves,
@@ -88,12 +71,7 @@ export class Ledger<State, Move> implements Contents<State> {
   unpack([seq, moves, wasShared, players, spectators, packedState]: PackedLedger):
     | Ledger<State, Move>
     | undefined {
-    const members = [
-      ...players.map(([id, name, seat, satAtSeq, heldUntilMs, request]) => {
-        return { user: { id, name }, seat, satAtSeq, heldUntilMs: heldUntilMs ?? undefined, request };
-      }),
-      ...spectators.map(([id, name]) => ({ user: { id, name }, request: 0 })),
-    ];
+    const members = unpackMembers(players, spectators);
     let state: State;
     try {
       state = this.#rules.parseState(packedState);
@@ -261,13 +239,6 @@ export class Ledger<State, Move> implements Contents<State> {
     const { seq, moves, wasShared, members, state } = this;
     return new Ledger(this.#rules, this.#lagMs, { seq, moves, wasShared, members, state, ...changes }, news);
   }
-}
-
-function seatsOf(members: readonly Member[], seatCount: number): Seats {
-  return SEAT_COLOURS.slice(0, seatCount).map((colour, seat) => {
-    const member = members.find((other) => other.seat === seat);
-    return member && { user: member.user, seat, colour, heldUntilMs: member.heldUntilMs };
-  });
 }
 
 export function emptyLedger<State, Move>(rules: Rules<State, Move>, lagMs: number): Ledger<State, Move> {

@@ -2,7 +2,8 @@ import type { User } from '../../../protocol/user.ts';
 import { isOnline, isPresent, ownUser, tagOf } from '../per-peer.ts';
 import { Announcer } from './announcer.ts';
 import { type Ballot, compareBallots, isSameBallot } from './ballot.ts';
-import { type Announcement, type Branch, beats, isPlayedOn } from './branch.ts';
+import type { Announcement, Branch } from './branch.ts';
+import { prefers } from './branch-choice.ts';
 import type { Victory } from './campaign.ts';
 import type { TableContext } from './context.ts';
 import { Elections } from './elections.ts';
@@ -189,19 +190,8 @@ export class Membership<State, Move> implements TableHandler {
   }
 
   #prefers(branch: Branch): boolean {
-    const { peer, log } = this.#context;
-    const role = this.#role;
     if (this.#leaving || this.#cheats.has(branch.keeperId)) return false;
-    const isAdrift = role instanceof Follower && role.hasLostKeeper;
-    if (!log.promised || (isAdrift && !log.head.isPlayer(peer.id))) return true;
-    const order = compareBallots(branch, log.promised);
-    // The candidate of our choice may have had to start an epoch.
-    if (branch.epoch === log.promised.epoch || order === 0) return order >= 0;
-    const own = log.branch;
-    if (!own) return true;
-    // Without a keeper, any branch will do that the same players may have gone on with.
-    if (isAdrift && isPlayedOn(branch) && branch.wasShared && branch.moves >= own.moves) return true;
-    return beats(branch, role instanceof Follower && role.isolated ? { ...own, isolated: true } : own);
+    return prefers(this.#context, branch, this.#role instanceof Follower ? this.#role : undefined);
   }
 
   #onSnapshot(keeperId: string, [, epoch, term, moves, isolated, packed]: MessageOf<'snapshot'>): void {

@@ -87,7 +87,7 @@ export interface Table<State, Move> extends Observable<TableSnapshot<State>> {
   readonly ready: Promise<void>;
   /** Resolves at the next change of the snapshot. Rejects once we have left, since none will come. */
   changed(): Promise<void>;
-  /** Stamped with the shared time of this call. Resolves once it is an event, or rejects with a `GameError`. */
+  /** Stamped with the shared time of this call. Resolves once it is an event that will stay, or rejects with a `GameError`. */
   move(move: Move): Promise<void>;
   /** Takes the first free seat, or rejects if there is none. */
   sit(): Promise<void>;
