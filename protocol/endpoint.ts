@@ -17,6 +17,7 @@ import { Handshake } from './roster/handshake.ts';
 import { Heartbeat } from './roster/heartbeat.ts';
 import { Joining } from './roster/joining.ts';
 import { Outage } from './roster/outage.ts';
+import { Queues } from './roster/queues.ts';
 import { Roster } from './roster/roster.ts';
 import { type Identity, Self } from './roster/self.ts';
 import { SocketMonitor } from './socket-monitor.ts';
@@ -214,6 +215,7 @@ export class Endpoint {
     if (typeof frame === 'object') {
       stats.framesRead++;
       this.part(LossSigns).handleFrame(frame);
+      this.part(Queues).handleRead(value.length, frame.from, nowMs);
       this.#handshake.handleFrame(frame, nowMs);
     } else if (frame === 'junk' || frame === 'unreadable') {
       stats[frame]++;
@@ -238,6 +240,7 @@ export class Endpoint {
     if (!write) return undefined;
     this.#context.stats.writes++;
     this.#joining.handleWrite(write, nowMs);
+    this.part(Queues).handleWrite(write.value.length, nowMs);
     return write;
   }
 

@@ -35,6 +35,8 @@ export const PROFILES: Record<ProfileName, Profile> = {
 
 /** A frame this long may spend a whole write interval on a slow link. */
 export const LONG_FRAME_DIGITS = 1200;
+/** 160 kbit/s. A link may take this long over its digits before we take it for dead. */
+export const SLOWEST_DIGITS_PER_MS = 20;
 
 /** The lanes that a peer reads unless it announces otherwise. */
 export const BASE_LANES = 8;

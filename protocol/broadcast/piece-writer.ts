@@ -1,6 +1,6 @@
 import type { Channel } from '../channel/channel.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
-import { BASE_LANES, PROFILES } from '../limits.ts';
+import { BASE_LANES, LONG_FRAME_DIGITS, PROFILES } from '../limits.ts';
 import type { Context, Part } from '../part.ts';
 import type { Payload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
@@ -111,6 +111,8 @@ export class PieceWriter implements Part, AudienceRules {
       if (!piece) return false;
       for (const member of members) if (this.#busy.delete(member)) this.#busy.add(member);
       if (!writeOwed(this.#context, frame, members, (copy) => copy.piece === piece)) return false;
+      // Its length was chosen as all that one write should put on the link.
+      if (piece.record.digits.length >= LONG_FRAME_DIGITS) break;
     }
     return true;
   }

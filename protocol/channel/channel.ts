@@ -133,7 +133,7 @@ export class Channel {
   handleTime(nowMs: number): void {
     const { link, roster } = this.#context;
     if (this.outbox.hasChanged) this.outbox.compressAhead();
-    if (nowMs >= this.sender.retryAtMs(link.intervalMs)) this.sender.handleTimeout();
+    if (nowMs >= this.sender.retryAtMs(link.intervalMs)) this.sender.handleTimeout(nowMs);
     if (this.sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
     this.failAll(
       'timeout',

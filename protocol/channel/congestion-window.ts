@@ -9,7 +9,9 @@ const MOST_FIRST_FRAMES = 8;
 /** After so long without a long segment, readers need telling again. */
 const IDLE_MS = 2000;
 /** How long our digits may wait in queues. Raising it delays everything else on the link. */
-const QUEUE_MS = 300;
+const QUEUE_MS = 400;
+/** How much faster than the measured rate we write. With several segments in a window, one loss cannot stall it. */
+const GAIN = { idle: 2, busy: 1.15 };
 /** Added to every window. It is what makes senders that share a link end up with equal shares. */
 const EXTRA_DIGITS = 4000;
 
@@ -28,6 +30,7 @@ export interface Departure {
 export class CongestionWindow {
   #windowDigits: number;
   #digitsPerMs = Infinity;
+  #gain = GAIN.idle;
   #baseRoundTripMs: number;
   #arrivedDigits = 0;
   #longSentAtMs = -Infinity;
@@ -48,7 +51,7 @@ export class CongestionWindow {
     const isFirst = inFlightDigits < LONG_FRAME_DIGITS && nowMs - this.#longSentAtMs > IDLE_MS;
     const digits = Math.min(
       isFirst ? FIRST_SEGMENT_DIGITS : Infinity,
-      2 * this.#digitsPerMs * intervalMs,
+      this.#gain * this.#digitsPerMs * intervalMs,
       this.#windowDigits - inFlightDigits,
     );
     return Math.max(LONG_FRAME_DIGITS, Math.floor(digits));
@@ -75,6 +78,7 @@ export class CongestionWindow {
     const windowDigits = digitsPerMs * goalMs + EXTRA_DIGITS;
     // Without a queue, the link could have carried more than we gave it.
     const isQueued = roundTripMs > goalMs;
+    this.#gain = roundTripMs < this.#baseRoundTripMs + INTERVAL_MS ? GAIN.idle : GAIN.busy;
     this.#digitsPerMs = isQueued ? digitsPerMs : Math.max(this.#digitsPerMs, digitsPerMs);
     this.#windowDigits = isQueued ? windowDigits : Math.max(this.#windowDigits, windowDigits);
   }

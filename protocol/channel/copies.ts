@@ -27,7 +27,6 @@ export class Copies implements Part {
   readonly #context: Context;
   /** Oldest first. Each leaves within a few frames, or once it is acknowledged. */
   readonly #recipients = new Map<Original, Member>();
-  readonly #heardAtMs = new WeakMap<Member, number>();
   #isCrowded = false;
   #isOurLinkLossy = false;
 
@@ -39,8 +38,8 @@ export class Copies implements Part {
     if (segment.digits.length <= MAX_COPIED_DIGITS) this.#recipients.set(segment, recipient);
   }
 
-  handleRecords(_records: unknown, from: Member, nowMs: number): void {
-    this.#heardAtMs.set(from, nowMs);
+  handleAway(member: Member): void {
+    this.handleRemoval(member);
   }
 
   handlePairing(member: Member): void {
@@ -81,7 +80,10 @@ export class Copies implements Part {
         written.push({ type: 'data', to, seqno, starts, digits });
         segment.copies++;
       }
-      if (state !== 'in-flight' || segment.copies >= MAX_COPIES) this.#recipients.delete(segment);
+      // What even an empty frame will not take must not ask for another.
+      const isRefused = frame.digits === '';
+      if (state !== 'in-flight' || segment.copies >= MAX_COPIES || isRefused)
+        this.#recipients.delete(segment);
     }
     this.#survey(frame.atMs);
   }
@@ -90,7 +92,7 @@ export class Copies implements Part {
     let writers = 0;
     let lossy = 0;
     for (const member of this.#context.roster.members.values()) {
-      if (nowMs - (this.#heardAtMs.get(member) ?? -Infinity) < RECENT_MS) writers++;
+      if (nowMs - member.suspicion.heardAtMs < RECENT_MS) writers++;
       if (member.loss.level !== 'none') lossy++;
     }
     this.#isCrowded = writers >= CROWD_WRITERS;

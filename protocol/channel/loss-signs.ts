@@ -38,7 +38,11 @@ export class LossSigns implements Part {
   fillSpareRoom(frame: FrameBuilder): void {
     for (const record of [...frame.records]) {
       const member = record.type === 'ack' && this.#context.roster.memberAt(record.to);
-      if (member && this.#untold.has(member) && frame.add([{ type: 'missed', to: member.alias }]))
+      if (
+        member &&
+        this.#untold.has(member) &&
+        frame.add([{ type: 'missed', to: member.alias }], member.capabilities)
+      )
         this.#untold.delete(member);
     }
   }

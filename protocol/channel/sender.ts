@@ -3,6 +3,7 @@ import type { FrameBuilder } from '../frame-builder.ts';
 import { LONG_FRAME_DIGITS } from '../limits.ts';
 import type { Context } from '../part.ts';
 import type { Member } from '../roster/contact.ts';
+import { Queues } from '../roster/queues.ts';
 import { bodyRoom } from '../wire/fields.ts';
 import { CongestionWindow, type Departure } from './congestion-window.ts';
 import { Copies } from './copies.ts';
@@ -186,13 +187,15 @@ export class Sender {
     return receiptDueAtMs(sinceMs, Math.max(sinceMs, this.#pieceWrittenAtMs), slackMs) + waitMs;
   }
 
-  handleTimeout(): void {
-    this.timeouts++;
+  handleTimeout(nowMs: number): void {
+    const isFirst = this.#markedAtMs <= this.#progressAtMs;
+    if (!this.#recipient.suspicion.isExcused) this.timeouts++;
     this.#backoffs++;
     const { segments } = this.#window;
     const { digits, sentAtMs } = segments[0] as Transmission;
     // A long segment may only be slow, and then a retry would add to the queue that holds it up.
     if (digits.length >= LONG_FRAME_DIGITS && segments.length < WINDOW_SEGMENTS) {
+      if (isFirst) this.#context.part(Queues).handleLateFrame(digits.length, nowMs);
       this.#owesMarker = true;
       this.silences++;
       return;

@@ -160,10 +160,10 @@ export class Member {
   }
 
   /** A stranger can record a sealed frame that we missed and write it later, but cannot change its time. */
-  isOverdue(writtenAtMs: number, nowMs: number): boolean {
+  isOverdue(writtenAtMs: number, queuedMs: number, nowMs: number): boolean {
     const lagMs = nowMs * (1 - LARGEST_DRIFT) - writtenAtMs;
     this.#shortestLagMs = Math.min(this.#shortestLagMs, lagMs);
-    return lagMs > this.#shortestLagMs + OVERDUE_MS + this.roundTrip.ms;
+    return lagMs > this.#shortestLagMs + OVERDUE_MS + this.roundTrip.ms + queuedMs;
   }
 }
 

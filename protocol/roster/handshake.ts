@@ -4,6 +4,7 @@ import { capabilitiesOf } from '../wire/capabilities.ts';
 import type { Frame } from '../wire/frame.ts';
 import { type Absence, Candidate, type Contact, Member } from './contact.ts';
 import { Greeter } from './greeter.ts';
+import { Queues } from './queues.ts';
 import { type Greeting, type HelloRecord, PURPOSE } from './records.ts';
 import type { Roster } from './roster.ts';
 import { isLaterEpoch } from './self.ts';
@@ -32,7 +33,8 @@ export class Handshake {
     const hello = records.find((record) => record.type === 'hello');
     const leaver = hello?.purpose === PURPOSE.goodbye ? roster.find(hello.id) : undefined;
     if (hello?.purpose === PURPOSE.goodbye && !leaver) return;
-    if (seal && roster.members.get(seal.id)?.isOverdue(seal.writtenAtMs, nowMs)) return;
+    const queuedMs = this.#context.part(Queues).longestWaitMs(nowMs);
+    if (seal && roster.members.get(seal.id)?.isOverdue(seal.writtenAtMs, queuedMs, nowMs)) return;
     const contact = this.#identify(frame, hello, nowMs);
     if (!contact) return;
     for (const record of records) {

@@ -33,7 +33,9 @@ export interface Alarm {
 /** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
 export class Suspicion {
   isHurried = false;
-  #heardAtMs: number;
+  /** Probes or their answers may be waiting behind long frames, so none counts. */
+  isExcused = false;
+  heardAtMs: number;
   /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
   readonly #questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
   readonly #roundTrip: RoundTrip;
@@ -46,7 +48,7 @@ export class Suspicion {
 
   constructor(roundTrip: RoundTrip, nowMs: number) {
     this.#roundTrip = roundTrip;
-    this.#heardAtMs = nowMs;
+    this.heardAtMs = nowMs;
   }
 
   get isSuspected(): boolean {
@@ -61,7 +63,7 @@ export class Suspicion {
   alarmAfter(atMs: number): Alarm | undefined {
     if (!this.isAlarmed || this.#sinceMs < atMs) return undefined;
     const waitMs = this.#unansweredMs;
-    return { sinceMs: this.#sinceMs, waitMs, isAudible: this.#heardAtMs > this.#sinceMs + waitMs };
+    return { sinceMs: this.#sinceMs, waitMs, isAudible: this.heardAtMs > this.#sinceMs + waitMs };
   }
 
   /** Whether a run of probes to us that began after that time has gone on too long, though we answered each. */
@@ -87,14 +89,14 @@ export class Suspicion {
   }
 
   handleFrame(nowMs: number): void {
-    this.#heardAtMs = nowMs;
+    this.heardAtMs = nowMs;
     this.isHurried = false;
     if (this.#kind !== 'deaf') this.#clear();
   }
 
   handleQuestion(nowMs: number): void {
     const questions = this.#questions;
-    if (nowMs - questions.lastAtMs > LONGEST_GAP_IN_PROBES_MS)
+    if (this.isExcused || nowMs - questions.lastAtMs > LONGEST_GAP_IN_PROBES_MS)
       Object.assign(questions, { count: 0, firstAtMs: nowMs });
     questions.count++;
     questions.lastAtMs = nowMs;
@@ -109,14 +111,15 @@ export class Suspicion {
   handleOwnProbe(nowMs: number): boolean {
     if (!this.#kind || this.#probes >= this.#probeLimit) return false;
     if (nowMs < this.#probedAtMs + this.#intervalMs) return false;
-    this.#probes += this.#probes > 0 && this.#heardAtMs > this.#probedAtMs ? WEIGHT_WHILE_AUDIBLE : 1;
+    const isAudible = this.#probes > 0 && this.heardAtMs > this.#probedAtMs;
+    if (!this.isExcused) this.#probes += isAudible ? WEIGHT_WHILE_AUDIBLE : 1;
     this.#probedAtMs = nowMs;
     return true;
   }
 
   /** Someone else's probe stands in for ours, and enough of them make us suspicious too. */
   handleOverheardProbe(nowMs: number): void {
-    if (this.#kind === 'deaf' || this.#probes >= OVERHEARD_SHARE * this.#probeLimit) return;
+    if (this.isExcused || this.#kind === 'deaf' || this.#probes >= OVERHEARD_SHARE * this.#probeLimit) return;
     if (nowMs < this.#probedAtMs + this.#intervalMs / 2) return;
     this.#probes++;
     this.#probedAtMs = nowMs;
@@ -126,14 +129,14 @@ export class Suspicion {
   /** Takes back the probes that our outage may have swallowed, and those that its own could yet. */
   handleReconnect(downtimeMs: number, nowMs: number): void {
     this.#probes = Math.max(0, this.#probes - 2 - downtimeMs / PROBE_INTERVAL_MS);
-    this.#heardAtMs = Math.min(nowMs, this.#heardAtMs + downtimeMs);
+    this.heardAtMs = Math.min(nowMs, this.heardAtMs + downtimeMs);
     if (this.#unansweredSinceMs < nowMs) this.#unansweredSinceMs = nowMs;
   }
 
   /** When `poll` will next have something to say. `slackMs` is how long an answer may wait to be written. */
   deadlineMs(silenceLimitMs: number, slackMs: number): number {
     const answerMs = Math.max(SHORTEST_WAIT_FOR_ANSWER_MS, 2 * (this.#roundTrip.timeoutMs + slackMs));
-    if (!this.#kind) return Math.min(this.#heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
+    if (!this.#kind) return Math.min(this.heardAtMs + silenceLimitMs, this.#unansweredSinceMs + answerMs);
     if (this.#probes < this.#probeLimit) return this.#probedAtMs + this.#intervalMs;
     const leastMs = (this.isHurried ? 2 : 4) * this.#roundTrip.ms;
     return Math.max(this.#probedAtMs + this.#intervalMs + slackMs, this.#sinceMs + leastMs);

@@ -2,6 +2,7 @@ import type { Figure } from './figure.ts';
 
 const SUITES = [
   'efficiency',
+  'networks',
   'rooms',
   'crowds',
   'broadcast',
@@ -9,6 +10,7 @@ const SUITES = [
   'outages',
   'scaling',
   'sockets',
+  'network-sockets',
   'games',
   'variables',
   'blocks',

@@ -53,6 +53,7 @@ describe.each(LINKS)('on %s', (link) => {
           ((body) => `${below(10)}${pad(body.length, 3)}${body}`)(foe.victimAlias + digits(below(60))),
         ),
       () => foe.writeData(parcel(), true),
+      () => foe.write({ type: 'missed', to: foe.victimAlias }),
       () => foe.writeData(parcel() + parcel(), world.random() < 0.5),
       () =>
         foe.write({

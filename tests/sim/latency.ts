@@ -28,14 +28,14 @@ export const MIB_DIGITS = 2_526_116;
 export const linkSeconds = (bitsPerSecond: number) => (8 * MIB_DIGITS) / bitsPerSecond;
 
 /** Alice, Bob and a bystander on `turbowarp`. `troubles` lists each new socket, and each user dropped from a list. */
-export async function bulkRoom(options: WorldOptions = {}) {
+export async function bulkRoom(options: WorldOptions & { secret?: string } = {}) {
   const world = new World({ profile: 'turbowarp', ...options });
-  const machines = await world.joinAll(['alice', 'bob', 'carol']);
+  const machines = await world.joinAll(['alice', 'bob', 'carol'], { secret: options.secret });
   const [alice, bob, carol] = machines;
   const drops: string[] = [];
   for (const { peer } of machines) {
     peer.on('message', () => {});
-    peer.on('leave', ({ name }) => drops.push(`${peer.name} dropped ${name}`));
+    peer.on('leave', ({ user }) => drops.push(`${peer.name} dropped ${user.name}`));
   }
   await world.run(1500);
   const reconnects = ({ peer, connects }: Machine) => connects.slice(1).map(() => `${peer.name} reconnected`);

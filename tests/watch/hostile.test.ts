@@ -36,8 +36,9 @@ test('well-formed frames of nonsense never throw', () => {
       data(below(300), random() < 0.5, random() < 0.3 ? parcelOf(1, 'hi') : digits()),
       { type: 'ack', to: 2000, next: below(300), crc: 0, held: digits() },
       { type: 'state', version: below(9), part: below(3), parts: below(3), digits: digits() },
+      { type: 'missed', to: 1000 + below(9000) },
       { type: 'beacon', writtenAtMs: count, digits: digits() },
-    ][below(4)];
+    ][below(5)];
     for (const { type } of write(2000, record)) seen.add(type);
   }
   expect([...seen]).toEqual(expect.arrayContaining(['message', 'retry', 'undecoded']));

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type Ws from 'ws';
+import { SLOWEST_DIGITS_PER_MS } from '../../../protocol/limits.ts';
 import type { Socket, SocketListener } from '../runtime.ts';
 
 // Importing it as a module takes three times as long, a quarter of a command's start.
@@ -21,17 +22,25 @@ export function connectWithWs(
   let isWanted = true;
   let failure = '';
   let unansweredPings = 0;
+  let bytesCarried = (): number => 0;
+  let bytesAtPong = 0;
   // Only a pong counts: updates can still come in on a socket that has stalled the other way.
   const watchdog = setInterval(() => {
     if (ws.readyState !== WebSocket.OPEN) return;
-    if (unansweredPings++ < MAX_UNANSWERED_PINGS) return ws.ping();
+    // On a slow link, a ping and its pong wait behind all else that the socket has to carry.
+    const queuedMs = (bytesCarried() - bytesAtPong) / SLOWEST_DIGITS_PER_MS;
+    if (unansweredPings++ < MAX_UNANSWERED_PINGS + Math.floor(queuedMs / PING_MS)) return ws.ping();
     failure = 'it stopped answering';
     ws.terminate();
   }, PING_MS);
 
+  ws.on('upgrade', ({ socket }) => {
+    bytesCarried = () => socket.bytesRead + socket.bytesWritten;
+  });
   ws.on('open', () => isWanted && listener.onOpen());
   ws.on('pong', () => {
     unansweredPings = 0;
+    bytesAtPong = bytesCarried();
   });
   ws.on('message', (data) => isWanted && listener.onText(String(data)));
   ws.on('error', (error: NodeJS.ErrnoException) => {
