@@ -24,8 +24,8 @@ export class Answers {
     return this.#names.size >= SMALLEST_BATCH;
   }
 
-  add(name: string, reader: Member): void {
-    this.#mayBatch = (this.isEmpty || this.#mayBatch) && reader.capabilities.deflate;
+  add(name: string, reader?: Member): void {
+    this.#mayBatch = (this.isEmpty || this.#mayBatch) && (reader?.capabilities.deflate ?? true);
     this.#names.add(name);
   }
 

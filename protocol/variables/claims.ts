@@ -1,36 +1,35 @@
 import type { Member } from '../roster/contact.ts';
 import { Ballot } from './ballot.ts';
-import { authorOf, type Entry, isLive, makeEntry, type Value } from './entry.ts';
+import { authorOf, type Entry, isClaimed, isLive, makeEntry, type Value } from './entry.ts';
 import type { Offer } from './item-writer.ts';
 import { claimItem, type PromiseItem, type Proposal } from './items.ts';
 import { LAST_VERSION } from './limits.ts';
 import type { VotesRecord } from './records.ts';
 import type { Shared } from './shared.ts';
-import { keyOf, LAST_ROUND, ROUND, type Voter } from './voter.ts';
+import { keyOf, LAST_ROUND, MAX_SLOTS, ROUND, type Voter } from './voter.ts';
 
-const MAX_OPEN_BALLOTS = 8;
-const MAX_ATTEMPTS = 4096;
-/** A phase that lasts this many answers' time may be waiting for the dead. */
-const SLOW_IN_ANSWERS = 2;
+const MAX_OWN_BALLOTS = 8;
+/** A ballot that lasts this many answers' time may be waiting for the dead. */
+const SLOW_IN_ANSWERS = 3;
 
-/** A name that we claim, or whose accepted entry we would see through if its claimant died. */
-interface Attempt {
+/** A name that somebody claims. If that is not us, we see it through only should its claimant die. */
+interface Contest {
   readonly name: string;
   readonly key: number;
   base: number;
+  /** What we claim it with. */
   value?: Value;
-  /** Our own entry, once we have proposed it. */
-  proposed?: Entry;
+  ballot?: Ballot;
   highestBallot: number;
+  /** When we open a ballot of our own, unless one is open. */
   startAtMs: number;
 }
 
-/** The proposer of single-decree Paxos. A claimant that hears a higher ballot waits while that one is alive. */
+/** The proposer and learner of single-decree Paxos. A claimant waits while a higher ballot is alive. */
 export class Claims {
   readonly #shared: Shared;
   readonly #voter: Voter;
-  readonly #attempts = new Map<string, Attempt>();
-  readonly #ballots = new Map<Attempt, Ballot>();
+  readonly #contests = new Map<string, Contest>();
 
   constructor(shared: Shared, voter: Voter) {
     this.#shared = shared;
@@ -38,174 +37,184 @@ export class Claims {
   }
 
   claim(name: string, value: Value): void {
-    this.#attemptAt(name).value = value;
+    this.#contestFor(name).value = value;
   }
 
   /** For each entry that the store takes. */
   handleEntry(entry: Entry): void {
-    const attempt = this.#attempts.get(entry.name);
-    if (!attempt) return;
-    const deletedVersion = isLive(entry) ? 0 : Number(entry.text);
+    const contest = this.#contests.get(entry.name);
+    if (!contest) return;
     // A winner may delete its entry before we hear of it, and we have lost all the same.
-    if (isLive(entry) || (attempt.highestBallot > 0 && deletedVersion > attempt.base))
-      this.#finish(attempt, entry.check === attempt.proposed?.check);
-    else this.#restart(attempt);
+    const wasTaken = isLive(entry) || (contest.highestBallot > 0 && Number(entry.text) > contest.base);
+    if (wasTaken) this.#finish(contest, isClaimed(entry) && entry.author === this.#author);
+    else if (entry.version > contest.base) this.#restart(contest);
   }
 
   restartAll(): void {
-    for (const attempt of this.#attempts.values()) this.#restart(attempt);
+    for (const contest of this.#contests.values()) this.#restart(contest);
+  }
+
+  /** Fewer votes may be enough now. */
+  handleLoss(): void {
+    for (const { ballot } of this.#contests.values()) if (ballot) ballot.countAtMs = -Infinity;
   }
 
   handleProposal(proposal: Proposal, nowMs: number): void {
-    const { name, ballot, type } = proposal;
+    const { name } = proposal.entry;
     const slot = this.#voter.consider(proposal, nowMs);
-    this.#voter.oweVote(name);
-    if (!slot) return;
-    const mayAdd = type === 'accept' && this.#attempts.size < MAX_ATTEMPTS;
-    const attempt = mayAdd ? this.#attemptAt(name) : this.#attempts.get(name);
-    if (attempt) this.#giveWay(attempt, ballot, nowMs);
+    if (!slot || (this.#contests.size >= MAX_SLOTS && !this.#contests.has(name))) return;
+    const contest = this.#contestFor(name);
+    contest.base = proposal.base;
+    if (contest.ballot?.proposal.ballot !== proposal.ballot)
+      contest.ballot = new Ballot(proposal, false, slot.accepted, nowMs);
+    this.#giveWay(contest, proposal.ballot, nowMs);
   }
 
   handleVotes({ size, votes }: VotesRecord, from: Member, nowMs: number): void {
-    for (const [attempt, ballot] of this.#ballots) {
+    for (const contest of this.#contests.values()) {
       for (const vote of votes) {
-        if (vote.key !== attempt.key) continue;
-        if (vote.ballot > ballot.proposal.ballot) this.#giveWay(attempt, vote.ballot, nowMs);
-        const isForPhase = vote.hasAccepted === (ballot.proposal.type === 'accept');
-        if (vote.ballot === ballot.proposal.ballot && isForPhase) ballot.count(from, size);
+        const ballot = vote.key === contest.key ? this.#ballotFor(contest, vote.ballot, nowMs) : undefined;
+        if (!ballot) continue;
+        // Whoever has accepted it has seen, or been shown, that enough have promised.
+        if (vote.hasAccepted && !ballot.isAccepted) this.#accept(ballot);
+        if (vote.hasAccepted === ballot.isAccepted) ballot.add(from, size);
       }
     }
   }
 
-  handlePromise({ ballot: number, acceptedBallot, entry }: PromiseItem, from: Member, nowMs: number): void {
-    const attempt = this.#attempts.get(entry.name);
-    const ballot = attempt && this.#ballots.get(attempt);
-    if (!attempt || !ballot) return;
-    if (number > ballot.proposal.ballot) this.#giveWay(attempt, number, nowMs);
-    if (number !== ballot.proposal.ballot || ballot.proposal.type !== 'prepare') return;
-    if (entry.version <= attempt.base) return;
-    if (acceptedBallot > (ballot.earlier?.ballot ?? -1)) ballot.earlier = { ballot: acceptedBallot, entry };
-    ballot.count(from, 0);
+  handlePromise({ ballot: number, earlier }: PromiseItem, from: Member, nowMs: number): void {
+    const contest = this.#contests.get(earlier.entry.name);
+    const ballot = contest && this.#ballotFor(contest, number, nowMs);
+    if (ballot && !ballot.isAccepted && earlier.entry.version > ballot.proposal.base) ballot.add(from, 0, earlier);
   }
 
-  deadlineMs(nowMs: number): number {
-    let atMs = Infinity;
-    for (const ballot of this.#ballots.values())
-      atMs = Math.min(atMs, ballot.carriesAtMs(this.#shared.sharers));
-    if (this.#ballots.size >= MAX_OPEN_BALLOTS) return atMs;
-    for (const attempt of this.#attempts.values()) {
-      if (!this.#ballots.has(attempt)) atMs = Math.min(atMs, attempt.startAtMs);
-      if (atMs <= nowMs) break;
+  deadlineMs(): number {
+    let [countAtMs, startAtMs, ownCount] = [Infinity, Infinity, 0];
+    for (const contest of this.#contests.values()) {
+      countAtMs = Math.min(countAtMs, contest.ballot?.countAtMs ?? Infinity);
+      if (contest.ballot?.isOurs) ownCount++;
+      else startAtMs = Math.min(startAtMs, contest.startAtMs);
     }
-    return atMs;
+    return ownCount < MAX_OWN_BALLOTS ? Math.min(countAtMs, startAtMs) : countAtMs;
   }
 
   /** Only while we are caught up, and sure of who is here. */
   handleTime(nowMs: number): void {
-    for (const attempt of this.#attempts.values()) {
-      const mayStart = !this.#ballots.has(attempt) && this.#ballots.size < MAX_OPEN_BALLOTS;
-      if (mayStart && nowMs >= attempt.startAtMs) this.#prepare(attempt, nowMs);
-      for (let ballot = this.#ballots.get(attempt); ballot; ballot = this.#ballots.get(attempt)) {
-        if (nowMs < ballot.carriesAtMs(this.#shared.sharers)) break;
-        if (ballot.proposal.type === 'accept') this.#commit(attempt, ballot.proposal.entry, nowMs);
-        else this.#propose(attempt, ballot, nowMs);
+    let ownCount = this.#ownBallots.length;
+    for (const contest of this.#contests.values()) {
+      if (contest.ballot?.isOurs || nowMs < contest.startAtMs || ownCount >= MAX_OWN_BALLOTS) {
+        this.#count(contest, nowMs);
+      } else {
+        this.#start(contest, nowMs);
+        if (contest.ballot?.isOurs) ownCount++;
       }
     }
   }
 
   writeAtMs(): number {
     let atMs = Infinity;
-    for (const { writeAtMs } of this.#ballots.values()) atMs = Math.min(atMs, writeAtMs);
+    for (const { ballot } of this.#contests.values()) atMs = Math.min(atMs, ballot?.writeAtMs ?? Infinity);
     return atMs;
   }
 
   fill(offer: Offer, nowMs: number): void {
     const { sharers } = this.#shared;
-    for (const ballot of [...this.#ballots.values()].sort((a, b) => a.writeAtMs - b.writeAtMs)) {
+    for (const ballot of this.#ownBallots.sort((a, b) => a.writeAtMs - b.writeAtMs)) {
       if (nowMs < ballot.writeAtMs || !offer(claimItem(ballot.proposal))) return;
       const isSlow = nowMs > ballot.startedAtMs + SLOW_IN_ANSWERS * sharers.answerMs;
       ballot.writeAtMs = nowMs + (isSlow ? sharers.answerMs : 0);
-      if (isSlow)
-        for (const each of sharers.all) if (!ballot.hasVoted(each)) each.suspicion.expectAnswer(nowMs);
+      this.#voter.oweVote(ballot.proposal.entry.name);
+      if (isSlow) for (const each of sharers.all) if (!ballot.hasVoted(each)) each.suspicion.expectAnswer(nowMs);
     }
   }
 
-  #attemptAt(name: string): Attempt {
-    const fresh = {
-      name,
-      key: keyOf(name),
-      base: this.#baseOf(name),
-      highestBallot: 0,
-      startAtMs: -Infinity,
-    };
-    const attempt = this.#attempts.get(name) ?? fresh;
-    this.#attempts.set(name, attempt);
-    return attempt;
+  get #author(): number {
+    return authorOf(this.#shared.context.roster.self.identity.id);
+  }
+
+  get #ownBallots(): Ballot[] {
+    return [...this.#contests.values()].flatMap(({ ballot }) => (ballot?.isOurs ? ballot : []));
+  }
+
+  #contestFor(name: string): Contest {
+    if (!this.#contests.has(name)) {
+      const base = this.#baseOf(name);
+      this.#contests.set(name, { name, key: keyOf(name), base, highestBallot: 0, startAtMs: -Infinity });
+    }
+    return this.#contests.get(name) as Contest;
   }
 
   #baseOf(name: string): number {
     return this.#shared.store.get(name)?.version ?? 0;
   }
 
-  #prepare(attempt: Attempt, nowMs: number): void {
-    const { name } = attempt;
-    const { store, context } = this.#shared;
-    attempt.base = this.#baseOf(name);
-    const slot = this.#voter.slotOf(name, attempt.base, nowMs);
-    const isHopeless = isLive(store.get(name)) || attempt.base >= LAST_VERSION;
-    if (isHopeless || (!attempt.value && !slot?.accepted)) return void this.#finish(attempt, false);
-    if (slot && slot.promised > attempt.highestBallot)
-      return void this.#giveWay(attempt, slot.promised, nowMs);
-    const round = Math.min(Math.floor(attempt.highestBallot / ROUND) + 1, LAST_ROUND);
-    const ballot = round * ROUND + Math.floor(context.random() * ROUND);
-    attempt.highestBallot = Math.max(attempt.highestBallot, ballot);
-    this.#open(attempt, { type: 'prepare', name, base: attempt.base, ballot }, nowMs);
+  /** The count that a vote with that number belongs to. */
+  #ballotFor(contest: Contest, number: number, nowMs: number): Ballot | undefined {
+    if (number > contest.highestBallot) this.#giveWay(contest, number, nowMs);
+    return contest.ballot?.proposal.ballot === number ? contest.ballot : undefined;
   }
 
-  #propose(attempt: Attempt, { earlier, proposal }: Ballot, nowMs: number): void {
-    const { name, base, value } = attempt;
-    const { store, context } = this.#shared;
-    if (!earlier && value) {
-      const after = Math.max(base, store.horizon);
-      const author = authorOf(context.roster.self.identity.id);
-      attempt.proposed = makeEntry({ ...value, name, author, version: after + 1 });
-    }
-    const entry = earlier?.entry ?? attempt.proposed;
-    if (entry) this.#open(attempt, { ...proposal, type: 'accept', entry }, nowMs);
-    else this.#finish(attempt, false);
+  #start(contest: Contest, nowMs: number): void {
+    const { name, value } = contest;
+    const { store } = this.#shared;
+    // Until we hear of the deletion that a rival's claim follows, its base is ahead of our store.
+    const base = Math.max(contest.base, this.#baseOf(name));
+    const slot = this.#voter.slotOf(name, base, nowMs);
+    const isSet = isLive(store.get(name)) && base === this.#baseOf(name);
+    if (isSet || base >= LAST_VERSION || (!value && !slot?.accepted)) return void this.#finish(contest, false);
+    if (slot && slot.promised > contest.highestBallot) return void this.#giveWay(contest, slot.promised, nowMs);
+    const version = Math.max(base, store.horizon) + 1;
+    contest.base = base;
+    this.#open(contest, slot?.accepted?.entry ?? makeEntry({ ...(value as Value), name, author: this.#author, version }), nowMs);
   }
 
-  /** We are the first to vote on our own proposal. */
-  #open(attempt: Attempt, proposal: Proposal, nowMs: number): void {
+  #open(contest: Contest, entry: Entry, nowMs: number): void {
+    const round = Math.min(Math.floor(contest.highestBallot / ROUND) + 1, LAST_ROUND);
+    const number = round * ROUND + Math.floor(this.#shared.context.random() * ROUND);
+    const proposal: Proposal = { type: 'proposal', ballot: number, base: contest.base, entry };
     const slot = this.#voter.consider(proposal, nowMs);
-    if (!slot) return void this.#giveWay(attempt, 0, nowMs);
-    const ballot = new Ballot(proposal, nowMs);
-    ballot.earlier = slot.accepted;
-    this.#ballots.set(attempt, ballot);
+    contest.ballot = slot && new Ballot(proposal, true, slot.accepted, nowMs);
+    contest.highestBallot = Math.max(contest.highestBallot, number);
+    if (!slot) this.#giveWay(contest, number, nowMs);
   }
 
-  #commit(attempt: Attempt, entry: Entry, nowMs: number): void {
-    this.#shared.commit(entry, nowMs);
-    this.#finish(attempt, false);
+  #count(contest: Contest, nowMs: number): void {
+    const { ballot } = contest;
+    if (!ballot || nowMs < ballot.countAtMs || !ballot.isCarried(this.#shared.sharers, nowMs)) return;
+    const { entry } = ballot.proposal;
+    const earlier = ballot.earlier?.entry ?? entry;
+    if (ballot.isAccepted) {
+      this.#shared.commit(entry, ballot.isOurs, nowMs);
+      this.#finish(contest, false);
+    } else if (earlier.check === entry.check) {
+      this.#accept(ballot);
+    } else if (ballot.isOurs) {
+      // That one may have won already. A ballot has one entry for good, so it takes a new one.
+      this.#open(contest, earlier, nowMs);
+    }
   }
 
-  #giveWay(attempt: Attempt, ballot: number, nowMs: number): void {
+  #accept(ballot: Ballot): void {
+    if (this.#voter.accept(ballot.proposal)) ballot.accept();
+    else ballot.writeAtMs = Infinity;
+  }
+
+  #giveWay(contest: Contest, number: number, nowMs: number): void {
     const { sharers, context } = this.#shared;
     // Claimants step in first. The others are many, so they spread out.
-    const answers = attempt.value ? 1.5 + context.random() : 3 + (context.random() * sharers.all.length) / 4;
-    attempt.highestBallot = Math.max(attempt.highestBallot, ballot);
-    attempt.startAtMs = nowMs + answers * sharers.answerMs;
-    this.#ballots.delete(attempt);
+    const answers = contest.value ? 1.5 + context.random() : 3 + (context.random() * sharers.all.length) / 4;
+    contest.highestBallot = Math.max(contest.highestBallot, number);
+    contest.startAtMs = nowMs + answers * sharers.answerMs;
+    if (contest.ballot) contest.ballot.writeAtMs = Infinity;
   }
 
-  #restart(attempt: Attempt): void {
-    this.#ballots.delete(attempt);
-    Object.assign(attempt, { base: this.#baseOf(attempt.name), highestBallot: 0, startAtMs: -Infinity });
+  #restart(contest: Contest): void {
+    const base = this.#baseOf(contest.name);
+    Object.assign(contest, { base, ballot: undefined, highestBallot: 0, startAtMs: -Infinity });
   }
 
-  #finish(attempt: Attempt, isOurs: boolean): void {
-    this.#ballots.delete(attempt);
-    if (this.#attempts.delete(attempt.name) && attempt.value)
-      this.#shared.tell({ type: 'claimed', name: attempt.name, isOurs });
+  #finish(contest: Contest, isOurs: boolean): void {
+    if (this.#contests.delete(contest.name) && contest.value)
+      this.#shared.tell({ type: 'claimed', name: contest.name, isOurs });
   }
 }

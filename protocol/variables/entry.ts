@@ -72,7 +72,7 @@ export function makeEntry({ name, version, author, kind, text }: EntryFields): E
   return { name, version, author, kind, text, digits, check, nameCheck, byteCount };
 }
 
-export const readText = (digits: string): string => fromUtf8(decodeText(digits));
+const readText = (digits: string): string => fromUtf8(decodeText(digits));
 
 /** Takes all the digits that are left. */
 export function readEntry(fields: Fields): Entry {

@@ -3,19 +3,17 @@ import { packBytes, unpackBytes } from '../codec/packed.ts';
 import { fromUtf8, toUtf8 } from '../payload.ts';
 import { pad } from '../wire/digits.ts';
 import { Fields } from '../wire/fields.ts';
-import { type Entry, encodeName, isLive, isName, makeEntry, readEntry, readText } from './entry.ts';
+import { type Entry, isLive, makeEntry, readEntry } from './entry.ts';
 import { DIGITS, MAX_BATCH_BYTES, MAX_BATCH_ENTRIES, MAX_CLAIM_BYTES, MAX_NAME_BYTES } from './limits.ts';
 
-const TYPE = { entry: 1, prepare: 2, accept: 3, promise: 4, batch: 5 } as const;
+const TYPE = { entry: 1, proposal: 2, promise: 3, batch: 4 } as const;
 const NO_DICTIONARY = new Uint8Array();
 
 /** `base` is the version of the tombstone that the claim follows, or 0. */
-export type Proposal =
-  | { type: 'prepare'; ballot: number; base: number; name: string }
-  | { type: 'accept'; ballot: number; base: number; name: string; entry: Entry };
-
-/** The answer to a prepare from a voter that has accepted an entry already. */
-export type PromiseItem = { type: 'promise'; ballot: number; acceptedBallot: number; entry: Entry };
+export type Proposal = { type: 'proposal'; ballot: number; base: number; entry: Entry };
+export type Accepted = { ballot: number; entry: Entry };
+/** The vote of one that has accepted an entry under an earlier ballot. */
+export type PromiseItem = { type: 'promise'; ballot: number; earlier: Accepted };
 
 /** What may be longer than a frame. */
 export type Item = { type: 'entries'; entries: Entry[] } | Proposal | PromiseItem;
@@ -24,9 +22,8 @@ export const entryItem = (entry: Entry): string => TYPE.entry + entry.digits;
 
 export function claimItem(item: Proposal | PromiseItem): string {
   const start = TYPE[item.type] + pad(item.ballot, DIGITS.ballot);
-  if (item.type === 'promise') return start + pad(item.acceptedBallot, DIGITS.ballot) + item.entry.digits;
-  const rest = item.type === 'accept' ? item.entry.digits : encodeName(item.name);
-  return start + pad(item.base, DIGITS.version) + rest;
+  if (item.type === 'proposal') return start + pad(item.base, DIGITS.version) + item.entry.digits;
+  return start + pad(item.earlier.ballot, DIGITS.ballot) + item.earlier.entry.digits;
 }
 
 /** In columns and in order of version, which is what makes a catch-up small. */
@@ -45,24 +42,13 @@ export function readItem(digits: string, compressors: Compressors): Item | undef
   const type = fields.number(1);
   if (type === TYPE.entry) return { type: 'entries', entries: [readEntry(fields)] };
   if (type === TYPE.batch) return { type: 'entries', entries: readBatch(fields.digits(), compressors) };
-  if (type < TYPE.prepare || type > TYPE.promise) return undefined;
+  if (type !== TYPE.proposal && type !== TYPE.promise) return undefined;
   const ballot = fields.number(DIGITS.ballot);
   if (type === TYPE.promise)
-    return {
-      type: 'promise',
-      ballot,
-      acceptedBallot: fields.number(DIGITS.ballot),
-      entry: readClaim(fields),
-    };
-  const base = fields.number(DIGITS.version);
-  if (type === TYPE.accept) {
-    const entry = readClaim(fields);
-    if (entry.version <= base) throw new RangeError('claim from before its base');
-    return { type: 'accept', ballot, base, name: entry.name, entry };
-  }
-  const name = readText(fields.digits());
-  if (!isName(name)) throw new RangeError('bad name');
-  return { type: 'prepare', ballot, base, name };
+    return { type: 'promise', ballot, earlier: { ballot: fields.number(DIGITS.ballot), entry: readClaim(fields) } };
+  const [base, entry] = [fields.number(DIGITS.version), readClaim(fields)];
+  if (entry.version <= base) throw new RangeError('claim from before its base');
+  return { type: 'proposal', ballot, base, entry };
 }
 
 function readClaim(fields: Fields): Entry {

@@ -1,4 +1,3 @@
-import type { LeaveReason } from '../events.ts';
 import { type FrameBuilder, weakestOf } from '../frame-builder.ts';
 import type { Context, Part } from '../part.ts';
 import type { Member } from '../roster/contact.ts';
@@ -50,8 +49,9 @@ export class Replica implements Part {
       sharers: new Sharers(context),
       writer: new ItemWriter(),
       tell: (news) => context.emit({ type: 'news', part: this, news }),
-      commit: (entry, nowMs) => {
-        this.#publisher.add(entry.name);
+      commit: (entry, isOurs, nowMs) => {
+        if (isOurs) this.#publisher.add(entry.name);
+        else this.#answers.add(entry.name);
         this.copy.put(entry, nowMs);
       },
     };
@@ -108,14 +108,19 @@ export class Replica implements Part {
     this.handlePairing(member, nowMs);
   }
 
-  handleAway(member: Member): void {
-    this.handleRemoval(member, 'unresponsive');
+  handleResume(member: Member, nowMs: number): void {
+    this.handlePairing(member, nowMs);
   }
 
-  handleRemoval(member: Member, _reason: LeaveReason): void {
+  handleAway(member: Member): void {
+    this.handleRemoval(member);
+  }
+
+  handleRemoval(member: Member): void {
     if (!this.#shared.sharers.forget(member)) return;
     this.#horizon.handleLoss(member, this.#nowMs);
     this.#catchUp?.handleLoss(member);
+    this.claims.handleLoss();
   }
 
   handleRecords(records: FrameRecord[], from: Member, nowMs: number): void {
@@ -135,7 +140,7 @@ export class Replica implements Part {
     if (this.#catchUp) return Math.min(this.#catchUp.endsAtMs, this.#catchUp.deadlineMs());
     const { sharers } = this.#shared;
     const isAlone = sharers.all.length === 0;
-    const decideAtMs = isAlone && this.hasUnconfirmed ? -Infinity : this.claims.deadlineMs(this.#nowMs);
+    const decideAtMs = isAlone && this.hasUnconfirmed ? -Infinity : this.claims.deadlineMs();
     return Math.min(this.#horizon.deadlineMs(), Math.max(decideAtMs, sharers.settledAtMs));
   }
 
@@ -245,7 +250,7 @@ export class Replica implements Part {
     } else if (!this.#voter.isOutdated(item)) {
       this.claims.handleProposal(item, nowMs);
     } else if (context.random() * sharers.all.length < CORRECTORS) {
-      this.#answers.add(item.name, from);
+      this.#answers.add(item.entry.name, from);
     }
   }
 

@@ -19,6 +19,6 @@ export interface Shared {
   readonly sharers: Sharers;
   readonly writer: ItemWriter;
   tell(news: News): void;
-  /** Stores an entry that is known to be the newest, and writes it for everyone. */
-  commit(entry: Entry, nowMs: number): void;
+  /** Stores an entry that is known to be the newest, and writes it: with care if it is ours, and else once. */
+  commit(entry: Entry, isOurs: boolean, nowMs: number): void;
 }

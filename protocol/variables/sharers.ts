@@ -7,17 +7,16 @@ import { authorOf } from './entry.ts';
 
 /** On the standard link, time for several hellos and their answers. */
 const SHORTEST_LISTEN_MS = 900;
+const NEW_FOR_MS = 1500;
 /** A writer with a backlog writes at least this often. */
 const BUSY_INTERVALS = 5;
 
 /** The listed users who use shared variables, and what we know of them. Nobody else is ever waited for. */
 export class Sharers {
-  /** When the list last gained somebody. Until it has been still for a while, others' lists may differ. */
-  grewAtMs = -Infinity;
   /** From then on, a sharer who is not listed is not there. */
   settledAtMs = Infinity;
   readonly #context: Context;
-  readonly #known = new WeakSet<Member>();
+  readonly #metAtMs = new WeakMap<Member, number>();
   readonly #busyUntilMs = new WeakMap<Member, number>();
   readonly #usersByAuthor = new LruMap<number, User>(2 * MAX_USERS);
   #roundTripMs = 0;
@@ -44,17 +43,21 @@ export class Sharers {
 
   /** Returns whether it is a sharer that we did not know of. */
   notice(member: Member, nowMs: number): boolean {
-    if (!member.capabilities.sharesVariables || this.#known.has(member)) return false;
-    this.#known.add(member);
+    if (!member.capabilities.sharesVariables || this.#metAtMs.has(member)) return false;
+    this.#metAtMs.set(member, nowMs);
     this.#usersByAuthor.set(authorOf(member.user.id), member.user);
-    this.grewAtMs = nowMs;
     return true;
   }
 
   /** Returns whether it was a sharer. */
   forget(member: Member): boolean {
     this.#roundTripMs = this.#context.roster.members.size > 0 ? 0 : member.roundTrip.ms;
-    return this.#known.delete(member);
+    return this.#metAtMs.delete(member);
+  }
+
+  /** Until then, others may not list it. */
+  newUntilMs(member: Member): number {
+    return (this.#metAtMs.get(member) ?? -Infinity) + NEW_FOR_MS;
   }
 
   noteBacklog(member: Member, isBusy: boolean, nowMs: number): void {

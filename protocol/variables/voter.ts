@@ -3,7 +3,7 @@ import type { FrameBuilder } from '../frame-builder.ts';
 import { crcOf } from '../wire/digits.ts';
 import { type Entry, encodeName, isLive } from './entry.ts';
 import type { Offer } from './item-writer.ts';
-import { claimItem, type Proposal } from './items.ts';
+import { type Accepted, claimItem, type Proposal } from './items.ts';
 import { DIGITS } from './limits.ts';
 import type { Vote } from './records.ts';
 import type { Shared } from './shared.ts';
@@ -13,9 +13,8 @@ export const ROUND = 10 ** 7;
 export const LAST_ROUND = 10 ** DIGITS.ballot / ROUND - 1;
 
 /** Far more than an honest room has open: each claimant works on a few at a time. */
-const MAX_SLOTS = 4096;
+export const MAX_SLOTS = 4096;
 const PROMISE_LIFE_MS = 60_000;
-const VOTE_COPIES = 2;
 const MOST_VOTES_IN_RECORD = 4;
 
 export interface Slot {
@@ -23,7 +22,7 @@ export interface Slot {
   readonly base: number;
   promised: number;
   promisedAtMs: number;
-  accepted?: { ballot: number; entry: Entry };
+  accepted?: Accepted;
 }
 
 export const keyOf = (name: string): number => crcOf(encodeName(name)) % 10 ** DIGITS.key;
@@ -32,15 +31,14 @@ export const keyOf = (name: string): number => crcOf(encodeName(name)) % 10 ** D
 export class Voter {
   readonly #shared: Shared;
   readonly #slots = new LruMap<string, Slot>(MAX_SLOTS);
-  /** How many more times each name's vote is to be written. */
-  readonly #owed = new LruMap<string, number>(MAX_SLOTS);
+  readonly #owed = new Set<string>();
 
   constructor(shared: Shared) {
     this.#shared = shared;
   }
 
   /** Whether we hold an entry that the claimant should have known of. */
-  isOutdated({ name, base }: Proposal): boolean {
+  isOutdated({ entry: { name }, base }: Proposal): boolean {
     const entry = this.#shared.store.get(name);
     return entry !== undefined && (isLive(entry) ? entry.version >= base : entry.version > base);
   }
@@ -54,7 +52,7 @@ export class Voter {
 
   /** Returns our slot if we now back that ballot. */
   consider(proposal: Proposal, nowMs: number): Slot | undefined {
-    const { name, base, ballot } = proposal;
+    const { base, ballot, entry: { name } } = proposal;
     const earlier = this.#slots.get(name);
     const isLater = earlier && this.#baseOf(earlier) > base && nowMs < earlier.promisedAtMs + PROMISE_LIFE_MS;
     if (isLater) return undefined;
@@ -65,15 +63,24 @@ export class Voter {
       promisedAtMs: nowMs,
     };
     this.#slots.set(name, slot);
+    // Even a claimant that we do not back is answered, so that it learns of the higher ballot.
+    this.oweVote(name);
     if (ballot < slot.promised) return undefined;
     if (ballot > slot.promised) Object.assign(slot, { promised: ballot, promisedAtMs: nowMs });
-    if (proposal.type === 'accept') slot.accepted = { ballot, entry: proposal.entry };
     return slot;
   }
 
-  /** Even a claimant that we do not back is answered, so that it learns of the higher ballot. */
+  /** Returns false if we have promised a higher ballot since. */
+  accept({ ballot, entry }: Proposal): boolean {
+    const slot = this.#slots.get(entry.name);
+    if (slot?.promised !== ballot) return false;
+    slot.accepted = { ballot, entry };
+    this.oweVote(entry.name);
+    return true;
+  }
+
   oweVote(name: string): void {
-    this.#owed.set(name, VOTE_COPIES);
+    if (this.#owed.size < MAX_SLOTS) this.#owed.add(name);
   }
 
   handleEntry({ name, version }: Entry): void {
@@ -103,16 +110,15 @@ export class Voter {
         }),
       );
       if (!frame.add([{ type: 'variable-votes', size, votes }])) return;
-      for (const [name] of some) this.#handleWritten(name);
+      for (const [name] of some) this.#owed.delete(name);
     }
   }
 
   fillPromises(offer: Offer): void {
     for (const [name, slot] of this.#owedSlots()) {
       if (!slot.accepted || !hasEarlierEntry(slot)) continue;
-      const { ballot: acceptedBallot, entry } = slot.accepted;
-      if (!offer(claimItem({ type: 'promise', ballot: slot.promised, acceptedBallot, entry }))) return;
-      this.#handleWritten(name);
+      if (!offer(claimItem({ type: 'promise', ballot: slot.promised, earlier: slot.accepted }))) return;
+      this.#owed.delete(name);
     }
   }
 
@@ -122,14 +128,8 @@ export class Voter {
   }
 
   #owedSlots(): [string, Slot][] {
-    for (const name of this.#owed.keys()) if (!this.#slots.has(name)) this.#owed.delete(name);
-    return [...this.#owed.keys()].map((name) => [name, this.#slots.get(name) as Slot]);
-  }
-
-  #handleWritten(name: string): void {
-    const left = (this.#owed.get(name) ?? 0) - 1;
-    if (left > 0) this.#owed.set(name, left);
-    else this.#owed.delete(name);
+    for (const name of this.#owed) if (!this.#slots.has(name)) this.#owed.delete(name);
+    return [...this.#owed].map((name) => [name, this.#slots.get(name) as Slot]);
   }
 }
 

@@ -17,12 +17,9 @@ export function watchItem(digits: string, writer: Writer): void {
       const words = `shares that ${show(name)} is${isLive(entry) ? '' : ' deleted'}`;
       writer.report('shared-variable', words, { name, version }, dataOf(entry));
     }
-  } else if (item.type === 'prepare') {
-    const { name, ballot } = item;
-    writer.report('shared-claim', `claims ${show(name)} with ballot ${ballot}`, { name, ballot });
   } else {
-    const { entry, ballot } = item;
-    const words = `${item.type === 'accept' ? 'proposes' : 'has accepted'} that ${show(entry.name)} be`;
+    const { entry, ballot } = item.type === 'proposal' ? item : item.earlier;
+    const words = `${item.type === 'proposal' ? 'claims' : 'has accepted'}, with ballot ${ballot}, ${show(entry.name)} as`;
     writer.report('shared-claim', words, { name: entry.name, ballot }, dataOf(entry));
   }
 }
