@@ -85,7 +85,8 @@ export class Claims {
   handlePromise({ ballot: number, earlier }: PromiseItem, from: Member, nowMs: number): void {
     const contest = this.#contests.get(earlier.entry.name);
     const ballot = contest && this.#ballotFor(contest, number, nowMs);
-    if (ballot && !ballot.isAccepted && earlier.entry.version > ballot.proposal.base) ballot.add(from, 0, earlier);
+    if (ballot && !ballot.isAccepted && earlier.entry.version > ballot.proposal.base)
+      ballot.add(from, 0, earlier);
   }
 
   deadlineMs(): number {
@@ -124,7 +125,8 @@ export class Claims {
       const isSlow = nowMs > ballot.startedAtMs + SLOW_IN_ANSWERS * sharers.answerMs;
       ballot.writeAtMs = nowMs + (isSlow ? sharers.answerMs : 0);
       this.#voter.oweVote(ballot.proposal.entry.name);
-      if (isSlow) for (const each of sharers.all) if (!ballot.hasVoted(each)) each.suspicion.expectAnswer(nowMs);
+      if (isSlow)
+        for (const each of sharers.all) if (!ballot.hasVoted(each)) each.suspicion.expectAnswer(nowMs);
     }
   }
 
@@ -161,11 +163,17 @@ export class Claims {
     const base = Math.max(contest.base, this.#baseOf(name));
     const slot = this.#voter.slotOf(name, base, nowMs);
     const isSet = isLive(store.get(name)) && base === this.#baseOf(name);
-    if (isSet || base >= LAST_VERSION || (!value && !slot?.accepted)) return void this.#finish(contest, false);
-    if (slot && slot.promised > contest.highestBallot) return void this.#giveWay(contest, slot.promised, nowMs);
+    if (isSet || base >= LAST_VERSION || (!value && !slot?.accepted))
+      return void this.#finish(contest, false);
+    if (slot && slot.promised > contest.highestBallot)
+      return void this.#giveWay(contest, slot.promised, nowMs);
     const version = Math.max(base, store.horizon) + 1;
     contest.base = base;
-    this.#open(contest, slot?.accepted?.entry ?? makeEntry({ ...(value as Value), name, author: this.#author, version }), nowMs);
+    this.#open(
+      contest,
+      slot?.accepted?.entry ?? makeEntry({ ...(value as Value), name, author: this.#author, version }),
+      nowMs,
+    );
   }
 
   #open(contest: Contest, entry: Entry, nowMs: number): void {

@@ -45,7 +45,11 @@ export function readItem(digits: string, compressors: Compressors): Item | undef
   if (type !== TYPE.proposal && type !== TYPE.promise) return undefined;
   const ballot = fields.number(DIGITS.ballot);
   if (type === TYPE.promise)
-    return { type: 'promise', ballot, earlier: { ballot: fields.number(DIGITS.ballot), entry: readClaim(fields) } };
+    return {
+      type: 'promise',
+      ballot,
+      earlier: { ballot: fields.number(DIGITS.ballot), entry: readClaim(fields) },
+    };
   const [base, entry] = [fields.number(DIGITS.version), readClaim(fields)];
   if (entry.version <= base) throw new RangeError('claim from before its base');
   return { type: 'proposal', ballot, base, entry };

@@ -52,7 +52,11 @@ export class Voter {
 
   /** Returns our slot if we now back that ballot. */
   consider(proposal: Proposal, nowMs: number): Slot | undefined {
-    const { base, ballot, entry: { name } } = proposal;
+    const {
+      base,
+      ballot,
+      entry: { name },
+    } = proposal;
     const earlier = this.#slots.get(name);
     const isLater = earlier && this.#baseOf(earlier) > base && nowMs < earlier.promisedAtMs + PROMISE_LIFE_MS;
     if (isLater) return undefined;

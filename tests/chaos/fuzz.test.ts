@@ -1,9 +1,12 @@
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { sharedVariables } from '../../peer/games/index.ts';
 import { packBytes } from '../../protocol/codec/packed.ts';
 import { MAX_CANDIDATES, MAX_REASSEMBLY_DIGITS, MAX_USERS } from '../../protocol/limits.ts';
 import { LINK_VARIABLES } from '../../protocol/link/variables.ts';
 import { pad } from '../../protocol/wire/digits.ts';
+import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
+import { contentsOf } from '../games/support/variable-trials.ts';
 import { pick, randomBytes } from '../sim/random.ts';
 import { pair } from '../sim/workloads.ts';
 import { LINKS } from '../sim/world.ts';
@@ -87,6 +90,25 @@ describe.each(LINKS)('on %s', (link) => {
     expect(bob.peer.stats.junk).toBeGreaterThan(20);
     await world.run(90_000);
     expect(bob.peer.users.map(({ name }) => name)).toEqual(['alice']);
+  });
+
+  test.each(SEEDS)('shared variables still work after hostile records (seed %i)', async (seed) => {
+    const { world, alice, bob } = await pair({ link, seed });
+    const [hers, his] = [alice, bob].map(({ peer }) => sharedVariables(peer));
+    await world.settle(Promise.all([hers.set('door', 'open'), his.ready]));
+    const foe = new HostilePeer(world, bob, 1000 + seed);
+    await foe.pair();
+    const claim = his.claim('junk 1', 1).catch(({ code }) => expect(code).toBe('refused'));
+    for (let round = 0; round < 40; round++) {
+      for (let count = 0; count < 6; count++) foe.write(hostileVariableRecord(world.random, foe.victimAlias));
+      await world.run(100);
+    }
+    const calls = [hers.claim('coin', 1), his.claim('coin', 2), hers.set('a', 1), his.set('b', 2), claim];
+    expect((await world.settle(Promise.all(calls), 300_000)).slice(0, 2).sort()).toEqual([false, true]);
+    await world.run(120_000);
+    expect(contentsOf(his)).toBe(contentsOf(hers));
+    expect(['door', 'a', 'b'].map((name) => his.get(name))).toEqual(['open', 1, 2]);
+    expect(bob.peer.stats.junk).toBeGreaterThan(5);
   });
 });
 

@@ -3,6 +3,7 @@ import { sharedClock } from '../../peer/games/index.ts';
 import { names, World } from '../sim/world.ts';
 import { Clocks } from './actors/clocks.ts';
 import { Tables } from './actors/tables.ts';
+import { Variables } from './actors/variables.ts';
 import { findFaults, waitForCalm } from './checkers/index.ts';
 import { History } from './history.ts';
 
@@ -36,4 +37,27 @@ test('the checkers notice a move that is played twice, and one that nobody made'
   const table = history.actor(Tables).tables.get(peers[0]);
   await world.settle(Promise.all([table.move(0), table.move(99)]));
   expect(faults()).toMatch(/move 0 twice.*move 99, which nobody made/s);
+});
+
+test('the checkers notice two winners, a variable that comes back, and copies that differ', async () => {
+  const history = new History(new World(), [Variables]);
+  const [ada, bob] = names(2).map((name) => history.startPeer(name));
+  const actor = history.actor(Variables);
+  const steps = [
+    [ada, 'claim', 'coin 1', 1],
+    [ada, 'set', 'note 1', 1],
+    [ada, 'delete', 'note 1'],
+    [ada, 'delete', 'coin 1'],
+  ];
+  const play = async (...calls) => {
+    for (const call of calls) {
+      actor.call(...call);
+      await waitForCalm(history);
+    }
+    return findFaults(history).join('\n');
+  };
+  expect(await play(...steps)).toBe('');
+  expect(await play([bob, 'claim', 'coin 1', 2], steps[1])).toMatch(/both won coin 1.*note 1 came back/s);
+  actor.call(ada, 'set', 'door 1', 1);
+  expect(findFaults(history).join('\n')).toMatch(/variables differ.*did not resolve/s);
 });

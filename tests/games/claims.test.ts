@@ -18,7 +18,9 @@ test.each([
     await room.agree();
     for (const [at, { winners, claimants }] of races.entries()) {
       const owner = claimants.find(({ peer }) => peer.id === room.living[0].shared.get(`coin ${at}`));
-      expect(winners).toEqual(owner.machine.isDead && winners.length === 0 ? [] : [owner]);
+      expect(winners.map(({ peer }) => peer.id)).toEqual(
+        owner.machine.isDead && winners.length === 0 ? [] : [owner.peer.id],
+      );
     }
   },
 );
@@ -32,18 +34,19 @@ test.each([1, 2, 3, 4, 5, 6])('two users join at once, and agree who came first 
   expect(players.map(({ shared }) => shared.get('first'))).toEqual([first, first]);
 });
 
-test('a winner that dies before telling anyone has still won', async () => {
-  const room = await SharingRoom.of(4);
+test.each([
+  ['a rival', true],
+  ['nobody', false],
+])('a winner that dies before telling anyone has still won, when %s claims next', async (_, isWanted) => {
+  const room = await SharingRoom.of(2);
   const [ada, bob] = room.players;
-  for (const name of ['wanted', 'unwanted']) {
-    const winner = room.living.at(-1);
-    winner.machine.filterWrite = () => winner.shared.get(name) === undefined;
-    expect(await room.all([winner.shared.claim(name, winner.peer.name)])).toEqual([true]);
-    winner.machine.kill();
-    expect(bob.shared.get(name)).toBeUndefined();
-    if (name === 'wanted') expect(await room.all([ada.shared.claim(name, 'ada')])).toEqual([false]);
-    await room.world.runUntil(() => bob.shared.get(name) === winner.peer.name, 30_000);
-  }
+  ada.machine.filterWrite = () => ada.shared.get('coin') === undefined;
+  expect(await room.all([ada.shared.claim('coin', 'ada')])).toEqual([true]);
+  ada.machine.kill();
+  expect(bob.shared.get('coin')).toBeUndefined();
+  if (isWanted) expect(await room.all([bob.shared.claim('coin', 'bob')])).toEqual([false]);
+  await room.world.runUntil(() => bob.shared.get('coin'), 30_000);
+  expect(bob.changes).toMatchObject([{ value: 'ada', by: { name: 'peer1' } }]);
 });
 
 test('a set that races with a claim has the last word, whenever it comes', async () => {

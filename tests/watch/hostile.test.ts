@@ -7,6 +7,7 @@ import { MAX_BUFFERED_DIGITS } from '../../protocol/observer/streams.ts';
 import { toUtf8 } from '../../protocol/payload.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { encodeRecord } from '../../protocol/wire/records.ts';
+import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { seededRandom } from '../sim/random.ts';
 
 function observe() {
@@ -42,6 +43,13 @@ test('well-formed frames of nonsense never throw', () => {
     for (const { type } of write(2000, record)) seen.add(type);
   }
   expect([...seen]).toEqual(expect.arrayContaining(['message', 'retry', 'undecoded']));
+});
+
+test('hostile records of shared variables never throw, and cannot command a terminal', () => {
+  const [write, random] = [observe(), seededRandom(5)];
+  const seen = Array.from({ length: 1000 }, () => write(2000, hostileVariableRecord(random, 1000))).flat();
+  expect(typesOf(seen)).toEqual(expect.arrayContaining(['shared-variable', 'shared-claim', 'undecoded']));
+  expect(seen.map(({ text }) => text).join('')).not.toMatch(/\p{Cc}/u);
 });
 
 test('JSON too deep to print again is not passed on', () => {

@@ -5,5 +5,6 @@ import { Presence } from './presence.ts';
 import { Sprites } from './sprites.ts';
 import { States } from './states.ts';
 import { Tables } from './tables.ts';
+import { Variables } from './variables.ts';
 
-export const ACTORS: ActorClass[] = [Messages, Presence, States, Clocks, Tables, Sprites];
+export const ACTORS: ActorClass[] = [Messages, Presence, States, Clocks, Tables, Variables, Sprites];

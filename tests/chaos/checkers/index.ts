@@ -8,6 +8,7 @@ import { checkLimits } from './limits.ts';
 import { checkSettlement } from './settlement.ts';
 import { checkLastStates, checkStateOrder } from './states.ts';
 import { checkMoves, checkResolvedMoves, checkTablesAgree } from './tables.ts';
+import { checkDeletions, checkOneWinner, checkVariablesAgree } from './variables.ts';
 
 /** Returns a sentence for each broken promise. */
 export type Checker = (history: History) => string[];
@@ -22,6 +23,8 @@ const SAFETY: Checker[] = [
   checkStateOrder,
   checkClocksRunForwards,
   checkMoves,
+  checkOneWinner,
+  checkDeletions,
 ];
 
 /** What must come true once faults stop. A run waits for these. */
@@ -32,6 +35,7 @@ const LIVENESS: Checker[] = [
   checkClocksAgree,
   checkTablesAgree,
   checkResolvedMoves,
+  checkVariablesAgree,
 ];
 
 const RECOVERY_LIMIT_MS = 300_000;

@@ -98,11 +98,9 @@ export class SharingRoom {
     }
     for (let count = 0; count < dying; count++) {
       const victim = pick(world.random() < 0.5 ? claimants : ready, world.random);
-      world.clock.after(800 * world.random(), () => {
-        victim.machine.kill();
-        waiting.delete(victim);
-      });
+      world.clock.after(800 * world.random(), () => victim.machine.kill());
     }
-    return { claimants, winners, durationMs: await world.runUntil(() => waiting.size === 0, 600_000) };
+    const isOver = () => [...waiting].every(({ machine }) => machine.isDead);
+    return { claimants, winners, durationMs: await world.runUntil(isOver, 600_000) };
   }
 }

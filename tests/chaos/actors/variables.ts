@@ -1,0 +1,83 @@
+import { type SharedVariables, sharedVariables } from '../../../peer/games/index.ts';
+import { pick, randomBytes } from '../../sim/random.ts';
+import type { History } from '../history.ts';
+import type { LibraryPeer } from '../participant.ts';
+import type { Actor, Tick } from './actor.ts';
+
+interface Call {
+  by: LibraryPeer;
+  kind: 'set' | 'delete' | 'claim';
+  name: string;
+  /** `roomIds` are the caller and the sharers that it listed at that moment. */
+  outcome?: { result?: unknown; error?: Error; roomIds: string[] };
+}
+
+/**
+ * Most peers share variables. A door is set, deleted and claimed by anyone, a note is set once and perhaps
+ * deleted, and a coin is only ever claimed.
+ */
+export class Variables implements Actor {
+  static chance = () => 0.4;
+  readonly copies = new Map<LibraryPeer, SharedVariables>();
+  readonly calls: Call[] = [];
+  readonly changes: { by: LibraryPeer; name: string; isSet: boolean }[] = [];
+  #coin = 0;
+
+  constructor(readonly history: History) {}
+
+  get living() {
+    return [...this.copies].filter(([{ endedAtMs }]) => endedAtMs === undefined);
+  }
+
+  start(by: LibraryPeer) {
+    if (this.history.participants.length % 5 === 0) return;
+    const shared = sharedVariables(by.peer);
+    shared.on('change', ({ name, value }) => this.changes.push({ by, name, isSet: value !== undefined }));
+    this.copies.set(by, shared);
+  }
+
+  act({ chosen, conditions, happens }: Tick) {
+    const shared = this.copies.get(chosen);
+    if (!shared || !happens(conditions.sendsPerSecond / 3)) return;
+    const { random } = this.history.world;
+    const door = `door ${Math.floor(3 * random())}`;
+    const value = [...randomBytes(random() < 0.9 ? 1 : 80, random)];
+    const note = pick(
+      shared.names().filter((name) => name.startsWith('note')),
+      random,
+    );
+    const actions = [
+      () => this.call(chosen, pick(['set', 'delete', 'claim'] as const, random), door, value),
+      () => this.call(chosen, 'set', `note ${this.calls.length}`, value),
+      () => note && this.call(chosen, 'delete', note),
+      () => this.#race(),
+    ];
+    pick(actions, random)();
+  }
+
+  actAfterHealing() {
+    this.#race();
+  }
+
+  call(by: LibraryPeer, kind: Call['kind'], name: string, value?) {
+    const call: Call = { by, kind, name };
+    const roomIds = () => [by.id, ...by.listedIds].filter((id) => this.copies.has(this.history.find(id)));
+    this.calls.push(call);
+    this.copies
+      .get(by)
+      [kind](name, value)
+      .then(
+        (result) => (call.outcome = { result, roomIds: roomIds() }),
+        (error) => (call.outcome = { error, roomIds: [] }),
+      );
+  }
+
+  #race() {
+    const name = `coin ${this.#coin++}`;
+    const awake = this.living.filter(([{ machine }]) => !machine.isPaused);
+    for (let count = 0; count < Math.min(3, awake.length); count++) {
+      const [by] = pick(awake, this.history.world.random);
+      this.call(by, 'claim', name, by.id);
+    }
+  }
+}
