@@ -96,7 +96,6 @@ export class Mailbox {
       this.#receipts.confirm(message);
     } catch (error) {
       this.#receipts.refuse(message, error);
-      this.dropUnconfirmed(message.from);
     }
     this.isBusy = false;
     this.flush();

@@ -52,6 +52,21 @@ describe.each(LINKS)('receive() on %s', (link) => {
     expect(taken).toEqual(['good']);
   });
 
+  test('loses no later message if the handler throws on one that came, and was confirmed, before it', async () => {
+    const { world, alice, bob } = await room();
+    await world.settle(alice.send('bob', 'early'));
+    const taken = [];
+    let fail = (_error) => {};
+    bob.receive(({ data }) =>
+      data === 'early' ? new Promise((_, reject) => (fail = reject)) : taken.push(data),
+    );
+    const sent = watch(alice.send('bob', 'later'));
+    await world.run(5000);
+    fail(new Error('no'));
+    await world.run(5000);
+    expect([sent.state, taken]).toEqual(['confirmed', ['later']]);
+  });
+
   test('confirms nothing once it is removed, until something takes the message', async () => {
     const { world, alice, bob } = await room();
     bob.receive(() => {})();
