@@ -17,7 +17,7 @@ export function printableJson(json: string): string {
 }
 
 /** Shows what somebody typed, in quotes and cut short. */
-export function quoted(value: unknown): string {
+export function quoted(value: unknown, maxLength = 60): string {
   const text = String(value);
-  return printableJson(JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text));
+  return printableJson(JSON.stringify(text.length > maxLength ? `${text.slice(0, maxLength)}…` : text));
 }

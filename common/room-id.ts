@@ -1,7 +1,7 @@
 import { quoted } from './printable.ts';
 
 const PROJECT_ADDRESS = /^(?:https?:\/\/)?(?:www\.)?(?:scratch\.mit\.edu\/projects|turbowarp\.org)\/#?(\d+)/i;
-const MAX_ROOM_LENGTH = 999;
+export const MAX_ROOM_LENGTH = 999;
 
 export function isProjectAddress(text: string): boolean {
   return PROJECT_ADDRESS.test(text);

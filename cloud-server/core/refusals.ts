@@ -1,4 +1,5 @@
-import { printableJson } from '../../common/printable.ts';
+import { quoted } from '../../common/printable.ts';
+import { MAX_ROOM_LENGTH } from '../../common/room-id.ts';
 import type { Headers } from './connection.ts';
 import type { Settings } from './profiles.ts';
 
@@ -28,7 +29,6 @@ export interface Refusal {
 }
 
 const MAX_QUOTED_LENGTH = 40;
-const MAX_ROOM_ID_LENGTH = 999;
 const USERNAME = /^[\w-]{1,20}$/;
 const DECIMAL = /^(?![-.]$)-?\d*(?:\.\d*)?$/;
 const WITH_EXPONENT = /^-?\d+(?:\.\d+)?e[-+]?\d+$/i;
@@ -38,8 +38,7 @@ const SCRATCH_COOKIE = /(?:^|;)\s*scratchsessionsid=/;
 export function quote(input: unknown): string {
   if (typeof input === 'object' && input !== null) return Array.isArray(input) ? 'a list' : 'an object';
   if (typeof input !== 'string') return input === undefined ? 'nothing' : String(input);
-  const short = input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input;
-  return printableJson(JSON.stringify(short));
+  return quoted(input, MAX_QUOTED_LENGTH);
 }
 
 export function protocolError(reason: string): Refusal {
@@ -113,12 +112,8 @@ export function checkHeaders(headers: Headers, settings: Settings): Refusal | un
 }
 
 export function checkRoomId(id: unknown, settings: Settings): Refusal | undefined {
-  if (
-    (typeof id !== 'string' && typeof id !== 'number') ||
-    id === '' ||
-    `${id}`.length > MAX_ROOM_ID_LENGTH
-  ) {
-    return protocolError(`A project_id needs 1 to ${MAX_ROOM_ID_LENGTH} characters, but got ${quote(id)}.`);
+  if ((typeof id !== 'string' && typeof id !== 'number') || id === '' || `${id}`.length > MAX_ROOM_LENGTH) {
+    return protocolError(`A project_id needs 1 to ${MAX_ROOM_LENGTH} characters, but got ${quote(id)}.`);
   }
   if (settings.allowedRooms?.includes(`${id}`) === false) {
     const reason = `Project ${quote(id)} is not on this server's list of rooms.`;

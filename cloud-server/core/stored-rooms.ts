@@ -4,35 +4,29 @@ import { changesBetween, type Variables } from './store.ts';
 export interface RoomQuery {
   /** Text that an id must contain, in either case. */
   search?: string;
-  /** The last id of the page before. */
-  after?: string;
   limit: number;
 }
 
-export interface RoomPage {
+export interface RoomList {
   /** In the order of their characters. */
   ids: string[];
-  /** How many rooms match, on all pages. */
+  /** How many rooms match, listed or not. */
   total: number;
-  hasMore: boolean;
 }
 
-/** One page of the rooms that are stored but not in memory. It scans every id, and holds only a page of them. */
-export async function listStoredRooms(
-  rooms: Rooms,
-  { search = '', after = '', limit }: RoomQuery,
-): Promise<RoomPage> {
+/** The first rooms that are stored but not in memory. It scans every id, and holds only those that it lists. */
+export async function listStoredRooms(rooms: Rooms, { search = '', limit }: RoomQuery): Promise<RoomList> {
   const wanted = search.toLowerCase();
   let ids: string[] = [];
   let total = 0;
   for await (const batch of rooms.store.roomIds()) {
     const matching = batch.filter((id) => !rooms.byId.has(id) && id.toLowerCase().includes(wanted));
     total += matching.length;
-    const before = ids[limit];
-    const candidates = matching.filter((id) => id > after && (before === undefined || id < before));
-    ids = [...new Set([...ids, ...candidates])].sort().slice(0, limit + 1);
+    const before = ids[limit - 1];
+    const candidates = matching.filter((id) => before === undefined || id < before);
+    ids = [...new Set([...ids, ...candidates])].sort().slice(0, limit);
   }
-  return { ids: ids.slice(0, limit), total, hasMore: ids.length > limit };
+  return { ids, total };
 }
 
 /** A room's variables, wherever it is. A stored room stays out of memory. */

@@ -14,7 +14,7 @@ function visit({ join }, roomId) {
   return writer;
 }
 
-test.each(STORE_KINDS)('stored rooms are paged, searched, read and cleared in place: %s', async (kind) => {
+test.each(STORE_KINDS)('stored rooms are listed, searched, read and cleared in place: %s', async (kind) => {
   const simulation = await simulateOn(await locationFor(kind));
   const { rooms } = simulation.cloud;
   const ids = [...range(250).map(String), 'My "Game"\n*', '語'.repeat(999)].sort();
@@ -23,10 +23,8 @@ test.each(STORE_KINDS)('stored rooms are paged, searched, read and cleared in pl
   await eventually(() => rooms.byId.get('live')?.variables.size).toBe(1);
   simulation.wait(60_000);
 
-  const first = await listStoredRooms(rooms, { limit: 200 });
-  expect(first).toEqual({ ids: ids.slice(0, 200), total: 252, hasMore: true });
-  const second = await listStoredRooms(rooms, { limit: 200, after: first.ids.at(-1) });
-  expect(second).toEqual({ ids: ids.slice(200), total: 252, hasMore: false });
+  for (const limit of [200, 300])
+    expect(await listStoredRooms(rooms, { limit })).toEqual({ ids: ids.slice(0, limit), total: 252 });
   expect((await listStoredRooms(rooms, { limit: 9, search: 'y "gA' })).ids).toEqual(['My "Game"\n*']);
   expect(await readRoom(rooms, '249')).toEqual(new Map([['☁ x', 7]]));
 
