@@ -5,6 +5,7 @@ import { packBytes } from '../../protocol/codec/packed.ts';
 import { MAX_CANDIDATES, MAX_REASSEMBLY_DIGITS, MAX_USERS } from '../../protocol/limits.ts';
 import { LINK_VARIABLES } from '../../protocol/link/variables.ts';
 import { pad } from '../../protocol/wire/digits.ts';
+import { openWrapping } from '../../protocol/wire/frame.ts';
 import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { contentsOf } from '../games/support/variable-trials.ts';
 import { pick, randomBytes } from '../sim/random.ts';
@@ -78,6 +79,14 @@ describe.each(LINKS)('on %s', (link) => {
             value: pick([digits(below(300)), 1e21, null, {}, 'é', ''], world.random),
           }),
         ),
+      () => {
+        const value = openWrapping.wrap(`${1000 + below(9000)}0`);
+        bob.inject(JSON.stringify({ method: 'set', name: `☁ lane ${below(300)}`, value }));
+      },
+      () => {
+        const [maxVariables, maxValueLength] = [0, 1].map(() => pick([-1, 0.5, '9', null, 10], world.random));
+        bob.inject(JSON.stringify({ method: 'limits', maxVariables, maxValueLength }));
+      },
       () => bob.inject(pick(['null', '[]', '7', '{"method":"set"}', '{', '\n\n', 'Goodbye.'], world.random)),
     ];
     for (let round = 0; round < 40; round++) {

@@ -7,9 +7,10 @@ import { decodeText, encodeText } from '../../protocol/codec/text.ts';
 import { encodeFields } from '../../protocol/link/classic-fields.ts';
 import { decodeClaim, encodeClaim } from '../../protocol/link/classic-lock.ts';
 import { fromPayload, fromUtf8, toPayload, toUtf8 } from '../../protocol/payload.ts';
+import { capabilitiesOf } from '../../protocol/wire/capabilities.ts';
 import { crcOf } from '../../protocol/wire/digits.ts';
 import { decodeContents, type Frame, openWrapping } from '../../protocol/wire/frame.ts';
-import { encodeRecord } from '../../protocol/wire/records.ts';
+import { decodeRecords, encodeRecord } from '../../protocol/wire/records.ts';
 import { vectors } from './vectors.ts';
 
 test.each(vectors.crc)('the CRC of $digits', ({ digits, crc }) => {
@@ -39,6 +40,11 @@ test.each(vectors.firstSeqno)('the first seqno for $epochs', ({ epochs, seqno })
 test.each(vectors.frames)('$about', ({ from, count, records, value }) => {
   expect(openWrapping.wrap(`${from}${count}${records.map(encodeRecord).join('')}`)).toBe(value);
   expect(openWrapping.unwrap(value)).toEqual({ from, count, records });
+});
+
+test.each(vectors.lanes)('$record announces $lanes lanes', ({ record, lanes }) => {
+  const [announced] = decodeRecords(record);
+  expect(capabilitiesOf({ reads: 0, limitBytes: 2048 }, announced).lanes).toBe(lanes);
 });
 
 test.each(vectors.claims)('a claim', ({ alias, waitedMs, nowMs, value }) => {

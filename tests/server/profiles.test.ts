@@ -10,6 +10,19 @@ describe.each(['scratch', 'turbowarp', 'host'] as const)('profile %s', (profile)
     expect([writer.values(), reader.values(), outsider.values()]).toEqual([[], ['007'], []]);
   });
 
+  test('its limits are stated to a client that asks, before the stored values', () => {
+    const { join, connect, wait, cloud } = simulate({ profile, maxVariables: 20 });
+    join().set('1');
+    const asker = connect();
+    asker.send({ method: 'handshake', user: 'asker', project_id: '1', asks: 'limits' });
+    wait(1000);
+    const { maxValueLength } = cloud.settings;
+    expect(asker.frames.map((frame) => JSON.parse(frame))).toEqual([
+      { method: 'limits', maxVariables: 20, maxValueLength, mergesWrites: profile === 'turbowarp' },
+      { method: 'set', name: '☁ x', value: '1' },
+    ]);
+  });
+
   test('crossed writes swap', () => {
     const { join, wait } = simulate({ profile });
     const [a, b] = [join(), join()];

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { PeerScreen } from '../../peer/terminal/ui/peer-screen.tsx';
 import { Redraws } from '../../peer/terminal/ui/screen.ts';
 import { WazzupTab } from '../../peer/terminal/wazzup/wazzup-tab.tsx';
+import { movingRoom } from '../sim/crowds.ts';
 import { World } from '../sim/world.ts';
 import { tempFolder } from './temp-folder.ts';
 import { DOWN, ENTER, openTab, pass, RIGHT } from './terminal.tsx';
@@ -41,6 +42,17 @@ test('the arrows pick a user and a phrase, and the lanes show who holds them', a
   await alice.shows('✓ confirmed');
   expect(inboxes).toEqual([[], ['Hello!']]);
   alice.expectToFit('carol', 'confirmed');
+});
+
+test('in a crowd the panel shows our own lane, and counts the others', async () => {
+  const world = new World({ profile: 'turbowarp' });
+  await movingRoom(world, 9);
+  const alice = await openTab(world, 'alice', (context) => new WazzupTab(context));
+  await alice.shows('Here (9)');
+  await alice.press(ENTER);
+  await alice.shows(/☁ lane (9|\d\d) +● you/, { stepMs: 80 });
+  expect(alice.text()).toMatch(/\d+ of \d\d lanes in use/);
+  alice.expectToFit('lanes in use');
 });
 
 test('a pasted name picks its exact owner, whatever its case or decoration', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { movingRoom } from '../sim/crowds.ts';
 import { randomBytes } from '../sim/random.ts';
 import { LINKS, World } from '../sim/world.ts';
 import { watch } from './watching.ts';
@@ -142,4 +143,20 @@ test("keeps other people's text on one harmless line", async () => {
   await world.settle(alice.peer.notify('bob', nasty.replace('\n', ''), [nasty]));
   expect(field('message', 'data')).toEqual([nasty.repeat(100), [nasty]]);
   for (const { text } of sightings) expect(text).toMatch(/^[^\p{C}\u2028]{1,250}$/u);
+});
+
+test.each([
+  ['turbowarp', 10],
+  ['host', 26],
+])("reads a crowd's frames on %s, and takes no visit or shared lane for a claim", async (profile, count) => {
+  const world = new World({ profile });
+  const { add } = await movingRoom(world, count);
+  await add('few', { lanes: 4 });
+  const { sightings } = watch(world);
+  await world.run(1000);
+  sightings.length = 0;
+  await world.run(1000);
+  const movers = sightings.filter(({ type }) => type === 'state').map(({ from }) => from.alias);
+  expect(new Set(movers).size).toBe(count + 1);
+  expect(sightings.filter(({ type }) => ['claim', 'foreign', 'junk'].includes(type))).toEqual([]);
 });
