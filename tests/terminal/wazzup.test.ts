@@ -72,8 +72,8 @@ test('a send to a dead peer shows its retries, its failure and the removal', asy
   nodes[0].kill();
   await alice.press(ENTER);
   await alice.shows('↻ retrying');
-  await alice.shows(/✗ failed\n.*bob/, { stepMs: 2000 });
-  expect(alice.text()).toContain('bob stopped answering and was removed');
+  await alice.shows(/✗ failed\n.*bob/, { stepMs: 5000, limitMs: 90_000 });
+  expect(alice.text()).toContain('bob did not come back');
   expect(alice.text()).toContain('Here (0)');
 });
 

@@ -48,13 +48,19 @@ export class Conversation {
     });
     const tell = (user: User, change: (Entry & { kind: 'presence' })['change']) =>
       this.#add({ kind: 'presence', name: this.#label(user), change });
-    const absent = new Set<User>();
+    /** The line that said so, for each user who is away. */
+    const absent = new Map<User, Entry>();
     peer.on('join', (user) => tell(user, absent.delete(user) ? 'back' : 'joined'));
     peer.on('replace', ({ user }) => absent.delete(user));
-    peer.on('gone', (user) => absent.delete(user) && tell(user, 'gone'));
+    peer.on('gone', (user) => {
+      // It takes that line's place, or the two would push a failed send off a small screen.
+      const at = this.entries.indexOf(absent.get(user) as Entry);
+      if (at >= 0) this.entries.splice(at, 1);
+      if (absent.delete(user)) tell(user, 'gone');
+    });
     peer.on('leave', ({ user, reason }) => {
-      if (peer.away.includes(user)) absent.add(user);
       tell(user, reason);
+      if (peer.away.includes(user)) absent.set(user, this.entries.at(-1) as Entry);
     });
   }
 
