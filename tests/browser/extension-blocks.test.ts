@@ -2,12 +2,23 @@ import { expect, test, vi } from 'vitest';
 import { blockGroups, DEFAULTS } from '../../peer/scratch/extension/blocks.ts';
 import { Player } from '../../peer/scratch/extension/player.ts';
 import { runtimeOn } from '../../simulator/runtime.ts';
+import { randomBytes } from '../sim/random.ts';
 import { World } from '../sim/world.ts';
 
 /** The blocks in a stand-in for TurboWarp, which lets them open no real socket. */
 function load(opcodes = []) {
   const targets = [{ blocks: { _blocks: opcodes.map((opcode) => ({ opcode })) } }];
-  const runtime = { on() {}, targets, ioDevices: { userData: { getUsername: () => 'alice' } } };
+  const listeners = {};
+  /** By a hat's opcode. Each runs whole as it starts, once the hat has its event. */
+  const scripts = {};
+  const started = [];
+  const runtime = {
+    on: (event, listener) => Object.assign(listeners, { [event]: listener }),
+    startHats: (opcode) => (scripts[opcode] ? [started.push(scripts[opcode])] : []),
+    isActiveThread: () => false,
+    targets,
+    ioDevices: { userData: { getUsername: () => 'alice' } },
+  };
   const canFetch = vi.fn(async () => false);
   const player = new Player({ vm: { runtime }, canFetch });
   const blocks = Object.assign({}, ...blockGroups(player));
@@ -15,8 +26,30 @@ function load(opcodes = []) {
   return {
     player,
     canFetch,
+    stop: () => listeners.PROJECT_STOP_ALL(),
+    when: (opcode, script) => Object.assign(scripts, { [`cloudpost_${opcode}`]: script }),
+    frame() {
+      listeners.BEFORE_EXECUTE();
+      for (const script of started.splice(0)) script();
+    },
     run: (opcode, inputs = {}) => blocks[opcode].run({ ...DEFAULTS, ...inputs }, thread),
   };
+}
+
+async function joinProject(world, NAME, opcodes = []) {
+  const project = load(opcodes.map((opcode) => `cloudpost_${opcode}`));
+  const computer = world.addComputer();
+  const runtime = runtimeOn(computer);
+  project.canFetch.mockResolvedValue(true);
+  project.player.options = { runtime };
+  const frame = () => {
+    project.frame();
+    runtime.clock.after(33, frame);
+  };
+  frame();
+  await world.settle(project.run('join', { NAME }));
+  const lastSend = () => ['status', 'problem'].map((DETAIL) => project.run('lastSend', { DETAIL }));
+  return { ...project, lastSend };
 }
 
 test('a secret that was left as the block came is refused', async () => {
@@ -39,39 +72,103 @@ test.each([DEFAULTS.ROOM, ' '])(
   },
 );
 
-test('"send to everyone" is confirmed only if everyone has it', async () => {
-  const { player, run } = load();
-  const send = async (to) => {
-    if (to === 'gone') throw new Error('They left.');
+test('"send to everyone" is written once, and is confirmed only if everyone has it', async () => {
+  const world = new World();
+  const { player, run, lastSend } = await joinProject(world, 'alice');
+  const sendToAll = async () => {
+    run('sendToAll', { MESSAGE: Buffer.from(randomBytes(900, world.random)).toString('base64') });
+    await world.runUntil(() => run('sendsWaiting') === 0);
+    return lastSend();
   };
-  const sendToAll = async (ids) => {
-    const peer = ids && { users: ids.map((id) => ({ id })), status: {}, send };
-    player.session = peer && { hasJoined: true, peer, leave() {} };
-    run('sendToAll');
-    await new Promise(setImmediate);
-    return ['status', 'problem'].map((DETAIL) => run('lastSend', { DETAIL }));
-  };
-  expect(await sendToAll(['bob', 'carol'])).toEqual(['confirmed', '']);
-  expect(await sendToAll(undefined)).toEqual(['failed', 'Join a room before sending.']);
-  expect(await sendToAll([])).toEqual(['failed', 'Nobody else is in the room.']);
-  expect(await sendToAll(['gone', 'bob'])).toEqual(['failed', 'They left.']);
+  expect(await sendToAll()).toEqual(['failed', 'Nobody else is in the room.']);
+  const [bob] = await world.joinAll(['bob', 'carol', 'dave']);
+  const countWrites = () => player.session.peer.stats.writes;
+  const writesBefore = countWrites();
+  expect(await sendToAll()).toEqual(['confirmed', '']);
+  expect(countWrites() - writesBefore).toBeLessThan(20);
+  bob.kill();
+  expect(await sendToAll()).toEqual(['failed', expect.stringContaining('bob dropped off the list')]);
+  await world.settle(player.leave());
+  expect(await sendToAll()).toEqual(['failed', 'Join a room before sending.']);
   expect(player.hats.failure.waitingCount).toBe(3);
+});
+
+test('a project asks a program and waits for its reply, or learns why there is none', async () => {
+  const world = new World();
+  const [bob] = await world.joinAll(['bob']);
+  bob.peer.handle('top', (count) => [90, 80, 70].slice(0, Number(count)));
+  const { run, lastSend } = await joinProject(world, 'alice');
+  await world.settle(run('ask', { TOPIC: ' top ', DETAILS: '2' }));
+  await world.run(1000);
+  expect([run('reply'), ...lastSend()]).toEqual(['[90,80]', 'confirmed', '']);
+  await world.settle(run('ask', { TOPIC: 'weather' }));
+  expect([run('reply'), ...lastSend()]).toEqual(['', 'failed', expect.stringContaining('no handler')]);
+});
+
+test('a project replies to each question in turn, and keeps no asker waiting', async () => {
+  const world = new World();
+  const [bob] = await world.joinAll(['bob']);
+  const { run, when, player } = await joinProject(world, 'alice', ['whenAsked']);
+  const ask = (text) => bob.peer.request('alice', 'score', text);
+  await expect(world.settle(ask('a'))).rejects.toMatchObject({ code: 'no-handler' });
+  run('takeQuestions');
+  run('takeQuestions');
+  when('whenAsked', () => {
+    const parts = ['name', 'topic', 'message'].map((QUESTION) => run('question', { QUESTION }));
+    if (parts[2] !== 'ignore me') run('replyWith', { REPLY: parts.join() });
+  });
+  expect(await world.settle(Promise.all(['a', 'ignore me', 'b'].map(ask)))).toEqual([
+    'bob,score,a',
+    '',
+    'bob,score,b',
+  ]);
+  when('whenAsked', undefined);
+  const unanswered = expect(ask('c')).rejects.toMatchObject({ delivery: 'unknown' });
+  await world.run(1000);
+  await world.settle(Promise.all([player.leave(), unanswered]), 2000);
+});
+
+test('scripts can tell away from gone, and hear that everyone has gone when the project leaves', async () => {
+  const world = new World();
+  const [bob, carol] = await world.joinAll(['bob', 'carol']);
+  const { run, when, lastSend } = await joinProject(world, 'alice');
+  const heard = [];
+  when('whenLeave', () => heard.push(`${run('leaver', { PART: 'name' })} left`));
+  when('whenGone', () => heard.push(`${run('goner', { PART: 'name' })} is gone`));
+  bob.cut();
+  await world.runUntil(() => heard.length > 0);
+  expect([run('isHere'), run('isAway'), run('isAway', { USER: 'carol' })]).toEqual([false, true, false]);
+  const sent = run('sendAndWait');
+  await world.run(20_000);
+  bob.heal();
+  await world.settle(sent);
+  expect([run('isAway'), ...lastSend()]).toEqual([false, 'confirmed', '']);
+  carol.cut();
+  await world.runUntil(() => heard.length > 1);
+  await world.settle(run('leave'));
+  await world.run(500);
+  expect(heard.slice(0, 2)).toEqual(['bob left', 'carol left']);
+  expect(heard.slice(2).sort()).toEqual(['bob is gone', 'bob left', 'carol is gone']);
+});
+
+test('the stop sign starts no script', async () => {
+  const world = new World();
+  await world.joinAll(['bob']);
+  const { when, stop } = await joinProject(world, 'alice');
+  const script = vi.fn();
+  for (const opcode of ['whenLeave', 'whenGone']) when(opcode, script);
+  stop();
+  await world.run(3000);
+  expect(script).not.toHaveBeenCalled();
 });
 
 test('a message is confirmed only once it is queued for a block that can read it', async () => {
   const world = new World();
   const [bob] = await world.joinAll(['bob']);
-  const join = async (NAME, opcodes) => {
-    const project = load(opcodes);
-    project.canFetch.mockResolvedValue(true);
-    project.player.options = { runtime: runtimeOn(world.addComputer()) };
-    await world.settle(project.run('join', { NAME }));
-    return project;
-  };
-  await join('deaf', []);
+  await joinProject(world, 'deaf');
   await expect(world.settle(bob.peer.send('deaf', 'Hello!'))).rejects.toMatchObject({ delivery: 'not-sent' });
 
-  const { player } = await join('alice', ['cloudpost_whenMessage']);
+  const { player } = await joinProject(world, 'alice', ['whenMessage']);
   const send = (text) => world.settle(bob.peer.send('alice', text, { timeoutMs: 5000 }));
   await Promise.all(Array.from({ length: 64 }, (_, n) => send(`${n}`)));
   await expect(send('one too many')).rejects.toMatchObject({ code: 'timeout' });

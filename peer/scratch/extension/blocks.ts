@@ -9,6 +9,7 @@ export const MENUS = {
   OPTION: ['server', 'secret', 'link', 'profile', 'account'],
   PART: ['name', 'id'],
   DETAIL: ['status', 'problem', 'message', 'recipient'],
+  QUESTION: ['message', 'topic', 'name', 'id'],
   FAILURE: ['problem', 'message', 'recipient'],
 } as const;
 
@@ -18,6 +19,9 @@ export const DEFAULTS = {
   VALUE: '',
   MESSAGE: WAZZUP,
   USER: 'bob',
+  TOPIC: 'score',
+  DETAILS: '',
+  REPLY: '100',
   STATE: '0,0',
   NUMBER: '1',
 };
@@ -90,15 +94,34 @@ export function blockGroups(player: Player): Record<string, Block>[] {
       takeMessage: command('take the next message', () => hats.message.take()),
     },
     {
+      ask: command('ask [USER] about [TOPIC] with [DETAILS] and wait', ({ USER, TOPIC, DETAILS }, thread) =>
+        player.sends.ask(player.session, DETAILS, USER, TOPIC, thread),
+      ),
+      reply: reporter('their reply', (_, thread) => player.sends.answerOf(thread)),
+      takeQuestions: command('take questions about [TOPIC]', ({ TOPIC }) => player.takeQuestions(TOPIC)),
+      whenAsked: hat('when a user asks'),
+      question: reporter('[QUESTION] of question', ({ QUESTION }) => {
+        const { from, topic, text } = hats.question.current ?? {};
+        return { message: text, topic, ...from }[QUESTION] ?? '';
+      }),
+      replyWith: command('reply [REPLY]', ({ REPLY }) => hats.question.current?.reply(REPLY)),
+    },
+    {
       whenJoin: hat('when a user joins'),
       joiner: reporter('[PART] of who joined', (inputs) => partOf(hats.join.current, inputs)),
       whenLeave: hat('when a user leaves'),
       leaver: reporter('[PART] of who left', (inputs) => partOf(hats.leave.current, inputs)),
+      whenGone: hat('when a user is gone for good'),
+      goner: reporter('[PART] of who is gone', (inputs) => partOf(hats.gone.current, inputs)),
       userCount: reporter('number of other users', () => player.users.length),
       user: reporter('[PART] of user # [NUMBER]', (inputs) =>
         partOf(player.users[Math.floor(Number(inputs.NUMBER)) - 1], inputs),
       ),
       isHere: question('is [USER] here?', ({ USER }) => player.findUser(USER) !== undefined),
+      isAway: question(
+        'is [USER] away?',
+        ({ USER }) => !player.findUser(USER) && !!player.findUser(USER, player.session?.peer.away ?? []),
+      ),
     },
     {
       setState: command('set my state to [STATE]', ({ STATE }) => player.setState(STATE)),

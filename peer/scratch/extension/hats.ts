@@ -8,6 +8,8 @@ const MAX_WAITING_EVENTS = 2 * MAX_HELD_MESSAGES;
 export class Hat<Event> {
   /** What the reporters tell of: it changes only when the next event is taken. */
   current: Event | undefined;
+  /** Called in each frame in which none of its scripts is running. */
+  onIdle = (): void => {};
   readonly opcode: string;
   readonly #nextSequence: () => number;
   #waiting: { sequence: number; event: Event }[] = [];
@@ -34,8 +36,12 @@ export class Hat<Event> {
     this.current = this.#waiting.shift()?.event;
   }
 
-  clear(): void {
+  dropWaiting(): void {
     this.#waiting = [];
+  }
+
+  clear(): void {
+    this.dropWaiting();
     this.current = undefined;
   }
 }
@@ -65,9 +71,12 @@ export class Hats {
 
   handleFrame(): void {
     const runtime = this.#runtime;
-    const ready = [...this.#threadsByHat]
-      .filter(([hat, threads]) => hat.waitingCount > 0 && !threads.some((t) => runtime.isActiveThread(t)))
-      .map(([hat]) => hat)
+    const idle = [...this.#threadsByHat]
+      .filter(([, threads]) => !threads.some((thread) => runtime.isActiveThread(thread)))
+      .map(([hat]) => hat);
+    for (const hat of idle) hat.onIdle();
+    const ready = idle
+      .filter((hat) => hat.waitingCount > 0)
       .sort((a, b) => a.oldestSequence - b.oldestSequence);
     let nextFrameSequence = Infinity;
     for (const hat of ready) {

@@ -1,3 +1,4 @@
+import { checkTopic } from '../../../protocol/payload.ts';
 import { drawNumber } from '../../../protocol/wire/digits.ts';
 import type { PeerOptions, User } from '../../browser.ts';
 import { DEFAULT_URL, normalizeUrl, serviceAt } from '../../client/address.ts';
@@ -30,10 +31,11 @@ export class Player {
   readonly #turboWarp: TurboWarp;
   readonly #allHats: Hats;
   readonly #leaving = new Map<Session, Promise<void>>();
+  readonly #topics = new Set<string>();
   #sessionKey = '';
   #state: string | undefined;
   #problem = '';
-  #stateProblem = '';
+  #blockProblem = '';
 
   constructor(turboWarp: TurboWarp) {
     const { runtime } = turboWarp.vm;
@@ -44,8 +46,12 @@ export class Player {
       message: all.create(`${EXTENSION_ID}_whenMessage`),
       join: all.create(`${EXTENSION_ID}_whenJoin`),
       leave: all.create(`${EXTENSION_ID}_whenLeave`),
+      gone: all.create(`${EXTENSION_ID}_whenGone`),
+      question: all.create(`${EXTENSION_ID}_whenAsked`),
       failure: all.create(`${EXTENSION_ID}_whenSendFails`),
     };
+    // Scripts that end without a reply must not keep the asker waiting.
+    this.hats.question.onIdle = () => this.hats.question.current?.reply('');
     this.sends = new Sends(this.hats.failure);
     runtime.on('BEFORE_EXECUTE', () => {
       all.handleFrame();
@@ -65,13 +71,13 @@ export class Player {
 
   get problem(): string {
     const status = this.session?.peer.status;
-    return status?.error?.message ?? status?.notice ?? (this.#problem || this.#stateProblem);
+    return status?.error?.message ?? status?.notice ?? (this.#problem || this.#blockProblem);
   }
 
   /** By id, or the first with that name. */
-  findUser(typed: string): User | undefined {
+  findUser(typed: string, among = this.users): User | undefined {
     const key = bareName(typed).toLowerCase();
-    return this.users.find(({ id, name }) => id === key || name.toLowerCase() === key);
+    return among.find(({ id, name }) => id === key || name.toLowerCase() === key);
   }
 
   /** Never rejects: a failure goes to `problem`. Several sprites may join alike, and share the one session. */
@@ -102,9 +108,23 @@ export class Player {
     try {
       this.session?.peer.setState(state);
       this.#state = state;
-      this.#stateProblem = '';
+      this.#blockProblem = '';
     } catch (error) {
-      this.#stateProblem = (error as Error).message;
+      this.#blockProblem = (error as Error).message;
+    }
+  }
+
+  /** It lasts until the stop sign, through every join. */
+  takeQuestions(typedTopic: string): void {
+    const topic = typedTopic.trim();
+    try {
+      checkTopic(topic);
+      if (!this.#hasBlock([`${EXTENSION_ID}_whenAsked`]))
+        throw new Error('Add "when a user asks" to take questions.');
+      this.#topics.add(topic);
+      this.session?.takeQuestions(topic);
+    } catch (error) {
+      this.#blockProblem = (error as Error).message;
     }
   }
 
@@ -118,30 +138,31 @@ export class Player {
     const mayConnect = (url: string) => goodbyes.then(() => this.#turboWarp.canFetch(url));
     const options = {
       ...this.options,
-      listens: this.#readsMessages(),
+      listens: this.#hasBlock(READING_OPCODES),
       name,
       room: chosenRoom(room, this.options.url),
     };
     this.session = new Session(options, this.hats, mayConnect);
     if (this.#state !== undefined) this.setState(this.#state);
+    for (const topic of this.#topics) this.session.takeQuestions(topic);
     return this.session;
   }
 
-  #readsMessages(): boolean {
+  #hasBlock(opcodes: string[]): boolean {
     return this.#turboWarp.vm.runtime.targets.some(({ blocks }) =>
-      Object.values(blocks._blocks).some(({ opcode }) => READING_OPCODES.includes(opcode)),
+      Object.values(blocks._blocks).some(({ opcode }) => opcodes.includes(opcode)),
     );
   }
 
   /** The green flag stops the project first, so every run starts from the same defaults. */
   #stop(): void {
     void this.leave(STOP_DRAIN_MS);
-    for (const session of this.#leaving.keys()) session.mute();
     this.sends.failures = undefined;
     this.sends = new Sends(this.hats.failure);
     this.#allHats.clear();
     this.options = {};
+    this.#topics.clear();
     this.#state = undefined;
-    this.#stateProblem = '';
+    this.#blockProblem = '';
   }
 }

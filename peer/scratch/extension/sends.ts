@@ -1,8 +1,8 @@
 import { notSent } from '../../../protocol/errors.ts';
 import { MAX_WAITING_MESSAGES } from '../../../protocol/limits.ts';
-import type { Progress } from '../../browser.ts';
+import type { Peer, Progress } from '../../browser.ts';
 import type { Hat } from './hats.ts';
-import type { Session } from './session.ts';
+import { asText, type Session } from './session.ts';
 import type { Thread } from './turbowarp.ts';
 
 export interface Send {
@@ -18,7 +18,9 @@ const waitingSend = (message: string, recipient: string): Send => ({
   status: 'waiting',
   problem: '',
 });
-const notJoined = () => notSent('not-joined', 'Join a room before sending.');
+
+/** It may put one send for each recipient in `sends`, in place of `send`. */
+type Delivery = (peer: Peer, send: Send, sends: Send[]) => Promise<void>;
 
 /** The sends of one run of a project, and what became of them. */
 export class Sends {
@@ -27,7 +29,9 @@ export class Sends {
   failures: Hat<Send> | undefined;
   /** One block may send to several users. */
   readonly #lastByThread = new WeakMap<Thread, Send[]>();
+  readonly #answerByThread = new WeakMap<Thread, string>();
   #last: Send[] = [];
+  #answer = '';
 
   constructor(failures: Hat<Send>) {
     this.failures = failures;
@@ -40,49 +44,88 @@ export class Sends {
     return failed ?? sends.find(({ status }) => status !== 'confirmed') ?? sends.at(-1);
   }
 
-  /** Never rejects: blocks have no way to catch an error. */
+  answerOf(thread: Thread): string {
+    return this.#answerByThread.get(thread) ?? this.#answer;
+  }
+
+  /** Never rejects, and nor do the others: blocks have no way to catch an error. */
   send(session: Session | undefined, message: string, recipient: string, thread: Thread): Promise<void> {
-    const send = waitingSend(message, recipient);
-    this.#remember([send], thread);
-    return this.#deliver(session, send);
+    return this.#run(session, message, recipient, thread, async (peer, send) => {
+      await peer.send(recipient, message, {
+        onProgress: ({ stage }) => Object.assign(send, { status: stage }),
+      });
+      send.status = 'confirmed';
+    });
   }
 
   /** With nobody to send to it fails, so that an earlier send's status is never taken for this one's. */
-  async sendToAll(session: Session | undefined, message: string, thread: Thread): Promise<void> {
-    const whole = waitingSend(message, 'everyone');
-    const sends = [whole];
-    this.#remember(sends, thread);
-    try {
-      if (!session) throw notJoined();
-      if (!session.hasJoined) await session.joined;
-      const { users, status } = session.peer;
-      if (users.length === 0) throw status.error ?? notSent('unknown-user', 'Nobody else is in the room.');
-      sends.splice(0, 1, ...users.map(({ id }) => waitingSend(message, id)));
-      for (const send of sends) void this.#deliver(session, send);
-    } catch (error) {
-      this.#fail(whole, error);
-    }
+  sendToAll(session: Session | undefined, message: string, thread: Thread): Promise<void> {
+    return this.#run(session, message, 'everyone', thread, async (peer, _whole, sends) => {
+      const byId = new Map(peer.users.map(({ id }) => [id, waitingSend(message, id)]));
+      if (byId.size > 0) sends.splice(0, 1, ...byId.values());
+      const outcomes = await peer.broadcast(message, {
+        onProgress: ({ to, stage }) => {
+          const send = byId.get(to.id) as Send;
+          if (send.status !== 'failed') send.status = stage;
+        },
+      });
+      if (byId.size === 0) throw peer.status.error ?? notSent('unknown-user', 'Nobody else is in the room.');
+      for (const [at, outcome] of outcomes.entries()) {
+        if (outcome.ok) (sends[at] as Send).status = 'confirmed';
+        else this.#fail(sends[at] as Send, outcome.error);
+      }
+    });
   }
 
-  #remember(sends: Send[], thread: Thread): void {
+  /** It counts as confirmed only once it is answered. */
+  ask(
+    session: Session | undefined,
+    message: string,
+    recipient: string,
+    topic: string,
+    thread: Thread,
+  ): Promise<void> {
+    this.#setAnswer('', thread);
+    return this.#run(session, message, recipient, thread, async (peer, send) => {
+      // An answer can overtake the acknowledgement of its question.
+      let isOpen = true;
+      const onProgress = ({ stage }: Progress): void => {
+        if (isOpen) send.status = stage === 'confirmed' ? 'sent' : stage;
+      };
+      const answer = await peer.request(recipient, topic.trim(), message, { onProgress }).finally(() => {
+        isOpen = false;
+      });
+      this.#setAnswer(answer === null ? '' : asText(answer), thread);
+      send.status = 'confirmed';
+    });
+  }
+
+  #setAnswer(answer: string, thread: Thread): void {
+    this.#answer = answer;
+    this.#answerByThread.set(thread, answer);
+  }
+
+  async #run(
+    session: Session | undefined,
+    message: string,
+    recipient: string,
+    thread: Thread,
+    deliver: Delivery,
+  ): Promise<void> {
+    const send = waitingSend(message, recipient);
+    const sends = [send];
     this.#last = sends;
     this.#lastByThread.set(thread, sends);
-  }
-
-  async #deliver(session: Session | undefined, send: Send): Promise<void> {
-    const onProgress = ({ stage }: Progress): void => {
-      send.status = stage;
-    };
     this.waitingCount++;
     try {
-      if (!session) throw notJoined();
+      if (!session) throw notSent('not-joined', 'Join a room before sending.');
       if (this.waitingCount > MAX_WAITING_MESSAGES) {
         throw notSent('queue-full', `${MAX_WAITING_MESSAGES} messages are waiting already. Send fewer.`);
       }
       if (!session.hasJoined) await session.joined;
-      await session.peer.send(send.recipient, send.message, { onProgress });
-      send.status = 'confirmed';
+      await deliver(session.peer, send, sends);
     } catch (error) {
+      sends.splice(0, sends.length, send);
       this.#fail(send, error);
     }
     this.waitingCount--;
