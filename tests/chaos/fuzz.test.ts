@@ -58,6 +58,25 @@ describe.each(LINKS)('on %s', (link) => {
         ),
       () => foe.writeData(parcel(), true),
       () => foe.write({ type: 'missed', to: foe.victimAlias }),
+      () =>
+        foe.write(
+          {
+            type: 'places',
+            run: below(2),
+            entries: [{ to: foe.victimAlias, seqno: pick([foe.seqno, below(1e7)], world.random) }],
+          },
+          {
+            type: 'piece',
+            run: below(2),
+            index: pick([0, 0, 1, 2, 999], world.random),
+            starts: below(3) > 0,
+            digits: parcel(),
+          },
+          { type: 'piece', run: below(2), index: 1, starts: false, digits: digits(below(3)) },
+          { type: 'parity', run: below(2), indexes: [below(2), 2 + below(2)], digits: digits(below(3)) },
+          { type: 'receipts', entries: [{ to: foe.victimAlias, seqno: (foe.seqno + below(3)) % 1e7 }] },
+        ),
+      () => foe.writeDigits(((body) => `8${pad(body.length, 3)}${body}`)(`1${below(7)}${digits(below(40))}`)),
       () => foe.writeData(parcel() + parcel(), world.random() < 0.5),
       () =>
         foe.write({

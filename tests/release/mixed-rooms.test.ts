@@ -52,6 +52,23 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
     expect(reasons).toEqual(['left']);
   });
 
+  test.each(ROOMS)('a broadcast reaches it too, in order among other messages, on %s', async (_, options) => {
+    const { world, old, today } = await oldAndNew(options, { loss: 0.1 });
+    const readers = [old, ...(await world.joinAll(['bob', 'carol'], options))];
+    await world.runUntil(() => listsAgree([today, ...readers]));
+    const inboxes = readers.map(() => []);
+    for (const [at, { peer }] of readers.entries()) peer.on('message', ({ data }) => inboxes[at].push(data));
+    const [first, last] = [randomBytes(600, world.random), randomBytes(300, world.random)];
+    await world.settle(
+      Promise.all([today.peer.broadcast(first), today.peer.send('old', 'Hi'), today.peer.broadcast(last)]),
+    );
+    expect(inboxes).toEqual([
+      [first, 'Hi', last],
+      [first, last],
+      [first, last],
+    ]);
+  });
+
   test.each(ROOMS)(
     'a peer that announces more is listed, and confirms no message, on %s',
     async (_, options) => {

@@ -39,7 +39,17 @@ test('well-formed frames of nonsense never throw', () => {
       { type: 'state', version: below(9), part: below(3), parts: below(3), digits: digits() },
       { type: 'missed', to: 1000 + below(9000) },
       { type: 'beacon', writtenAtMs: count, digits: digits() },
-    ][below(5)];
+      { type: 'places', run: below(6), entries: [{ to: 2000 + below(3), seqno: below(300) }] },
+      {
+        type: 'piece',
+        run: below(6),
+        index: below(200),
+        starts: random() < 0.5,
+        digits: random() < 0.3 ? parcelOf(1, 'hi') : digits(),
+      },
+      { type: 'parity', run: below(6), indexes: [below(3), 3 + below(20)], digits: digits() },
+      { type: 'receipts', entries: [{ to: 2000, seqno: below(300) }] },
+    ][below(9)];
     for (const { type } of write(2000, record)) seen.add(type);
   }
   expect([...seen]).toEqual(expect.arrayContaining(['message', 'retry', 'undecoded']));

@@ -1,4 +1,5 @@
 import type { ActorClass } from './actor.ts';
+import { Broadcasts } from './broadcasts.ts';
 import { Clocks } from './clocks.ts';
 import { Messages } from './messages.ts';
 import { Presence } from './presence.ts';
@@ -7,4 +8,13 @@ import { States } from './states.ts';
 import { Tables } from './tables.ts';
 import { Variables } from './variables.ts';
 
-export const ACTORS: ActorClass[] = [Messages, Presence, States, Clocks, Tables, Variables, Sprites];
+export const ACTORS: ActorClass[] = [
+  Messages,
+  Presence,
+  Broadcasts,
+  States,
+  Clocks,
+  Tables,
+  Variables,
+  Sprites,
+];

@@ -16,7 +16,7 @@ export interface Sent {
 }
 
 /** No two are alike, so that each can be traced. */
-function makeData(serial: number, random: () => number): Data {
+export function makeData(serial: number, random: () => number): Data {
   const size = Math.floor(random() < 0.85 ? 40 * random() : 700 * random());
   return pick<() => Data>(
     [

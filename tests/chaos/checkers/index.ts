@@ -1,5 +1,6 @@
 import type { History } from '../history.ts';
 import { checkAgreement } from './agreement.ts';
+import { checkBroadcastOutcomes, checkBroadcastsArrive } from './broadcasts.ts';
 import { checkClocksAgree, checkClocksRunForwards } from './clocks.ts';
 import { checkDelivery } from './delivery.ts';
 import { checkGhosts } from './ghosts.ts';
@@ -16,6 +17,7 @@ export type Checker = (history: History) => string[];
 /** What must never happen. */
 const SAFETY: Checker[] = [
   checkDelivery,
+  checkBroadcastOutcomes,
   checkGhosts,
   checkGrace,
   checkOutagesAreWaitedOut,
@@ -30,6 +32,7 @@ const SAFETY: Checker[] = [
 /** What must come true once faults stop. A run waits for these. */
 const LIVENESS: Checker[] = [
   checkSettlement,
+  checkBroadcastsArrive,
   checkAgreement,
   checkLastStates,
   checkClocksAgree,
