@@ -1,4 +1,5 @@
 import { Beacons } from './beacons.ts';
+import { type PieceWriterClass, Sharing } from './broadcast/sharing.ts';
 import { Channels } from './channel/channels.ts';
 import { Compression } from './channel/compression.ts';
 import { LossSigns } from './channel/loss-signs.ts';
@@ -188,6 +189,11 @@ export class Endpoint {
     this.#context.profile = profile;
     this.#linkParts.profile = profile;
     this.#linkParts.room.limit = profile.variables;
+  }
+
+  /** The answer to a `needs-piece-writer` event: nothing, if it could not be fetched. */
+  handlePieceWriter(Writer: PieceWriterClass | undefined): void {
+    this.part(Sharing).handleWriter(Writer);
   }
 
   /** The answer to a `compress` event. */

@@ -77,6 +77,8 @@ export type EndpointEvent =
   | { type: 'settled'; send: Send; error?: CloudpostError }
   /** The message waits for `handleCompressed`. */
   | { type: 'compress'; payload: Payload }
+  /** Messages for several wait for `handlePieceWriter`. */
+  | { type: 'needs-piece-writer' }
   | { type: 'message'; message: ReceivedMessage }
   | { type: 'state'; from: User; data: Data }
   | { type: 'beacon'; beacon: Beacon }

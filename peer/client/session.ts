@@ -1,6 +1,5 @@
 import { Emitter } from '../../common/emitter.ts';
 import { quoted } from '../../common/printable.ts';
-import { READS_PIECES } from '../../protocol/broadcast/parity.ts';
 import { Endpoint } from '../../protocol/endpoint.ts';
 import { CloudpostError } from '../../protocol/errors.ts';
 import type { EndpointEvent, ReceivedMessage, Stats, Step } from '../../protocol/events.ts';
@@ -14,7 +13,7 @@ import {
   type ServerLimits,
 } from '../../protocol/server-limits.ts';
 
-import { READS } from '../../protocol/wire/capabilities.ts';
+import { READS, READS_PIECES } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import { serviceAt } from './address.ts';
 import { Connection } from './connection.ts';
@@ -221,6 +220,11 @@ export class Session {
     this.driver.drain();
   }
 
+  async #fetchPieceWriter(): Promise<void> {
+    this.endpoint.handlePieceWriter(await this.#runtime.pieceWriter().catch(() => undefined));
+    this.driver.poke();
+  }
+
   #handleMessage(message: ReceivedMessage): void {
     if (message.envelope) this.requests.handleMessage(message, message.envelope);
     else if (this.#settings.listens) this.mailbox.addMessage(message);
@@ -273,6 +277,9 @@ export class Session {
           this.endpoint.handleCompressed(event.payload, result);
           this.driver.poke();
         });
+        break;
+      case 'needs-piece-writer':
+        void this.#fetchPieceWriter();
         break;
       case 'message':
         this.#handleMessage(event.message);

@@ -1,3 +1,4 @@
+import type { PieceWriterClass } from '../../protocol/broadcast/sharing.ts';
 import type { Compressors } from '../../protocol/codec/compressors.ts';
 import type { LinkClass } from '../../protocol/link/link.ts';
 import type { Sha256 } from '../../protocol/roster/resumption.ts';
@@ -68,4 +69,6 @@ export interface Runtime {
   /** A page fetches the code for these two only if its options need it. */
   classicLink(): Promise<LinkClass>;
   sha256(): Promise<Sha256>;
+  /** And for this when it first sends to several. */
+  pieceWriter(): Promise<PieceWriterClass>;
 }

@@ -2,7 +2,7 @@ import type { Channel } from '../channel/channel.ts';
 import type { Transmission } from '../channel/sender.ts';
 import { SEQNO_MODULUS, type Segment, WINDOW_DIGITS, WINDOW_SEGMENTS } from '../channel/window.ts';
 import { type Reader, weakestOf } from '../frame-builder.ts';
-import { READS_PIECES } from './parity.ts';
+import { READS_PIECES } from '../wire/capabilities.ts';
 import type { Entry, PieceRecord } from './records.ts';
 
 /** Consecutive pieces for one audience, each of whom has them as consecutive segments. */

@@ -35,7 +35,6 @@ export class PieceWriter implements Part, AudienceRules {
 
   /** For each channel that is given a message for several. */
   add(channel: Channel, payload: Payload): void {
-    if (!channel.member.capabilities.readsPieces) return;
     const addressee = this.#addressees.get(channel.member) ?? new Addressee(channel);
     this.#addressees.set(channel.member, addressee);
     this.#busy.add(addressee);

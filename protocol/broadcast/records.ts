@@ -1,9 +1,7 @@
-import { nameAll } from '../observer/sightings.ts';
 import { hasBit, pad, toOctalMask } from '../wire/digits.ts';
 import { type Fields, KIND, type RecordKind, WIDTH } from '../wire/fields.ts';
 import { PARITY_SPAN } from './parity.ts';
 import { PieceReader } from './piece-reader.ts';
-import { OverheardRuns } from './watch.ts';
 
 /** A number in the stream between the writer and one user. */
 export interface Entry {
@@ -33,7 +31,7 @@ export const placesKind: RecordKind<PlacesRecord> = {
   codes: [KIND.places],
   encode: ({ run, entries }) => pad(run, WIDTH.run) + encodeEntries(entries),
   decode: (body) => ({ type: 'places', run: body.number(WIDTH.run), entries: decodeEntries(body) }),
-  watch: (record, writer) => writer.reader(OverheardRuns).handlePlaces(record, writer),
+  watch: (record, writer) => writer.runs.handlePlaces(record),
 };
 
 export const pieceKind: RecordKind<PieceRecord> = {
@@ -49,7 +47,7 @@ export const pieceKind: RecordKind<PieceRecord> = {
     index: body.number(WIDTH.piece),
     digits: body.digits(),
   }),
-  watch: (record, writer) => writer.reader(OverheardRuns).handlePiece(record, writer),
+  watch: (record, writer) => writer.runs.handlePiece(record),
 };
 
 export const parityKind: RecordKind<ParityRecord> = {
@@ -65,9 +63,7 @@ export const parityKind: RecordKind<ParityRecord> = {
     for (let bit = 0; bit < PARITY_SPAN; bit++) if (hasBit(mask, bit)) indexes.push(first + 1 + bit);
     return { type: 'parity', run, indexes, digits: body.digits() };
   },
-  watch({ run, indexes }, writer) {
-    writer.report('parity', `repairs pieces ${indexes.join(', ')} of run ${run}`, { run, indexes });
-  },
+  watch: (record, writer) => writer.runs.handleParity(record),
 };
 
 export const receiptsKind: RecordKind<ReceiptsRecord> = {
@@ -75,14 +71,5 @@ export const receiptsKind: RecordKind<ReceiptsRecord> = {
   codes: [KIND.receipts],
   encode: ({ entries }) => encodeEntries(entries),
   decode: (body) => ({ type: 'receipts', entries: decodeEntries(body) }),
-  watch({ entries }, writer) {
-    const { room, party } = writer;
-    const news = entries.filter(({ to, seqno }) => writer.isNews('ack', `${seqno}`, to));
-    if (news.length === 0) return;
-    const receipts = news.map(({ to, seqno }) => ({ to: room.partyAt(to), next: seqno }));
-    writer.report('receipts', `acknowledges pieces from ${nameAll(receipts.map(({ to }) => to))}`, {
-      receipts,
-    });
-    for (const { to, seqno } of news) room.streams.handleAck(to, party.alias, seqno);
-  },
+  watch: (record, writer) => writer.runs.handleReceipts(record),
 };

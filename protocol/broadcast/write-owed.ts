@@ -2,7 +2,7 @@ import type { FrameBuilder } from '../frame-builder.ts';
 import type { Context } from '../part.ts';
 import { WIDTH } from '../wire/fields.ts';
 import { type Addressee, type Copy, type Piece, readerOf } from './addressee.ts';
-import { planParity } from './parity.ts';
+import { planParity } from './parity-plan.ts';
 import { entryRoom, pieceRoom } from './sizes.ts';
 
 /** A piece no longer than this is repeated in each frame of its places, so that a reader needs just one frame. */

@@ -1,3 +1,4 @@
+import { Sharing } from '../broadcast/sharing.ts';
 import { isPrintable } from '../codec/text.ts';
 import { CloudpostError, type Delivery, type ErrorCode, notSent } from '../errors.ts';
 import type { Progress, Send } from '../events.ts';
@@ -30,7 +31,7 @@ export class Channel {
   constructor(member: Member, context: Context, compression: Compression) {
     this.member = member;
     this.#context = context;
-    this.outbox = new Outbox(member.capabilities, context.compressors, compression);
+    this.outbox = new Outbox(member.capabilities, context.compressors, compression, context.part(Sharing));
     this.#startPairing();
   }
 

@@ -1,6 +1,6 @@
-import { PieceWriter } from '../broadcast/piece-writer.ts';
 import { LONG_PIECE_RECEIPT_DELAY_MS } from '../broadcast/receipt-times.ts';
 import { Receipts } from '../broadcast/receipts.ts';
+import { Sharing } from '../broadcast/sharing.ts';
 import { PIECES_PER_RUN } from '../broadcast/sizes.ts';
 import { type ErrorCode, notSent } from '../errors.ts';
 import type { LeaveReason, ReceivedMessage, Send } from '../events.ts';
@@ -33,7 +33,7 @@ export class Channels implements Part {
   readonly #context: Context;
   readonly #acks: Acknowledgements;
   readonly #receipts: Receipts;
-  readonly #pieces: PieceWriter;
+  readonly #sharing: Sharing;
   readonly #compression: Compression;
   readonly #byId = new Map<string, Channel>();
   /** In order of waiting, which is what makes the turns fair. */
@@ -43,7 +43,7 @@ export class Channels implements Part {
     this.#context = context;
     this.#acks = context.part(Acknowledgements);
     this.#receipts = context.part(Receipts);
-    this.#pieces = context.part(PieceWriter);
+    this.#sharing = context.part(Sharing);
     this.#compression = context.part(Compression);
   }
 
@@ -51,7 +51,7 @@ export class Channels implements Part {
     const channel = this.#byId.get(send.to.id);
     if (!channel) throw notSent('peer-left', `${send.to.name} is no longer in the room.`);
     channel.send(send, nowMs);
-    if (send.copies > 1) this.#pieces.add(channel, send.payload);
+    if (send.copies > 1) this.#sharing.add(channel, send.payload);
     if (!channel.member.isAway) this.#sending.add(channel);
   }
 

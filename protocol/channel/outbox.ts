@@ -1,4 +1,5 @@
 import { COPY_OVERHEAD_BYTES, isWorthSharing } from '../broadcast/cost.ts';
+import type { Sharing } from '../broadcast/sharing.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import { packedLength } from '../codec/packed.ts';
 import { MAX_BUNDLE_BYTES, ParcelCodec } from '../codec/parcel.ts';
@@ -53,12 +54,14 @@ export class Outbox {
   readonly #reader: Capabilities;
   readonly #compressors: Compressors;
   readonly #compression: Compression;
+  readonly #sharing: Sharing;
   #codec: ParcelCodec;
   #waiting: Send[] = [];
   #current: Parcel | undefined;
   #cutDigits = 0;
 
-  constructor(reader: Capabilities, compressors: Compressors, compression: Compression) {
+  constructor(reader: Capabilities, compressors: Compressors, compression: Compression, sharing: Sharing) {
+    this.#sharing = sharing;
     this.#reader = reader;
     this.#compressors = compressors;
     this.#compression = compression;
@@ -189,7 +192,7 @@ export class Outbox {
   }
 
   #isShared(index: number): boolean {
-    return this.#reader.readsPieces > 0 && isWorthSharing(this.#waiting, index);
+    return this.#reader.readsPieces > 0 && this.#sharing.isPossible && isWorthSharing(this.#waiting, index);
   }
 
   /** All who share a message must find it ready together, whatever else they have waiting. */

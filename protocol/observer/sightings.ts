@@ -26,13 +26,6 @@ export interface Sighting extends Finding {
 
 export type Report = (finding: Finding, text: string) => void;
 
-const MOST_NAMES = 5;
-
-export function nameAll(parties: Party[]): string {
-  const names = parties.slice(0, MOST_NAMES).map(({ name }) => name);
-  return names.join(', ') + (parties.length > MOST_NAMES ? ` and ${parties.length - MOST_NAMES} more` : '');
-}
-
 const UNDECODED = {
   'mid-stream': 'it began, or was compressed against messages sent, before we were listening',
   missed: 'the recipient got a part that never reached us',

@@ -3,6 +3,7 @@ import type { Compressors } from '../codec/compressors.ts';
 import type { Data } from '../payload.ts';
 import { contentsOf, showContents } from './contents.ts';
 import type { OverheardRoom } from './room.ts';
+import { OverheardRuns } from './runs.ts';
 import type { Party } from './sightings.ts';
 
 /** An acknowledgement and a greeting for each of 128 others. */
@@ -12,6 +13,7 @@ const MAX_ANSWERS = 256;
 export class Writer {
   readonly party: Party;
   readonly room: OverheardRoom;
+  readonly runs = new OverheardRuns(this);
   readonly #readers = new Map<unknown, unknown>();
   readonly #lastSaid = new LruMap<string, string>(MAX_ANSWERS);
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { PieceWriter } from '../../protocol/broadcast/piece-writer.ts';
 import { MAX_MESSAGE_BYTES, MAX_WAITING_MESSAGES } from '../../protocol/limits.ts';
 import { ROOMS } from '../peer/outages.ts';
 import { pick, randomBytes } from '../sim/random.ts';
@@ -82,6 +83,22 @@ test('copies that fit one frame are written as copies', async () => {
   const { world, writer } = await room(2);
   await world.settle(writer.peer.broadcast('Wazzup!'));
   expect(recordsOf(writer, 'piece')).toEqual([]);
+});
+
+test.each([
+  [
+    'is slow to load, messages wait in order',
+    (world) => new Promise((resolve) => world.clock.after(2000, () => resolve(PieceWriter))),
+    1,
+  ],
+  ['fails to load, each is sent a copy', () => Promise.reject(new Error('Offline')), 3],
+])('if the code that writes pieces %s', async (_, load, copies) => {
+  const { world, readers } = await room(2);
+  const [page] = await world.joinAll(['page'], { runtime: { pieceWriter: () => load(world) } });
+  const bytes = randomBytes(2000, world.random);
+  await world.settle(Promise.all([page.peer.broadcast(bytes), page.peer.send('peer2', 'Next')]));
+  expect(inboxesOf(readers)).toEqual([[bytes, 'Next'], [bytes]]);
+  expect(Math.floor(timesWritten(page, 2000))).toBe(copies);
 });
 
 test('it waits for a short message to one user, so as to be written once', async () => {

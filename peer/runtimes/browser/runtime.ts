@@ -27,6 +27,7 @@ export const browserRuntime: Runtime = {
   keepResumeTag,
   headers: () => ({}),
   compressors: browserCompressors,
+  pieceWriter: async () => (await import('../../../protocol/broadcast/piece-writer.ts')).PieceWriter,
   classicLink: async () => (await import('../../../protocol/link/classic.ts')).ClassicLink,
   sha256: async () => (await import('./crypto.ts')).sha256,
   seal: async (id, secret, room) => (await import('./crypto.ts')).seal(id, secret, room),

@@ -1,6 +1,7 @@
 import { createHash, scrypt } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
+import { PieceWriter } from '../../../protocol/broadcast/piece-writer.ts';
 import { ClassicLink } from '../../../protocol/link/classic.ts';
 import { type Runtime, standardRuntime } from '../runtime.ts';
 import { nodeCompressors } from './compressors.ts';
@@ -14,6 +15,7 @@ export const nodeRuntime: Runtime = {
   connect: connectWithWs,
   headers: (url, contact) => headersFor(url, { version, contact, sessionId: process.env[SESSION_VARIABLE] }),
   compressors: nodeCompressors(),
+  pieceWriter: async () => PieceWriter,
   classicLink: async () => ClassicLink,
   sha256: async () => (bytes) => createHash('sha256').update(bytes).digest(),
   async seal(id, secret, room) {
