@@ -52,6 +52,11 @@ export class Copy {
     return [...names].filter((name) => isLive(this.get(name)));
   }
 
+  /** Our entries that nobody else is known to have. */
+  unconfirmed(): Entry[] {
+    return [...this.#publisher.unconfirmed.keys()].flatMap((name) => this.#shared.store.get(name) ?? []);
+  }
+
   /** Throws if there is no room for it. */
   checkRoom(name: string, value: Value): void {
     const { store } = this.#shared;

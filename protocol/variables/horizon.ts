@@ -107,7 +107,7 @@ export class Horizon {
     const outcome = { unknown: [] as Entry[], deleted: [] as Entry[] };
     for (const [name, { entry, sinceMs }] of this.doubted) {
       const theirs = this.#store.get(name);
-      const isNew = unconfirmed.has(name) || sinceMs >= (this.#before?.parting?.atMs ?? Infinity);
+      const isNew = unconfirmed.has(name) || sinceMs > (this.#before?.parting?.atMs ?? Infinity);
       if (theirs ? beats(entry, theirs) : isNew && isLive(entry)) outcome.unknown.push(entry);
       else if (!theirs) outcome.deleted.push(entry);
     }

@@ -96,6 +96,17 @@ test('close() lets a set that nobody awaited get out', async () => {
   expect(bob.shared.get('last words')).toBe('bye');
 });
 
+test('the last peer to hold the variables hands them over before it closes', async () => {
+  const room = await SharingRoom.of(1);
+  const [ada] = room.players;
+  await room.fill(ada, 200);
+  const { shared, peer } = room.add('late');
+  await room.world.settle(peer.join());
+  await room.world.run(300);
+  await room.all([ada.peer.close(), shared.ready]);
+  expect(shared.names()).toHaveLength(200);
+});
+
 test('changes made before ready beat what the room has', async () => {
   const room = await SharingRoom.of(1);
   const [ada] = room.players;
