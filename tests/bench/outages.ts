@@ -6,16 +6,20 @@ import { SocketWorld } from './socket-world.ts';
 const SEEDS = 12;
 const isSlowLink = (outage) => outage.includes('delay');
 
-/** Everyone sends to everyone all along. Times the slowest stream's first arrival after the fault. */
+/** Everyone sends to everyone all along. Times the first arrival on the slowest stream that was held up. */
 async function story(world, machines, outage, durationMs, pauseMs) {
   const talk = chatter(world, machines, pauseMs);
   await world.run(3000);
   await OUTAGES[outage](world, machines[1].peer, durationMs);
   await world.runUntil(() => machines.every(({ peer }) => peer.status.state === 'online'));
   const backAtMs = world.nowMs;
-  const flowingMs = await world.runUntil(() => talk.streams.every(({ heardAtMs }) => heardAtMs > backAtMs));
+  const heldUp = talk.streams.filter(({ sent, heard }) => heard.length < sent);
+  const isFlowing = ({ heardAtMs }) => heardAtMs > backAtMs;
+  const firstMs = await world.runUntil(() => heldUp.length === 0 || heldUp.some(isFlowing));
+  const flowingMs = firstMs + (await world.runUntil(() => heldUp.every(isFlowing)));
   const { failed, misdelivered } = await world.settle(talk.stop());
   return {
+    firstMs,
     flowingMs,
     faults: failed.length + misdelivered.length,
     sends: sum(talk.streams.map(({ sent }) => sent)),
@@ -53,9 +57,15 @@ function figuresOf(title, runs): Figure[] {
   const flowing = `${title}: all flowing after the last socket's return, worst`;
   return [
     failures('sends that fail in outages of up to 45 s', rest),
-    // Classic's streams take turns at one lock, whether or not there was an outage.
+    atMost(
+      5,
+      `${title}: the first held-up stream flows, worst`,
+      Math.max(...rest.map(({ firstMs }) => firstMs)) / 1000,
+      's',
+    ),
+    // On classic they take turns at the one lock, about a second each, so the time grows with their number.
     title === 'classic'
-      ? { name: flowing, value: show(worst.flowingMs / 1000, 's'), compare: worst.outage }
+      ? { name: flowing, value: show(worst.flowingMs / 1000, 's') }
       : atMost(5, flowing, worst.flowingMs / 1000, 's', worst.outage),
     failures('sends that fail when the delay jumps to 10 s', slow),
   ];
