@@ -2,6 +2,7 @@ import type { Endpoint } from '../../protocol/endpoint.ts';
 import type { EndpointEvent } from '../../protocol/events.ts';
 import type { Write } from '../../protocol/link/link.ts';
 import type { Clock } from '../runtimes/runtime.ts';
+import { Alarm } from './alarm.ts';
 import type { Connection } from './connection.ts';
 
 const CONGESTION_RECHECK_MS = 20;
@@ -17,15 +18,15 @@ export class Driver {
   readonly #connection: Connection;
   readonly #clock: Clock;
   readonly #listener: DriverListener;
-  #timer: { atMs: number; cancel(): void } | undefined;
+  readonly #alarm: Alarm;
   #isDelivering = false;
-  #isStopped = false;
 
   constructor(endpoint: Endpoint, connection: Connection, clock: Clock, listener: DriverListener) {
     this.#endpoint = endpoint;
     this.#connection = connection;
     this.#clock = clock;
     this.#listener = listener;
+    this.#alarm = new Alarm(clock, () => this.#step());
   }
 
   /** Runs a step soon, not at once, so that all the sends of this tick can share a write. */
@@ -60,25 +61,19 @@ export class Driver {
   }
 
   stop(): void {
-    this.#isStopped = true;
-    this.#timer?.cancel();
+    this.#alarm.stop();
   }
 
   /** Whether the next step cannot come sooner. Finding it means a look at every user, which a crowd makes costly. */
   get #isResting(): boolean {
-    return this.#timer !== undefined && this.#timer.atMs <= this.#endpoint.restsUntilMs;
+    return this.#alarm.atMs <= this.#endpoint.restsUntilMs;
   }
 
   #wakeAt(atMs: number): void {
-    if (this.#isStopped || atMs >= (this.#timer?.atMs ?? Infinity)) return;
-    this.#timer?.cancel();
-    const leastMs = this.#connection.isCongested ? CONGESTION_RECHECK_MS : 0;
-    const cancel = this.#clock.after(Math.max(leastMs, atMs - this.#clock.now()), () => this.#step());
-    this.#timer = { atMs, cancel };
+    this.#alarm.setBy(atMs, this.#connection.isCongested ? CONGESTION_RECHECK_MS : 0);
   }
 
   #step(): void {
-    this.#timer = undefined;
     const nowMs = this.#clock.now();
     this.#endpoint.handleTime(nowMs);
     // What waits stays in the endpoint, where it can still be merged, replaced or aborted.

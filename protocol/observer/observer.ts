@@ -28,8 +28,6 @@ const NOT_FRAMES = {
 
 /** Decodes all that passes in a room, on either link, with no I/O. Call `handleTime` at `deadlineMs`. */
 export class Observer {
-  /** Known once a frame has been read. */
-  link: LinkName | undefined;
   /** For a private room, set this before the first variable. */
   wrapping: Wrapping = openWrapping;
   readonly #room: OverheardRoom;
@@ -39,6 +37,7 @@ export class Observer {
   readonly #values = new LruMap<string, string>(MAX_VARIABLES);
   readonly #seenSinceConnect = new LruMap<string, true>(MAX_VARIABLES);
   readonly #sightings: Sighting[] = [];
+  #link: LinkName | undefined;
   #snapshotUntilMs = -Infinity;
   /** What the findings now being made have in common. */
   #source: Pick<Sighting, 'atMs' | 'variable' | 'stored'> = { atMs: 0 };
@@ -106,8 +105,8 @@ export class Observer {
       return;
     }
     if (!this.#source.stored) this.#silence.handleFrame(nowMs);
-    if (this.link !== link) this.#report({ type: 'link', link }, `the room speaks the ${link} link`);
-    this.link = link;
+    if (this.#link !== link) this.#report({ type: 'link', link }, `the room speaks the ${link} link`);
+    this.#link = link;
     this.#room.learnName(frame);
     if (link === 'lanes' && !this.#source.stored) this.#lanes.handleFrame(name, frame.from, nowMs);
     this.#room.handleFrame(frame, nowMs);

@@ -16,7 +16,7 @@ describe.each(LINKS)('on %s', (link) => {
   }
 
   test('tells a whole conversation, and sends only a handshake', async () => {
-    const { world, alice, bob, watcher, sightings, sent, field } = await watchedRoom();
+    const { world, alice, bob, sightings, sent, field } = await watchedRoom();
     bob.peer.handle('score', () => 7);
     await world.settle(alice.peer.send('bob', 'Wazzup!'));
     await world.settle(alice.peer.request('bob', 'score', { level: 2 }));
@@ -44,7 +44,7 @@ describe.each(LINKS)('on %s', (link) => {
       ...(link === 'classic' ? ['release', 'handshake'] : ['retry', 'capabilities']),
     );
     expect(new Set(sightings.map(({ type }) => type))).toEqual(new Set(expected));
-    expect(watcher.link).toBe(link);
+    expect(field('link', 'link')).toEqual([link]);
     expect(sent.map(({ method }) => method)).toEqual(['handshake']);
     expect(JSON.parse(JSON.stringify(sightings))).toStrictEqual(sightings);
   });
