@@ -83,6 +83,13 @@ export class FrameBuilder {
     return true;
   }
 
+  /** Lets projects in blocks read this frame, without deciding its lane. Returns false if it is too long already. */
+  keepShort(): boolean {
+    if (this.digits.length > this.#framing.shortCapacity) return false;
+    this.#limit = Math.min(this.#limit, this.#framing.shortCapacity);
+    return true;
+  }
+
   #limitFor(reader: Reader | undefined): number {
     return reader?.longFrames === false ? Math.min(this.#limit, this.#framing.shortCapacity) : this.#limit;
   }

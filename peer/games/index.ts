@@ -24,6 +24,8 @@ export type * from './checkers/types.ts';
 export { sharedClock } from './clock/shared-clock.ts';
 export type { ClockJump, SharedClock } from './clock/types.ts';
 export { GameError, type GameErrorCode, refuse } from './errors.ts';
+export { sharedMotion } from './motion/shared-motion.ts';
+export type * from './motion/types.ts';
 export type { Observable } from './observable.ts';
 export { listTables } from './table/router.ts';
 export { joinTable } from './table/table.ts';

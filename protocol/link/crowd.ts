@@ -10,11 +10,19 @@ export class Crowd {
   readonly #shortestIntervalMs: number;
   readonly #comfortableCount: () => number;
   readonly #random: () => number;
+  readonly #spread: number;
   readonly #heardAtMsByWriter = new Map<number, number>();
   #wroteAtMs = -Infinity;
   #turnAtMs: number | undefined;
 
-  constructor(shortestIntervalMs: number, comfortableCount: () => number, random: () => number) {
+  /** `spread` is the share of the interval by which a pause may be longer or shorter. */
+  constructor(
+    shortestIntervalMs: number,
+    comfortableCount: () => number,
+    random: () => number,
+    spread = 0.5,
+  ) {
+    this.#spread = spread;
     this.intervalMs = shortestIntervalMs;
     this.#shortestIntervalMs = shortestIntervalMs;
     this.#comfortableCount = comfortableCount;
@@ -53,7 +61,7 @@ export class Crowd {
     if (crowding <= 1) return nowMs;
     // At random, even for a reply: or the same peer would always write just before another, and be hidden by it.
     return Math.max(
-      this.#wroteAtMs + this.intervalMs * (0.5 + this.#random()),
+      this.#wroteAtMs + this.intervalMs * (1 + this.#spread * (2 * this.#random() - 1)),
       nowMs + this.#shortestIntervalMs * this.#random(),
     );
   }

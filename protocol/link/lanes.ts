@@ -10,6 +10,8 @@ import { Visits } from './visits.ts';
 
 /** Raising it lets a dead end of a socket, or a stuck recipient, hold a send for longer. */
 const PATIENCE_MS = 120_000;
+/** Lowering it keeps a crowd's writers in step, so that they hide the same ones. Raising it makes motion less steady. */
+const PAUSE_SPREAD = 0.15;
 
 /** A lock for each lane, one write to a frame. A lock only keeps writers apart: safety comes from the channel. */
 export class LanesLink implements Link {
@@ -30,7 +32,12 @@ export class LanesLink implements Link {
     this.#parts = parts;
     this.#chooser = new LaneChooser(parts);
     this.#lanes = [undefined, ...this.#chooser.base];
-    this.#crowd = new Crowd(parts.profile.writeIntervalMs, () => this.#chooser.capacity, parts.random);
+    this.#crowd = new Crowd(
+      parts.profile.writeIntervalMs,
+      () => this.#chooser.capacity,
+      parts.random,
+      PAUSE_SPREAD,
+    );
     this.#visits = new Visits(parts);
   }
 

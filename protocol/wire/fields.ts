@@ -13,6 +13,7 @@ export const KIND = {
   beacon: 7,
   /** Its body begins with a subtype, so that it stands for a hundred more kinds: 800 to 899. */
   extended: 8,
+  motion: 9,
   capabilities: 800,
   pieceStart: 811,
   pieceMore: 812,
@@ -26,6 +27,7 @@ export const KIND = {
   variableSummary: 824,
   variableAsk: 825,
   variableVotes: 826,
+  motionQuery: 830,
   missed: 840,
   resume: 801,
 } as const;
