@@ -18,6 +18,8 @@ const RECENT_MS = 1000;
 export interface Original extends Omit<DataRecord, 'type' | 'to'> {
   readonly state: 'in-flight' | 'lost' | 'held';
   readonly sentAtMs: number;
+  /** Its sender goes on as soon as it is answered, so a write spent on a copy would hold up the next message. */
+  readonly isInRun: boolean;
   copies: number;
 }
 
@@ -55,7 +57,8 @@ export class Copies implements Part {
     if (this.#isCrowded) return Infinity;
     for (const [segment, { loss }] of this.#recipients) {
       const level = this.#isOurLinkLossy && loss.isYoung ? 'heavy' : loss.level;
-      if (segment.state === 'in-flight' && segment.copies < EXTRA_WRITES[level]) return -Infinity;
+      if (segment.state === 'in-flight' && !segment.isInRun && segment.copies < EXTRA_WRITES[level])
+        return -Infinity;
     }
     return Infinity;
   }

@@ -37,6 +37,7 @@ export interface Transmission extends Cut {
   /** Of the first write or the latest retry. Copies do not count. */
   sentAtMs: number;
   copies: number;
+  readonly isInRun: boolean;
   state: 'in-flight' | 'lost' | 'held';
 }
 
@@ -64,6 +65,8 @@ export class Sender {
   #owesMarker = false;
   #markedAtMs = -Infinity;
   #pieceWrittenAtMs = -Infinity;
+  /** Segments in a row that each came just after an acknowledgement. One may be chance. */
+  #runLength = 0;
   #backoffs = 0;
   #retriedInARow = 0;
 
@@ -138,8 +141,16 @@ export class Sender {
 
   /** Numbers a segment, which counts as lost until it is written. We leave the writing of pieces to `PieceWriter`. */
   push(cut: Cut, atMs: number): Transmission & Segment {
+    this.#runLength = atMs - this.#progressAtMs <= this.#context.link.intervalMs ? this.#runLength + 1 : 0;
     const departure = this.#congestion.handleSent(cut.digits.length, this.#inFlightDigits, atMs);
-    return this.#window.push({ ...cut, departure, sentAtMs: atMs, copies: 0, state: 'lost' });
+    return this.#window.push({
+      ...cut,
+      departure,
+      sentAtMs: atMs,
+      copies: 0,
+      isInRun: this.#runLength > 1,
+      state: 'lost',
+    });
   }
 
   handlePieceWritten(segment: Transmission, isRetry: boolean, atMs: number): void {

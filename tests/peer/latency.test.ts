@@ -33,6 +33,15 @@ test('loss on the way out alone is remembered, though copies hide it from the se
   expect(room.alice.peer.stats.retries - retriesBefore).toBeLessThanOrEqual(2);
 });
 
+test('a sender who goes on as soon as it is answered spends no writes on copies', async () => {
+  const { world, alice, bob } = await pair();
+  loseNextWrite(bob);
+  for (let count = 0; count < 5; count++) await world.settle(alice.peer.send('bob', count));
+  const before = alice.writes.length;
+  for (let count = 0; count < 10; count++) await world.settle(alice.peer.send('bob', count));
+  expect(alice.writes.length - before).toBe(10);
+});
+
 test('a lost heartbeat protects the first message, which reports no retry', async () => {
   const { world, alice, bob, inbox } = await pair();
   loseNextWrite(bob);

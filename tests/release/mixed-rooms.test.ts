@@ -27,6 +27,19 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
     return { world, old, today };
   }
 
+  test('it answers the empty segment that asks after a lost long one', async () => {
+    const world = new World({ profile: 'turbowarp' });
+    const [old] = await world.joinAll(['old'], { createPeer: release.createPeer });
+    const [today] = await world.joinAll(['today']);
+    const inbox = [];
+    old.peer.on('message', ({ data }) => inbox.push(data));
+    let lost = 0;
+    today.filterWrite = ({ value }) => value.length < 5000 || lost++ > 0;
+    const sent = [randomBytes(5000, world.random), 'Wazzup!'];
+    for (const data of sent) await world.settle(today.peer.send('old', data), 5000);
+    expect([inbox, today.peer.stats.retries]).toEqual([sent, 1]);
+  });
+
   test.each(ROOMS)('messages, requests, states and goodbyes pass both ways on %s', async (_, options) => {
     const { world, old, today } = await oldAndNew(options, { loss: 0.1 });
     expect(old.peer.receive).toBeUndefined();
