@@ -31,9 +31,10 @@ export interface Copy {
 interface Place {
   readonly run: number;
   readonly seqno: number;
-  readonly atMs: number;
-  readonly silences: number;
-  isRepeat: boolean;
+  readonly firstAtMs: number;
+  /** When it was last written, and the sender's count of silences then. */
+  atMs: number;
+  silences: number;
 }
 
 export const readerOf = (addressees: Addressee[]): Reader =>
@@ -75,15 +76,13 @@ export class Addressee {
     return segments.flatMap((segment) => (segment.state === 'lost' && this.#copies.get(segment)) || []);
   }
 
+  /** Whether its place is worth writing again, in a frame that has no better use. */
   get isPlaceInDoubt(): boolean {
-    const { window, progressAtMs } = this.channel.sender;
+    const { window, progressAtMs, silences } = this.channel.sender;
     const place = this.#place;
-    return (
-      !!place &&
-      !place.isRepeat &&
-      progressAtMs < place.atMs &&
-      window.segments.length >= PIECES_TO_DOUBT_A_PLACE
-    );
+    if (!place || !window.segments[0]?.isShared) return false;
+    if (progressAtMs > place.firstAtMs) return silences > place.silences;
+    return place.atMs === place.firstAtMs && window.segments.length >= PIECES_TO_DOUBT_A_PLACE;
   }
 
   get readsParity(): boolean {
@@ -105,30 +104,26 @@ export class Addressee {
     this.#hasFilledUp = this.#fullness >= 1;
   }
 
-  /** Silence may mean that the place was lost, and writing it again also asks for an acknowledgement. */
+  /** Silence may mean that the place was lost. After an answer that is unlikely, so one silence is let pass. */
   hasPlace(run: number, sinceMs = -Infinity): boolean {
+    const { progressAtMs, silences } = this.channel.sender;
     const place = this.#place;
-    return place?.run === run && place.atMs >= sinceMs && place.silences === this.channel.sender.silences;
+    if (place?.run !== run || place.atMs < sinceMs) return false;
+    return silences - place.silences <= Number(progressAtMs > place.firstAtMs);
   }
 
   place({ piece, segment }: Copy, atMs: number): Entry {
     const { run, index } = piece.record;
     const seqno = (segment.seqno - index + SEQNO_MODULUS) % SEQNO_MODULUS;
-    this.#place = {
-      run,
-      seqno,
-      atMs,
-      silences: this.channel.sender.silences,
-      isRepeat: run === this.placedRun,
-    };
-    return { to: this.channel.member.alias, seqno };
+    if (run !== this.placedRun) this.#place = { run, seqno, firstAtMs: atMs, atMs, silences: 0 };
+    return this.repeatPlace(atMs);
   }
 
-  /** Only while `isPlaceInDoubt`. */
-  repeatPlace(): Entry {
-    const place = this.#place as Place;
-    place.isRepeat = true;
-    return { to: this.channel.member.alias, seqno: place.seqno };
+  /** It also asks for an answer. */
+  repeatPlace(atMs: number): Entry {
+    const { member, sender } = this.channel;
+    const { seqno } = Object.assign(this.#place as Place, { atMs, silences: sender.silences });
+    return { to: member.alias, seqno };
   }
 
   handleNewPairing(): void {

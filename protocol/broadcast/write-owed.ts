@@ -41,14 +41,14 @@ export function writeOwed(
   return true;
 }
 
-/** Uses the pause after a long message, while its answers are on their way. */
+/** For a pause, such as that in which the answers to a long message are on their way. */
 export function repeatPlaces(frame: FrameBuilder, addressees: Addressee[]): void {
   const doubtful = addressees.filter((each) => each.isPlaceInDoubt && frame.reaches(readerOf([each])));
   const run = doubtful[0]?.placedRun;
   if (run === undefined) return;
   const inRun = doubtful.filter(({ placedRun }) => placedRun === run);
   const reader = readerOf(inRun);
-  const entries = inRun.slice(0, entryRoom(frame.room(reader), WIDTH.run)).map((each) => each.repeatPlace());
+  const entries = inRun.slice(0, entryRoom(frame.room(reader), WIDTH.run)).map((each) => each.repeatPlace(frame.atMs));
   if (entries.length > 0) frame.add([{ type: 'places', run, entries }], reader);
 }
 

@@ -194,7 +194,7 @@ export class Sender {
     const longestMs = Math.max(LONGEST_BACKOFF_MS, 2 * timeoutMs, 2 * roundTrip.ms);
     const waitMs = Math.min(timeoutMs * BACKOFF_GROWTH ** backoffs, longestMs);
     const sinceMs = Math.max(oldest.sentAtMs, this.#progressAtMs, this.#markedAtMs);
-    if (!isAnsweredLate(oldest)) return sinceMs + waitMs;
+    if (!isAnsweredLate(oldest) || this.timeouts > 0) return sinceMs + waitMs;
     return receiptDueAtMs(sinceMs, Math.max(sinceMs, this.#pieceWrittenAtMs), slackMs) + waitMs;
   }
 
