@@ -48,7 +48,9 @@ export function repeatPlaces(frame: FrameBuilder, addressees: Addressee[]): void
   if (run === undefined) return;
   const inRun = doubtful.filter(({ placedRun }) => placedRun === run);
   const reader = readerOf(inRun);
-  const entries = inRun.slice(0, entryRoom(frame.room(reader), WIDTH.run)).map((each) => each.repeatPlace(frame.atMs));
+  const entries = inRun
+    .slice(0, entryRoom(frame.room(reader), WIDTH.run))
+    .map((each) => each.repeatPlace(frame.atMs));
   if (entries.length > 0) frame.add([{ type: 'places', run, entries }], reader);
 }
 

@@ -26,12 +26,16 @@ export function checkBroadcastsArrive(history: History): string[] {
   const givenUp = new Set(gone.flatMap(({ by, user }) => [by.id + user.id, user.id + by.id]));
   const received = history.actor(Messages)?.received ?? [];
   return (history.actor(Broadcasts)?.made ?? []).flatMap(({ copies, canTimeOut, outcomes }, serial) =>
-    copies.flatMap(({ from, to, data }) => {
+    copies.flatMap(({ from, to, data, atMs }) => {
+      // A pairing that only one side has made does not outlast a new socket.
+      const isPaired = history.listings.some(
+        (each) => each.by === to && each.user.id === from.id && each.atMs <= atMs,
+      );
       const livesOn = [from, to].every((each) => each instanceof LibraryPeer && each.endedAtMs === undefined);
       const hasTimedOut = outcomes?.some(
         (outcome) => outcome.to.id === to.id && outcome.error?.code === 'timeout',
       );
-      if (canTimeOut || hasTimedOut || !livesOn || givenUp.has(from.id + to.id)) return [];
+      if (!isPaired || canTimeOut || hasTimedOut || !livesOn || givenUp.has(from.id + to.id)) return [];
       const hasArrived = received.some((each) => each.by === to && isDeepStrictEqual(each.data, data));
       return hasArrived ? [] : [`broadcast ${serial} from ${from.label} never reached ${to.label}`];
     }),
