@@ -7,7 +7,7 @@ const LONGEST_GAP_IN_MEANS = 5;
 const GAPS_AVERAGED = { forEachPlayer: 30, most: 300 };
 /** The buffer is the lower of these two lines: longer gaps vary more, but there is a limit to what lag is worth. */
 const BUFFER_LINES = [
-  { ms: -32, perGap: 1.22 },
+  { ms: -26, perGap: 1.16 },
   { ms: 146, perGap: 0.49 },
 ];
 /** What a writer with a slow frame rate gets on top of its frame. */

@@ -13,6 +13,7 @@ const SUITES = [
   'network-sockets',
   'games',
   'variables',
+  'motion',
   'blocks',
   'browser',
   'simulator',

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
-import { sharedClock } from '../../peer/games/index.ts';
+import { sharedClock, sharedMotion } from '../../peer/games/index.ts';
 import { createPeer } from '../../peer/index.ts';
 import { buildExtension } from '../../peer/scratch/extension/build.ts';
 import { chromiumPath, launchBrowser } from '../support/browser.ts';
@@ -100,6 +100,17 @@ describe.skipIf(!chromiumPath)('the extension, packaged by TurboWarp', () => {
     expect(seconds * 1000).toBeGreaterThan(beforeMs - 500);
     expect(seconds * 1000).toBeLessThan(sharedClock(node).now() + 500);
     expect(await state).toMatchObject({ data: '3,4' });
+  });
+
+  test('shares positions with a program', async () => {
+    sharedMotion(node).set({ x: 1, y: 2.5 });
+    await run.broadcast('move');
+    expect(await take('poses', 1)).toEqual(['2.5']);
+    await expect
+      .poll(() => sharedMotion(node).get(node.users.find(({ name }) => name === NAME).id), {
+        timeout: 60_000,
+      })
+      .toEqual({ x: -5000.5, y: 7, direction: -90, costume: 2, numbers: [8] });
   });
 
   test('the green flag says goodbye before it joins again, and the stop sign says goodbye', async () => {

@@ -2,7 +2,17 @@ import { createHash } from 'node:crypto';
 import { strToU8, zipSync } from 'fflate';
 
 const COSTUME = '<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>';
-const FIELDS = ['OPTION', 'PART', 'DETAIL', 'FAILURE', 'LIST', 'BROADCAST_OPTION', 'STOP_OPTION'];
+const FIELDS = [
+  'OPTION',
+  'PART',
+  'POSE',
+  'SLOT',
+  'DETAIL',
+  'FAILURE',
+  'LIST',
+  'BROADCAST_OPTION',
+  'STOP_OPTION',
+];
 
 /** An opcode without a category is the extension's. An input is text, a block, or a list of blocks. */
 export const block = (opcode: string, inputs = {}) => ({

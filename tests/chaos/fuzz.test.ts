@@ -1,11 +1,12 @@
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { sharedVariables } from '../../peer/games/index.ts';
+import { sharedMotion, sharedVariables } from '../../peer/games/index.ts';
 import { packBytes } from '../../protocol/codec/packed.ts';
 import { MAX_CANDIDATES, MAX_REASSEMBLY_DIGITS, MAX_USERS } from '../../protocol/limits.ts';
 import { LINK_VARIABLES } from '../../protocol/link/variables.ts';
 import { pad } from '../../protocol/wire/digits.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
+import { hostileMotionDigits } from '../games/support/hostile-motion.ts';
 import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { contentsOf } from '../games/support/variable-trials.ts';
 import { pick, randomBytes } from '../sim/random.ts';
@@ -119,6 +120,25 @@ describe.each(LINKS)('on %s', (link) => {
     await world.run(90_000);
     expect(bob.peer.users.map(({ name }) => name)).toEqual(['alice']);
   });
+
+  test.each(SEEDS)(
+    'hostile motion gives only numbers, and spoils no other player (seed %i)',
+    async (seed) => {
+      const { world, alice, bob } = await pair({ link, seed });
+      const [hers, his] = [alice, bob].map(({ peer }) => sharedMotion(peer));
+      const foe = new HostilePeer(world, bob, 1000 + seed);
+      await foe.pair();
+      for (let x = 0; x < 200; x++) {
+        hers.set({ x, y: 0 });
+        for (let count = 0; count < 3; count++) foe.writeDigits(hostileMotionDigits(world.random));
+        await world.run(50);
+        if (x < 10) continue;
+        expect(Object.values(his.get(foe.hello.id)).flat().every(Number.isFinite)).toBe(true);
+        expect(Math.abs(x - his.get(alice.peer.id).x)).toBeLessThan(12);
+      }
+      expect(bob.peer.stats.junk).toBeGreaterThan(20);
+    },
+  );
 
   test.each(SEEDS)('shared variables still work after hostile records (seed %i)', async (seed) => {
     const { world, alice, bob } = await pair({ link, seed });

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { sharedClock } from '../../peer/games/index.ts';
+import { sharedClock, sharedMotion } from '../../peer/games/index.ts';
 import { names, World } from '../sim/world.ts';
 import { Clocks } from './actors/clocks.ts';
+import { Motion } from './actors/motion.ts';
 import { Tables } from './actors/tables.ts';
 import { Variables } from './actors/variables.ts';
 import { findFaults, waitForCalm } from './checkers/index.ts';
@@ -60,4 +61,19 @@ test('the checkers notice two winners, a variable that comes back, and copies th
   expect(await play([bob, 'claim', 'coin 1', 2], steps[1])).toMatch(/both won coin 1.*note 1 came back/s);
   actor.call(ada, 'set', 'door 1', 1);
   expect(findFaults(history).join('\n')).toMatch(/variables differ.*did not resolve/s);
+});
+
+test('the checkers notice a pose that is false, old or not the last', async () => {
+  const history = new History(new World(), [Motion]);
+  const [ada, bob] = names(2).map((name) => history.startPeer(name));
+  const show = async (pose) => {
+    sharedMotion(ada.peer).set({ x: 0, y: 0, ...pose });
+    await history.world.run(3000);
+    history.actor(Motion).look(bob);
+    return findFaults(history).join('\n');
+  };
+  expect(await show({})).toBe('');
+  expect(await show({ x: 1 })).toMatch(/in the wrong place/);
+  expect(await show({ numbers: [0, 0] })).toMatch(/an older pose/);
+  expect(await show({ y: 500 })).toMatch(/a false pose/);
 });

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { GameError, sharedMotion } from '../../peer/games/index.ts';
+import { HostilePeer } from '../chaos/hostile-peer.ts';
 import { OUTAGES, ROOMS } from '../peer/outages.ts';
+import { randomBytes } from '../sim/random.ts';
 import { names, World } from '../sim/world.ts';
 import { movingPair } from './support/motion-trials.ts';
 import { addSkewed, joinSkewed, joinTogether, reload } from './support/room.ts';
@@ -146,6 +148,40 @@ test('a player who falls silent in mid-run ends up where they were last seen', a
   await world.run(3000);
   expect(seen.at(-1).x).toBeGreaterThan(370);
   expect(seen.at(-1).x).toBeLessThanOrEqual(400);
+});
+
+test.each([-400_000, 400_000])('a player whose stamps slip by %i ms is soon shown again', async (slipMs) => {
+  const { world, bob } = await movingPair();
+  bob.recordsWrites = true;
+  const sleeper = new HostilePeer(world, bob, 1000);
+  await sleeper.pair();
+  const fields = {
+    ...STANDING,
+    type: 'motion',
+    teleports: 0,
+    spacingMs: 50,
+    unit: 0,
+    numberedSteps: 0,
+  } as const;
+  for (let x = 0; x < 100; x++) {
+    sleeper.write({ ...fields, steps: [], x, stampMs: 500_000 + 100 * x + (x < 20 ? 0 : slipMs) });
+    await world.run(100);
+  }
+  expect(sharedMotion(bob.peer).get(sleeper.hello.id).x).toBeGreaterThan(96);
+});
+
+test('a long message leaves some of its frames short enough for a project in blocks', async () => {
+  const { world, alice, bob, play } = await movingPair({ profile: 'turbowarp' });
+  const blocks = new HostilePeer(world, alice, 1000);
+  blocks.hello.reads = 0;
+  alice.recordsWrites = true;
+  await blocks.pair();
+  bob.peer.on('message', () => {});
+  const sent = alice.peer.send('bob', randomBytes(1_000_000, world.random));
+  await play(3000, (ms) => ({ x: ms / 10, y: 0 }));
+  const longCount = alice.writes.filter(({ value }) => value.length > 256).length;
+  expect([longCount, alice.writes.length - longCount].map((count) => count >= 10)).toEqual([true, true]);
+  await world.settle(sent);
 });
 
 test('asking a user who shares no motion comes to an end', async () => {

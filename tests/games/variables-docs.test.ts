@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sharedVariables } from '../../peer/games/index.ts';
 import { makeEntry } from '../../protocol/variables/entry.ts';
@@ -6,11 +5,7 @@ import { VARIABLE_KINDS } from '../../protocol/variables/records.ts';
 import { Store } from '../../protocol/variables/store.ts';
 import { decodeRecords, encodeRecord, registerKinds } from '../../protocol/wire/records.ts';
 import { World } from '../sim/world.ts';
-
-function firstBlock(page: string, heading: string) {
-  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), 'utf8');
-  return /```\w+\r?\n(.*?)```/s.exec(text.slice(text.indexOf(`## ${heading}`)))[1];
-}
+import { firstBlock } from './support/documented-game.ts';
 
 test('the example in docs/games.md runs, and two who run it agree who came first', async () => {
   const AsyncFunction = (async () => {}).constructor;

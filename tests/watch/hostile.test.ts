@@ -7,6 +7,7 @@ import { MAX_BUFFERED_DIGITS } from '../../protocol/observer/streams.ts';
 import { toUtf8 } from '../../protocol/payload.ts';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { encodeRecord } from '../../protocol/wire/records.ts';
+import { hostileMotionDigits } from '../games/support/hostile-motion.ts';
 import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { seededRandom } from '../sim/random.ts';
 
@@ -15,7 +16,9 @@ function observe() {
   let nowMs = 0;
   return (from, ...records) => {
     nowMs += 100;
-    const value = openWrapping.wrap(`${from}${(nowMs / 100) % 10}${records.map(encodeRecord).join('')}`);
+    const value = openWrapping.wrap(
+      `${from}${(nowMs / 100) % 10}${records.map((record) => (typeof record === 'string' ? record : encodeRecord(record))).join('')}`,
+    );
     observer.handleVariable('☁ lane 1', value, nowMs);
     observer.handleTime(nowMs);
     return observer.pollSightings();
@@ -60,6 +63,12 @@ test('hostile records of shared variables never throw, and cannot command a term
   const seen = Array.from({ length: 1000 }, () => write(2000, hostileVariableRecord(random, 1000))).flat();
   expect(typesOf(seen)).toEqual(expect.arrayContaining(['shared-variable', 'shared-claim', 'undecoded']));
   expect(seen.map(({ text }) => text).join('')).not.toMatch(/\p{Cc}/u);
+});
+
+test('hostile motion never throws', () => {
+  const [write, random] = [observe(), seededRandom(5)];
+  const seen = Array.from({ length: 1000 }, () => write(2000, hostileMotionDigits(random))).flat();
+  expect(typesOf(seen)).toEqual(expect.arrayContaining(['motion', 'motion-query']));
 });
 
 test('JSON too deep to print again is not passed on', () => {

@@ -2,6 +2,7 @@ import type { User } from '../../browser.ts';
 import { DEFAULT_ROOMS } from '../../client/settings.ts';
 import { sharedClock } from '../../games/clock/shared-clock.ts';
 import { WAZZUP } from '../../games/phrases.ts';
+import { MOTION_DEFAULTS, MOTION_MENUS } from './motion.ts';
 import type { Player } from './player.ts';
 import type { Thread, Value } from './turbowarp.ts';
 
@@ -11,6 +12,7 @@ export const MENUS = {
   DETAIL: ['status', 'problem', 'message', 'recipient'],
   QUESTION: ['message', 'topic', 'name', 'id'],
   FAILURE: ['problem', 'message', 'recipient'],
+  ...MOTION_MENUS,
 } as const;
 
 export const DEFAULTS = {
@@ -23,6 +25,7 @@ export const DEFAULTS = {
   DETAILS: '',
   REPLY: '100',
   STATE: '0,0',
+  ...MOTION_DEFAULTS,
   NUMBER: '1',
 };
 
@@ -123,6 +126,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
         ({ USER }) => !player.findUser(USER) && !!player.findUser(USER, player.session?.peer.away ?? []),
       ),
     },
+    player.motion.blocks,
     {
       setState: command('set my state to [STATE]', ({ STATE }) => player.setState(STATE)),
       stateOf: reporter(

@@ -1,4 +1,5 @@
 import { type Block, blockGroups, DEFAULTS, MENUS } from './blocks.ts';
+import { MOTION_DEFAULTS } from './motion.ts';
 import { EXTENSION_ID, Player } from './player.ts';
 import type { Thread, TurboWarp, Value } from './turbowarp.ts';
 
@@ -7,7 +8,7 @@ declare const Scratch: TurboWarp;
 function describeInput(name: string): object {
   if (name in MENUS) return { type: 'string', menu: name };
   const defaultValue = DEFAULTS[name as keyof typeof DEFAULTS];
-  return { type: name === 'NUMBER' ? 'number' : 'string', defaultValue };
+  return { type: name === 'NUMBER' || name in MOTION_DEFAULTS ? 'number' : 'string', defaultValue };
 }
 
 function describeBlock([opcode, { type, text }]: [string, Block]): object {

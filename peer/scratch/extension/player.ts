@@ -4,6 +4,7 @@ import type { PeerOptions, User } from '../../browser.ts';
 import { DEFAULT_URL, normalizeUrl, serviceAt } from '../../client/address.ts';
 import { bareName, DEFAULT_ROOMS } from '../../client/settings.ts';
 import { type Hat, Hats } from './hats.ts';
+import { Motion } from './motion.ts';
 import { type Send, Sends } from './sends.ts';
 import { type RoomHats, Session } from './session.ts';
 import type { TurboWarp } from './turbowarp.ts';
@@ -25,6 +26,7 @@ function chosenRoom(typed: string, url = DEFAULT_URL): string | undefined {
 export class Player {
   readonly hats: RoomHats & { failure: Hat<Send> };
   sends: Sends;
+  readonly motion = new Motion((typed) => this.findUser(typed));
   session: Session | undefined;
   /** For the next join. */
   options: Partial<PeerOptions> = {};
@@ -143,6 +145,7 @@ export class Player {
       room: chosenRoom(room, this.options.url),
     };
     this.session = new Session(options, this.hats, mayConnect);
+    this.motion.handleJoin(this.session.peer);
     if (this.#state !== undefined) this.setState(this.#state);
     for (const topic of this.#topics) this.session.takeQuestions(topic);
     return this.session;
@@ -160,6 +163,7 @@ export class Player {
     this.sends.failures = undefined;
     this.sends = new Sends(this.hats.failure);
     this.#allHats.clear();
+    this.motion.handleStop();
     this.options = {};
     this.#topics.clear();
     this.#state = undefined;

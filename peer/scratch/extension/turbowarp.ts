@@ -8,6 +8,19 @@ export interface TurboWarp {
 
 export type Thread = object;
 
+/** The sprite, clone or stage that a thread runs on. */
+export interface Target {
+  isStage: boolean;
+  x: number;
+  y: number;
+  direction: number;
+  /** From 0. */
+  currentCostume: number;
+  setXY(x: number, y: number): void;
+  setDirection(degrees: number): void;
+  setCostume(index: number): void;
+}
+
 export interface Runtime {
   on(event: 'BEFORE_EXECUTE' | 'PROJECT_STOP_ALL', listener: () => void): void;
   startHats(opcode: string): Thread[] | undefined;

@@ -2,6 +2,7 @@ import type { ActorClass } from './actor.ts';
 import { Broadcasts } from './broadcasts.ts';
 import { Clocks } from './clocks.ts';
 import { Messages } from './messages.ts';
+import { Motion } from './motion.ts';
 import { Presence } from './presence.ts';
 import { Sprites } from './sprites.ts';
 import { States } from './states.ts';
@@ -16,5 +17,6 @@ export const ACTORS: ActorClass[] = [
   Clocks,
   Tables,
   Variables,
+  Motion,
   Sprites,
 ];

@@ -6,6 +6,7 @@ import { checkDelivery } from './delivery.ts';
 import { checkGhosts } from './ghosts.ts';
 import { checkGrace, checkOutagesAreWaitedOut } from './grace.ts';
 import { checkLimits } from './limits.ts';
+import { checkLastPoses, checkPoses } from './motion.ts';
 import { checkSettlement } from './settlement.ts';
 import { checkLastStates, checkStateOrder } from './states.ts';
 import { checkMoves, checkResolvedMoves, checkTablesAgree } from './tables.ts';
@@ -23,6 +24,7 @@ const SAFETY: Checker[] = [
   checkOutagesAreWaitedOut,
   checkLimits,
   checkStateOrder,
+  checkPoses,
   checkClocksRunForwards,
   checkMoves,
   checkOneWinner,
@@ -35,6 +37,7 @@ const LIVENESS: Checker[] = [
   checkBroadcastsArrive,
   checkAgreement,
   checkLastStates,
+  checkLastPoses,
   checkClocksAgree,
   checkTablesAgree,
   checkResolvedMoves,

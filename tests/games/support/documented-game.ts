@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { refuse, turnTimers } from '../../../peer/games/index.ts';
 
-const page = readFileSync(new URL('../../../docs/games.md', import.meta.url), 'utf8');
+export function firstBlock(page: string, heading: string) {
+  const text = readFileSync(new URL(`../../../docs/${page}`, import.meta.url), 'utf8');
+  return /```\w+\r?\n(.*?)```/s.exec(text.slice(text.indexOf(`## ${heading}`)))[1];
+}
 
-/** The first program on the page. */
-export const documentedProgram = /```js\r?\n(.*?)```/s.exec(page)?.[1] ?? '';
+export const documentedProgram = firstBlock('games.md', 'A new game');
 
 const rulesCode = documentedProgram.slice(
   documentedProgram.indexOf('const timers'),

@@ -1,0 +1,85 @@
+import { sharedMotion } from '../../peer/games/index.ts';
+import { PATHS } from '../games/support/motion-paths.ts';
+import { scoreViews } from '../games/support/motion-score.ts';
+import { film, movingPair, type Scene, startScene } from '../games/support/motion-trials.ts';
+import { keepChatting } from '../sim/movers.ts';
+import { seededRandom } from '../sim/random.ts';
+import { atMost, type Figure, median, show } from './figure.ts';
+
+const FRAMES = 900;
+const TARGETS = [
+  { players: 8, lagMs: 250, offPathPx: 1.2, stutterPercent: 1 },
+  { players: 30, lagMs: 370, offPathPx: 5, stutterPercent: 4 },
+  { players: 60, lagMs: 500, offPathPx: 11, stutterPercent: 8 },
+];
+
+function pathsOf(kind: keyof typeof PATHS, players: number) {
+  const random = seededRandom(players);
+  return Array.from({ length: players }, () => PATHS[kind](random, FRAMES));
+}
+
+async function untargeted(
+  name: string,
+  kind: keyof typeof PATHS,
+  players: number,
+  scene?: Scene,
+): Promise<Figure> {
+  const { lagMs, offPathPx, stutterPercent } = scoreViews(await film(pathsOf(kind, players), scene));
+  return {
+    name: `${players} players, ${name}: lag, off path, stutter`,
+    value: [show(lagMs, 'ms'), show(offPathPx, 'px'), show(stutterPercent, '%')].join(', '),
+  };
+}
+
+async function stillFigure(): Promise<Figure> {
+  const { alice, play } = await movingPair();
+  await play(2000, (ms) => ({ x: ms / 10, y: 0 }));
+  await play(2000, () => ({ x: 200, y: 0 }));
+  alice.recordsWrites = true;
+  await play(60_000, () => ({ x: 200, y: 0 }));
+  return {
+    name: 'Writes in the minute from 2 s after stopping, heartbeats included',
+    value: show(alice.writes.length),
+  };
+}
+
+async function fullRoomFigures(): Promise<Figure[]> {
+  const { world, machines } = await startScene(pathsOf('platformer', 128), { screens: 0 });
+  const peers = machines.map(({ peer }) => peer);
+  let removals = 0;
+  for (const peer of peers) peer.on('leave', () => removals++);
+  const chat = keepChatting(peers, peers, 10_000, world.random);
+  await world.run(25_000);
+  await world.settle(chat.stop());
+  const unseen = peers.flatMap((peer) => peer.users.filter(({ id }) => !sharedMotion(peer).get(id)));
+  const sends = `of ${chat.failed + chat.delaysMs.length}; median ${show(median(chat.delaysMs), 'ms')} until confirmed`;
+  return [
+    atMost(0, '128 moving players: live users removed', removals),
+    atMost(0, 'Players whom someone does not show', unseen.length),
+    atMost(0, 'Sends that failed', chat.failed, '', sends),
+  ];
+}
+
+export async function measure(): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const { players, ...most } of TARGETS) {
+    const { lagMs, offPathPx, stutterPercent } = scoreViews(await film(pathsOf('platformer', players)));
+    figures.push(
+      atMost(most.lagMs, `${players} players: lag`, lagMs, 'ms'),
+      atMost(most.offPathPx, `${players} players: off path`, offPathPx, 'px'),
+      atMost(most.stutterPercent, `${players} players: stutter`, stutterPercent, '%'),
+    );
+  }
+  for (const kind of ['walker', 'car', 'pointer'] as const)
+    for (const players of [8, 30]) figures.push(await untargeted(kind, kind, players));
+  return [
+    ...figures,
+    await untargeted('20% loss', 'platformer', 8, { faults: { loss: 0.2 } }),
+    await untargeted('5 poses a second', 'platformer', 8, { poseMs: () => 200 }),
+    await untargeted('a private room', 'platformer', 8, { secret: 'open sesame' }),
+    await untargeted('classic', 'platformer', 8, { link: 'classic', likeBlocks: false }),
+    await untargeted('reading every write', 'platformer', 30, { likeBlocks: false }),
+    await stillFigure(),
+    ...(await fullRoomFigures()),
+  ];
+}
