@@ -116,9 +116,14 @@ export class Endpoint {
     return this.#roster.members.get(user.id)?.suspicion.isHurried ?? false;
   }
 
+  /** In a large room, a user who is out of touch could otherwise stay listed for a minute. */
+  probe(user: User, nowMs: number): void {
+    this.#roster.members.get(user.id)?.suspicion.suspect('silent', nowMs);
+  }
+
   /** Whether we are out of touch with that user, or part of a message has come since then and the rest has not. */
   mayBeHeldUp(user: User, sinceMs: number): boolean {
-    const isOutOfTouch = this.#outage.isOffline || this.#roster.away.has(user.id);
+    const isOutOfTouch = this.#outage.isOffline || this.#roster.away.has(user.id) || this.isSuspected(user);
     return isOutOfTouch || this.part(Channels).isReceivingFrom(user, sinceMs);
   }
 
@@ -210,6 +215,11 @@ export class Endpoint {
 
   handleDisconnect(nowMs: number): void {
     this.#outage.handleDisconnect(nowMs);
+  }
+
+  /** After our program has been frozen, which is an outage too. */
+  handleThaw(nowMs: number): void {
+    for (const member of this.#roster.members.values()) this.#roster.resume(member, nowMs);
   }
 
   handleVariable(name: string, value: string, nowMs: number): void {

@@ -70,7 +70,7 @@ export interface ReceivedMessage extends Message {
 
 export type EndpointEvent =
   | { type: 'joined' }
-  | { type: 'join' | 'new-pairing' | 'gone'; user: User }
+  | { type: 'join' | 'resume' | 'new-pairing' | 'gone'; user: User }
   | { type: 'leave'; user: User; reason: LeaveReason; isAway: boolean }
   | { type: 'replace'; user: User; by: User }
   | { type: 'progress'; send: Send; progress: Progress }

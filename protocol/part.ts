@@ -30,7 +30,7 @@ export interface Part {
   /** The user is off the list, and its frames are not handed on, until `handleReturn` or `handleRemoval`. */
   handleAway?(member: Member): void;
   handleReturn?(member: Member, nowMs: number): void;
-  /** Either side had the other down as away, so what was written meanwhile went unread. */
+  /** Either side had the other down as away, or we were frozen, so what was written meanwhile went unread. */
   handleResume?(member: Member, nowMs: number): void;
   handleRemoval?(member: Member, reason: LeaveReason): void;
   handleConnect?(downtimeMs: number, nowMs: number): void;

@@ -4,10 +4,10 @@ import type { Clock } from '../runtimes/runtime.ts';
 export class Alarm {
   atMs = Infinity;
   readonly #clock: Clock;
-  readonly #ring: () => void;
+  readonly #ring: (lateMs: number) => void;
   #cancel = (): void => {};
 
-  constructor(clock: Clock, ring: () => void) {
+  constructor(clock: Clock, ring: (lateMs: number) => void) {
     this.#clock = clock;
     this.#ring = ring;
   }
@@ -17,9 +17,11 @@ export class Alarm {
     if (atMs >= this.atMs) return;
     this.#cancel();
     this.atMs = atMs;
-    this.#cancel = this.#clock.after(Math.max(leastDelayMs, atMs - this.#clock.now()), () => {
+    const nowMs = this.#clock.now();
+    const delayMs = Math.max(leastDelayMs, atMs - nowMs);
+    this.#cancel = this.#clock.after(delayMs, () => {
       this.atMs = Infinity;
-      this.#ring();
+      this.#ring(this.#clock.now() - nowMs - delayMs);
     });
   }
 

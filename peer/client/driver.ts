@@ -6,6 +6,8 @@ import { Alarm } from './alarm.ts';
 import type { Connection } from './connection.ts';
 
 const CONGESTION_RECHECK_MS = 20;
+/** A timer that is later than this shows that the program was frozen. */
+const FROZEN_MS = 5000;
 
 export interface DriverListener {
   onEvent(event: EndpointEvent): void;
@@ -26,7 +28,7 @@ export class Driver {
     this.#connection = connection;
     this.#clock = clock;
     this.#listener = listener;
-    this.#alarm = new Alarm(clock, () => this.#step());
+    this.#alarm = new Alarm(clock, (lateMs) => this.#step(lateMs));
   }
 
   /** Runs a step soon, not at once, so that all the sends of this tick can share a write. */
@@ -73,8 +75,9 @@ export class Driver {
     this.#alarm.setBy(atMs, this.#connection.isCongested ? CONGESTION_RECHECK_MS : 0);
   }
 
-  #step(): void {
+  #step(lateMs: number): void {
     const nowMs = this.#clock.now();
+    if (lateMs > FROZEN_MS) this.#endpoint.handleThaw(nowMs);
     this.#endpoint.handleTime(nowMs);
     // What waits stays in the endpoint, where it can still be merged, replaced or aborted.
     const write = this.#connection.isCongested ? undefined : this.#endpoint.pollWrite(nowMs);

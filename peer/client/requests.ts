@@ -13,6 +13,8 @@ import type { Data, Handler, Recipient, SendOptions } from './types.ts';
 
 const MAX_OPEN_REQUESTS = 10_000;
 const MAX_REASON_LENGTH = 500;
+/** This long before we give up on an answer, we check that we are in touch. */
+const PROBE_AHEAD_MS = 10_000;
 
 interface Awaited {
   pending: PendingSend;
@@ -90,9 +92,13 @@ export class Requests {
         const { to: user } = pending.send as { to: User };
         // The answer may have to wait its turn, and a large one takes long, but then its data keeps coming.
         const waitMs = this.#endpoint.patienceMs / 2;
-        stopWaiting = this.#clock.after(waitMs, () => {
+        const giveUp = (): void => {
           if (this.#endpoint.mayBeHeldUp(user, this.#clock.now() - waitMs)) awaitAnswer();
           else finish(unanswered('timeout', `${user.name} got the request, but has not answered it.`));
+        };
+        stopWaiting = this.#clock.after(waitMs - PROBE_AHEAD_MS, () => {
+          this.#endpoint.probe(user, this.#clock.now());
+          stopWaiting = this.#clock.after(PROBE_AHEAD_MS, giveUp);
         });
       };
       const onSent = (error?: CloudpostError): void => {

@@ -32,7 +32,7 @@ export interface SendsParts {
 }
 
 export interface PendingSend {
-  readonly key: string;
+  key: string;
   readonly payload: Payload;
   /** How many are being sent this same payload. */
   readonly copies: number;
@@ -145,6 +145,12 @@ export class Sends {
 
   handleSettled(send: Send, error: CloudpostError | undefined): void {
     this.#addressed.get(send)?.settle(error);
+  }
+
+  /** What waits for the old peer's name is for its successor, whatever that is called. */
+  handleReplace(user: User, by: User): void {
+    for (const pending of this.#unaddressed)
+      if (pending.key === keyOf(user.name)) pending.key = keyOf(by.name);
   }
 
   /** Call when the user list changes. */

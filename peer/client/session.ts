@@ -242,10 +242,12 @@ export class Session {
         break;
       case 'join':
         this.directory.set(event.user, 'users');
-        this.requests.handleResume(event.user);
         this.sends.recheck();
         this.status.setNotice('unreadable', undefined);
         this.emitter.emit('join', event.user);
+        break;
+      case 'resume':
+        this.requests.handleResume(event.user);
         break;
       case 'leave':
         this.directory.set(event.user, event.isAway ? 'away' : 'gone');
@@ -260,6 +262,7 @@ export class Session {
         this.emitter.emit('gone', event.user);
         break;
       case 'replace':
+        this.sends.handleReplace(event.user, event.by);
         this.emitter.emit('replace', { user: event.user, by: event.by });
         break;
       case 'new-pairing':

@@ -92,6 +92,8 @@ export class Member {
   /** Any answer of its own comes at least a round trip after this. */
   firstGreetedAtMs: number | undefined;
   isListed = false;
+  /** It had been gone, so it is no fresh run of its program. */
+  wasKnown = false;
   absence: Absence | undefined;
   /** It has challenged us, so it has not been reading what we wrote. */
   hasMissedUs = false;
@@ -133,6 +135,8 @@ export class Member {
   /** What we knew of the way to it may be why we lost touch. */
   handleNewDelay(roundTripMs: number): void {
     this.roundTrip.restart(roundTripMs);
+    // The challenge may have waited for a frozen tab. The probe that follows will show.
+    this.firstGreetedAtMs = undefined;
     this.#shortestLagMs = Infinity;
   }
 

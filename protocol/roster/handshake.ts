@@ -12,6 +12,8 @@ import { isLaterEpoch } from './self.ts';
 /** An echo of our hello that comes later than this says nothing about the round trip. */
 const SLOWEST_ECHO_MS = 15_000;
 const DOUBTFUL_GUESS_MS = 400;
+/** A longer guess slows our probes, so that a dead user stays listed. */
+const HARMFUL_GUESS_MS = 2000;
 
 /** Finds who wrote each frame, and acts on its hello and greetings. Only a listed user's frame goes further. */
 export class Handshake {
@@ -171,6 +173,7 @@ export class Handshake {
     member.roundTrip.guess(greeting.asks && sinceHelloMs < SLOWEST_ECHO_MS ? sinceHelloMs : sinceGreetingMs);
     // The hello that it echoed may have lain in a variable. An answer will show the real round trip.
     if (member.roundTrip.ms > DOUBTFUL_GUESS_MS && greeting.asks) this.#greeter.owe(member, true);
+    if (member.roundTrip.ms > HARMFUL_GUESS_MS && greeting.asks) member.suspicion.expectAnswer(nowMs);
     this.#roster.add(member, nowMs);
     return member;
   }

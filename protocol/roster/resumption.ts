@@ -33,20 +33,27 @@ export const resumeKind: RecordKind<ResumeRecord> = {
   },
 };
 
-export const areTwins = (one: Member, other: Member): boolean =>
-  one !== other && one.resumeTag !== undefined && one.resumeTag === other.resumeTag;
+type Tagged = Pick<Member, 'resumeTag' | 'user'>;
 
-/** The users who have gone for good, by their resume tags, so that a late successor is still known for one. */
+export const mayReplace = ({ resumeTag, user, wasKnown }: Member, other: Tagged): boolean =>
+  resumeTag !== undefined && resumeTag === other.resumeTag && user !== other.user && !wasKnown;
+
+/** The users with resume tags who have gone for good, so that a late successor is still known for one. */
 export class Predecessors {
-  readonly #byTag = new LruMap<string, User>(MAX_USERS);
+  readonly #byId = new LruMap<string, Tagged>(MAX_USERS);
 
   add({ resumeTag, user }: Member): void {
-    if (resumeTag) this.#byTag.set(resumeTag, user);
+    if (resumeTag) this.#byId.set(user.id, { resumeTag, user });
   }
 
-  take({ resumeTag = '', user }: Member): User | undefined {
-    const predecessor = this.#byTag.get(resumeTag);
-    this.#byTag.delete(resumeTag);
-    return predecessor?.id === user.id ? undefined : predecessor;
+  /** Returns whether it was one of them. */
+  forget({ user }: Member): boolean {
+    return this.#byId.delete(user.id);
+  }
+
+  take(newcomer: Member): User | undefined {
+    const user = [...this.#byId.values()].findLast((other) => mayReplace(newcomer, other))?.user;
+    if (user) this.#byId.delete(user.id);
+    return user;
   }
 }

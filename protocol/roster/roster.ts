@@ -4,7 +4,7 @@ import type { Context, Part } from '../part.ts';
 import type { User } from '../user.ts';
 import { Challenges } from './challenges.ts';
 import { type Contact, Member } from './contact.ts';
-import { areTwins, Predecessors } from './resumption.ts';
+import { mayReplace, Predecessors } from './resumption.ts';
 import type { Self } from './self.ts';
 
 /**
@@ -74,12 +74,14 @@ export class Roster implements Part {
     const name = newcomer.user.name.toLowerCase();
     this.byAlias.set(newcomer.alias, newcomer);
     this.#pending.set(newcomer.user.id, newcomer);
-    for (const other of this.members.values()) {
+    newcomer.wasKnown = this.#predecessors.forget(newcomer);
+    for (const other of this.#present) {
+      // Only an answer will do: the last frames of a peer that has been reloaded may still be on their way.
+      if (mayReplace(newcomer, other)) other.suspicion.hurry('deaf', nowMs);
       // A namesake, too, is often the same person back after a crash. With grace, a mistake about it is cheap.
-      const isNamesake = other.user.name.toLowerCase() === name;
-      if (isNamesake) other.suspicion.suspect('silent', nowMs);
-      const isCheap = isNamesake && this.#graceMs > 0 && other.capabilities.answersPromptly;
-      if (isCheap || areTwins(newcomer, other)) other.suspicion.hurry(nowMs);
+      if (other === newcomer || other.user.name.toLowerCase() !== name) continue;
+      if (this.#graceMs > 0 && other.capabilities.answersPromptly) other.suspicion.hurry('silent', nowMs);
+      else other.suspicion.suspect('silent', nowMs);
     }
     this.#listPending(nowMs);
     const [longestAway] = this.away.values();
@@ -90,6 +92,10 @@ export class Roster implements Part {
   handleAnswer(member: Member, nowMs: number): void {
     this.answeredAtMs = nowMs;
     member.suspicion.handleAnswer();
+    if (member.isListed) return;
+    // Its twins are as near as it is, and a dead one will never put a poor guess right.
+    for (const other of this.#present)
+      if (mayReplace(member, other)) other.roundTrip.limit(member.roundTrip.ms);
   }
 
   /** Gives up the pairing, for a new one. */
@@ -108,7 +114,9 @@ export class Roster implements Part {
   /** For a user with whom we have lost touch. */
   drop(member: Member, cause: 'unresponsive' | 'disconnected', nowMs: number): void {
     const { user } = member;
-    const reason = [...this.#pending.values()].some((other) => areTwins(member, other)) ? 'replaced' : cause;
+    const reason = [...this.#pending.values()].some((other) => mayReplace(other, member))
+      ? 'replaced'
+      : cause;
     if (!member.isListed || (this.#graceMs === 0 && reason !== 'replaced')) {
       this.remove(member, reason);
       return;
@@ -135,7 +143,9 @@ export class Roster implements Part {
 
   /** For when either side had lost touch with the other. */
   resume(member: Member, nowMs: number): void {
-    if (member.isListed) for (const part of this.#parts) part.handleResume?.(member, nowMs);
+    if (!member.isListed) return;
+    for (const part of this.#parts) part.handleResume?.(member, nowMs);
+    this.#context.emit({ type: 'resume', user: member.user });
   }
 
   remove(member: Member, reason: LeaveReason): void {
@@ -170,15 +180,20 @@ export class Roster implements Part {
     }
   }
 
+  get #present(): Member[] {
+    return [...this.members.values(), ...this.#pending.values()];
+  }
+
   #isInDoubt(newcomer: Member): boolean {
-    if (newcomer.resumeTag === undefined) return false;
-    return [...this.members.values()].some((other) => other.suspicion.isHurried && areTwins(newcomer, other));
+    return [...this.members.values()].some(
+      (other) => other.suspicion.isHurried && mayReplace(newcomer, other),
+    );
   }
 
   #listPending(nowMs: number): void {
     for (const newcomer of this.#pending.values()) {
       if (this.#isInDoubt(newcomer)) continue;
-      const absent = [...this.away.values()].findLast((other) => areTwins(newcomer, other));
+      const absent = [...this.away.values()].findLast((other) => mayReplace(newcomer, other));
       const predecessor = absent?.user ?? this.#predecessors.take(newcomer);
       if (predecessor) this.#context.emit({ type: 'replace', user: predecessor, by: newcomer.user });
       if (absent) this.remove(absent, 'replaced');

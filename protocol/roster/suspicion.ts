@@ -30,17 +30,19 @@ export interface Alarm {
   isAudible: boolean;
 }
 
+/** Any frame clears `silent`. Only an answer to us clears `deaf`. */
+type Kind = 'silent' | 'deaf';
+
 /** Whether one user may be gone. Probes are counted, not timed, so timers that run late remove nobody. */
 export class Suspicion {
-  isHurried = false;
   /** Probes or their answers may be waiting behind long frames, so none counts. */
   isExcused = false;
   heardAtMs: number;
   /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
   readonly #questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
   readonly #roundTrip: RoundTrip;
-  /** Any frame clears `silent`. Only an answer to us clears `deaf`. */
-  #kind: 'silent' | 'deaf' | undefined;
+  #kind: Kind | undefined;
+  #hurriedAs: Kind | undefined;
   #sinceMs = 0;
   #probes = 0;
   #probedAtMs = -Infinity;
@@ -53,6 +55,10 @@ export class Suspicion {
 
   get isSuspected(): boolean {
     return this.#kind !== undefined;
+  }
+
+  get isHurried(): boolean {
+    return this.#hurriedAs !== undefined;
   }
 
   get isAlarmed(): boolean {
@@ -72,14 +78,14 @@ export class Suspicion {
     return count >= UNHEARD_ANSWERS && firstAtMs > afterMs && lastAtMs - firstAtMs >= this.#unansweredMs;
   }
 
-  suspect(kind: 'silent' | 'deaf', nowMs: number): void {
+  suspect(kind: Kind, nowMs: number): void {
     if (!this.#kind) this.#sinceMs = nowMs;
     if (this.#kind !== 'deaf') this.#kind = kind;
   }
 
-  hurry(nowMs: number): void {
-    this.suspect('silent', nowMs);
-    this.isHurried = true;
+  hurry(kind: Kind, nowMs: number): void {
+    this.suspect(kind, nowMs);
+    if (this.#hurriedAs !== 'deaf') this.#hurriedAs = kind;
     // Even a user who was nearly given up gets a few quick chances.
     this.#probes = Math.min(this.#probes, HURRIED.probes / 2);
   }
@@ -90,7 +96,7 @@ export class Suspicion {
 
   handleFrame(nowMs: number): void {
     this.heardAtMs = nowMs;
-    this.isHurried = false;
+    if (this.#hurriedAs !== 'deaf') this.#hurriedAs = undefined;
     if (this.#kind !== 'deaf') this.#clear();
   }
 
@@ -162,7 +168,7 @@ export class Suspicion {
 
   #clear(): void {
     this.#kind = undefined;
-    this.isHurried = false;
+    this.#hurriedAs = undefined;
     this.#probes = 0;
   }
 }

@@ -132,6 +132,23 @@ describe.each(ROOMS)('grace, on $name', ({ link, secret }) => {
     expect(await world.settle(asked, 10_000)).toBe('at last');
   });
 
+  test('a request outlives a pause of its asker', async () => {
+    const { world, alice, bob } = await room();
+    bob.peer.handle('slow', () => new Promise((resolve) => bob.peer.clock.after(40_000, () => resolve(7))));
+    const asked = alice.peer.request('bob', 'slow');
+    await world.run(5000);
+    alice.pause(58_000);
+    expect(await world.settle(asked, 70_000)).toBe(7);
+  });
+
+  test('a send outlives a pause of its sender that is longer than its patience, but not than the grace', async () => {
+    const { world, alice } = await room({ graceMs: 300_000 });
+    const sent = alice.peer.send('bob', randomBytes(1000, world.random));
+    await world.run(500);
+    alice.pause(200_000);
+    await expect(world.settle(sent, 230_000)).resolves.toBeUndefined();
+  });
+
   test('a transfer carries on from where it stopped', async () => {
     const { world, alice, bob } = await room();
     const [bytes, inbox] = [randomBytes(3000, world.random), []];
@@ -166,6 +183,32 @@ test('someone who joined soon after us drops off as quickly as anyone', async ()
   bob.kill();
   alice.peer.send('bob', 'hi').catch(() => {});
   expect(await world.runUntil(() => alice.peer.away.length > 0)).toBeLessThan(10_000);
+});
+
+test('someone who was frozen before drops off as quickly as anyone', async () => {
+  const world = new World();
+  const [bob, ...others] = await world.joinAll(names(4));
+  bob.pause(40_000);
+  await world.run(45_000);
+  bob.kill();
+  for (const { peer } of others) peer.send(bob.peer.id, 'hi').catch(() => {});
+  expect(await world.runUntil(() => others.every(({ peer }) => peer.away.length > 0))).toBeLessThan(10_000);
+});
+
+test('a request outlives an outage in a room too large to have noticed it', async () => {
+  const world = new World();
+  const [asker, helper] = await world.joinAll(names(20));
+  const tick = () => {
+    asker.peer.beacon('tick');
+    asker.peer.clock.after(2000, tick);
+  };
+  tick();
+  helper.peer.handle('slow', () => new Promise((resolve) => helper.peer.clock.after(5000, () => resolve(7))));
+  const asked = asker.peer.request(helper.peer.id, 'slow');
+  asked.catch(() => {});
+  await world.run(3000);
+  await OUTAGES['a peer is cut off'](world, helper.peer, 58_000);
+  expect(await world.settle(asked, 10_000)).toBe(7);
 });
 
 test('a room shares the asking after one who is away', async () => {

@@ -89,6 +89,56 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     ]);
   });
 
+  test('that is itself reloaded at once hands its place on', async () => {
+    const { world, alice, bob, start, seen } = await room();
+    alice.pause(6000);
+    bob.kill();
+    const second = await start('second');
+    await world.run(1000);
+    second.kill();
+    const third = await start('third');
+    await world.runUntil(() => listsAgree([alice, third]) && alice.peer.away.length === 0, 12_000);
+    expect(seen.filter((line) => line.startsWith('replace')).join()).toMatch(/^replace bob by .*third$/);
+  });
+
+  test('is not taken for a duplicated tab because the last frames of the old peer come late', async () => {
+    const { world, alice, bob, start, seen } = await room();
+    world.setNetwork(bob.peer, { delayMs: 1000 });
+    for (let step = 0; step < 20; step++) {
+      bob.peer.beacon('step', step);
+      await world.run(100);
+    }
+    bob.kill();
+    await start('bobby');
+    await world.runUntil(() => alice.peer.users.some(({ name }) => name === 'bobby'));
+    expect(seen).toContain('replace bob by bobby');
+  });
+
+  test('under another name gets what waited for the old name', async () => {
+    const { world, alice, bob, start } = await room();
+    bob.kill();
+    await world.runUntil(() => alice.peer.away.length > 0);
+    const sent = alice.peer.send('bob', 'Wazzup!');
+    const again = await start('bobby');
+    await world.settle(sent, 3000);
+    expect(again.inbox).toEqual(['Wazzup!']);
+  });
+
+  test('is not seen in duplicated tabs that come back after the grace', async () => {
+    const { world, alice, bob, start, seen } = await room({ graceMs: 0 });
+    const twin = await start('twin');
+    await world.runUntil(() => listsAgree([alice, bob, twin]));
+    for (const tab of [bob, twin]) {
+      tab.cut();
+      await world.runUntil(() => seen.includes(`gone ${tab.peer.name}`));
+    }
+    for (const [at, tab] of [bob, twin].entries()) {
+      tab.heal();
+      await world.runUntil(() => alice.peer.users.length > at);
+    }
+    expect(seen.filter((line) => line.includes('replace'))).toEqual([]);
+  });
+
   test('does not shut out an old peer that was only frozen', async () => {
     const { world, alice, bob, start } = await room();
     bob.pause(10_000);
