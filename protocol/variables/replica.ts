@@ -6,6 +6,7 @@ import { registerKinds } from '../wire/records.ts';
 import { Answers } from './answers.ts';
 import { Claims } from './claims.ts';
 import { Copy } from './copy.ts';
+import { isLive } from './entry.ts';
 import { Horizon } from './horizon.ts';
 import { ItemReader } from './item-reader.ts';
 import { ItemWriter } from './item-writer.ts';
@@ -241,6 +242,8 @@ export class Replica implements Part {
       // Bases mean the same only under the same horizon.
     } else if (item.type === 'promise') {
       this.claims.handlePromise(item, from, nowMs);
+    } else if (isLive(this.#horizon.doubted.get(item.entry.name)?.entry)) {
+      // It may be set after all, and we shall know once we have caught up.
     } else if (!this.#voter.isOutdated(item)) {
       this.claims.handleProposal(item, nowMs);
     } else if (context.random() * sharers.all.length < CORRECTORS) {

@@ -175,3 +175,38 @@ test('a message is confirmed only once it is queued for a block that can read it
   await world.settle(player.leave());
   expect(player.hats.message.waitingCount).toBe(64);
 });
+
+test('projects share variables, and a hat that falls behind gets the newest value of each', async () => {
+  const world = new World();
+  const alice = await joinProject(world, 'alice', ['setShared']);
+  const bob = await joinProject(world, 'bob', ['whenSharedChanges']);
+  const claims = [alice, bob].map(({ run }) => run('claim', { VARIABLE: 'coin ', CONTENT: 'gold' }));
+  expect((await world.settle(Promise.all(claims))).sort()).toEqual([false, true]);
+  for (const CONTENT of ['1', '2', '3']) {
+    alice.run('setShared', { VARIABLE: '__proto__', CONTENT });
+    await world.run(500);
+  }
+  alice.run('deleteShared', { VARIABLE: 'coin' });
+  await world.run(500);
+  const seen = [];
+  bob.when('whenSharedChanges', () =>
+    seen.push(['variable', 'value', 'player name'].map((CHANGE) => bob.run('sharedChange', { CHANGE }))),
+  );
+  await world.run(500);
+  expect(seen).toEqual([
+    ['coin', '', 'alice'],
+    ['__proto__', '3', 'alice'],
+  ]);
+  expect([
+    bob.run('shared', { VARIABLE: ' __proto__' }),
+    bob.run('isSharedSet', { VARIABLE: 'coin' }),
+  ]).toEqual(['3', false]);
+  expect(await bob.run('claim', { VARIABLE: ' ' })).toBe(false);
+  expect(bob.run('sharedProblem')).toContain('name must be');
+  bob.stop();
+  bob.run('setShared');
+  expect([bob.run('shared', { VARIABLE: '__proto__' }), bob.run('sharedProblem')]).toEqual([
+    '',
+    expect.stringContaining('Join a room'),
+  ]);
+});

@@ -52,6 +52,20 @@ export function scriptsFor(url: string, room: string) {
       waitUntil(block('hasPosition', { USER: 'node' })),
       note('poses', block('poseOf', { POSE: 'y', USER: 'node' }), block('positionProblem')),
     ],
+    [
+      block('whenSharedChanges'),
+      note(
+        'changes',
+        ...['player name', 'variable', 'value'].map((CHANGE) => block('sharedChange', { CHANGE })),
+      ),
+    ],
+    [
+      when('share'),
+      waitUntil(block('isSharedSet', { VARIABLE: 'door' })),
+      note('shared', block('shared', { VARIABLE: 'door' })),
+      note('shared', block('claim', { VARIABLE: 'door', CONTENT: 'mine' })),
+      note('shared', block('claim', { VARIABLE: 'coin', CONTENT: 'mine' })),
+    ],
     [when('quit'), block('sendToAll', { MESSAGE: 'Bye!' }), block('control_stop', { STOP_OPTION: 'all' })],
     [when('why'), noteConnection],
     [when('mistakes'), join('x'), noteConnection, setServer('nonsense://'), join(''), noteConnection],

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
-import { sharedClock, sharedMotion } from '../../peer/games/index.ts';
+import { sharedClock, sharedMotion, sharedVariables } from '../../peer/games/index.ts';
 import { createPeer } from '../../peer/index.ts';
 import { buildExtension } from '../../peer/scratch/extension/build.ts';
 import { chromiumPath, launchBrowser } from '../support/browser.ts';
@@ -111,6 +111,14 @@ describe.skipIf(!chromiumPath)('the extension, packaged by TurboWarp', () => {
         timeout: 60_000,
       })
       .toEqual({ x: -5000.5, y: 7, direction: -90, costume: 2, numbers: [8] });
+  });
+
+  test('it shares variables with a program, and its script waits for a claim', async () => {
+    const shared = sharedVariables(node);
+    await Promise.all([shared.set('door', 'open'), run.broadcast('share')]);
+    expect((await take('shared', 3)).map(String)).toEqual(['open', 'false', 'true']);
+    expect(await take('changes', 2)).toEqual(['nodedooropen', `${NAME}coinmine`]);
+    await expect.poll(() => shared.get('coin'), { timeout: 60_000 }).toBe('mine');
   });
 
   test('the green flag says goodbye before it joins again, and the stop sign says goodbye', async () => {

@@ -9,6 +9,7 @@ const FIELDS = [
   'SLOT',
   'DETAIL',
   'FAILURE',
+  'CHANGE',
   'LIST',
   'BROADCAST_OPTION',
   'STOP_OPTION',

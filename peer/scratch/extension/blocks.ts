@@ -5,6 +5,7 @@ import { WAZZUP } from '../../games/phrases.ts';
 import { MOTION_DEFAULTS, MOTION_MENUS } from './motion.ts';
 import type { Player } from './player.ts';
 import type { Thread, Value } from './turbowarp.ts';
+import { CHANGE_PARTS } from './variables.ts';
 
 export const MENUS = {
   OPTION: ['server', 'secret', 'link', 'profile', 'account'],
@@ -13,6 +14,7 @@ export const MENUS = {
   QUESTION: ['message', 'topic', 'name', 'id'],
   FAILURE: ['problem', 'message', 'recipient'],
   ...MOTION_MENUS,
+  CHANGE: CHANGE_PARTS,
 } as const;
 
 export const DEFAULTS = {
@@ -27,6 +29,8 @@ export const DEFAULTS = {
   STATE: '0,0',
   ...MOTION_DEFAULTS,
   NUMBER: '1',
+  VARIABLE: 'door',
+  CONTENT: 'open',
 };
 
 type Inputs = Record<keyof typeof DEFAULTS, string> & {
@@ -37,7 +41,7 @@ type Inputs = Record<keyof typeof DEFAULTS, string> & {
 export interface Block {
   type: 'command' | 'reporter' | 'Boolean' | 'event';
   text: string;
-  run?(inputs: Inputs, thread: Thread): Value | Promise<void> | void;
+  run?(inputs: Inputs, thread: Thread): Value | Promise<Value> | Promise<void> | void;
 }
 
 const command = (text: string, run: Block['run']): Block => ({ type: 'command', text, run });
@@ -134,6 +138,7 @@ export function blockGroups(player: Player): Record<string, Block>[] {
         ({ USER }) => player.session?.statesById.get(player.findUser(USER)?.id ?? '') ?? '',
       ),
     },
+    player.variables.blocks,
     {
       isClockReady: question('shared clock ready?', () => clock()?.isReady ?? false),
       clock: reporter('shared clock', () => Math.floor(clock()?.now() ?? 0) / 1000),

@@ -12,7 +12,8 @@ export class Hat<Event> {
   onIdle = (): void => {};
   readonly opcode: string;
   readonly #nextSequence: () => number;
-  #waiting: { sequence: number; event: Event }[] = [];
+  #waiting: { sequence: number; event: Event; key: string | undefined }[] = [];
+  readonly #waitingByKey = new Map<string | undefined, { event: Event }>();
 
   constructor(opcode: string, nextSequence: () => number) {
     this.opcode = opcode;
@@ -27,22 +28,37 @@ export class Hat<Event> {
     return this.#waiting[0]?.sequence ?? Infinity;
   }
 
-  add(event: Event): void {
-    if (this.#waiting.length === MAX_WAITING_EVENTS) this.#waiting.shift();
-    this.#waiting.push({ sequence: this.#nextSequence(), event });
+  /** It takes the place of any waiting event with the same key. */
+  add(event: Event, key?: string): void {
+    const replaced = this.#waitingByKey.get(key);
+    if (replaced) {
+      replaced.event = event;
+      return;
+    }
+    if (this.#waiting.length === MAX_WAITING_EVENTS) this.#shift();
+    const waiting = { sequence: this.#nextSequence(), event, key };
+    this.#waiting.push(waiting);
+    if (key !== undefined) this.#waitingByKey.set(key, waiting);
   }
 
   take(): void {
-    this.current = this.#waiting.shift()?.event;
+    this.current = this.#shift();
   }
 
   dropWaiting(): void {
     this.#waiting = [];
+    this.#waitingByKey.clear();
   }
 
   clear(): void {
     this.dropWaiting();
     this.current = undefined;
+  }
+
+  #shift(): Event | undefined {
+    const oldest = this.#waiting.shift();
+    this.#waitingByKey.delete(oldest?.key);
+    return oldest?.event;
   }
 }
 

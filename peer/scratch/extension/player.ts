@@ -8,6 +8,7 @@ import { Motion } from './motion.ts';
 import { type Send, Sends } from './sends.ts';
 import { type RoomHats, Session } from './session.ts';
 import type { TurboWarp } from './turbowarp.ts';
+import { Variables } from './variables.ts';
 
 export const EXTENSION_ID = 'cloudpost';
 
@@ -25,6 +26,7 @@ function chosenRoom(typed: string, url = DEFAULT_URL): string | undefined {
 /** What the blocks share: the room that the project is in, from its join to the stop sign. */
 export class Player {
   readonly hats: RoomHats & { failure: Hat<Send> };
+  readonly variables: Variables;
   sends: Sends;
   readonly motion = new Motion((typed) => this.findUser(typed));
   session: Session | undefined;
@@ -54,6 +56,7 @@ export class Player {
     };
     // Scripts that end without a reply must not keep the asker waiting.
     this.hats.question.onIdle = () => this.hats.question.current?.reply('');
+    this.variables = new Variables(all.create(`${EXTENSION_ID}_whenSharedChanges`));
     this.sends = new Sends(this.hats.failure);
     runtime.on('BEFORE_EXECUTE', () => {
       all.handleFrame();
@@ -100,6 +103,7 @@ export class Player {
   async leave(drainMs?: number): Promise<void> {
     const { session } = this;
     this.session = undefined;
+    this.variables.handleLeave();
     if (!session) return;
     this.#leaving.set(session, session.leave(drainMs));
     await this.#leaving.get(session);
@@ -148,6 +152,8 @@ export class Player {
     this.motion.handleJoin(this.session.peer);
     if (this.#state !== undefined) this.setState(this.#state);
     for (const topic of this.#topics) this.session.takeQuestions(topic);
+    const sharing = Object.keys(this.variables.blocks).map((name) => `${EXTENSION_ID}_${name}`);
+    this.variables.handleJoin(this.session.peer, this.#hasBlock(sharing));
     return this.session;
   }
 
