@@ -8,13 +8,15 @@ import type { Shared } from './shared.ts';
 /** After so many rounds, what keeps a group different may be something that only we hold. */
 const ROUNDS_BEFORE_OFFERING = 2;
 const ROUNDS_BEFORE_PROBING = 3;
+/** A source that is always busy with changes of its own must be asked again all the same. */
+const LONGEST_WAIT_MS = 20_000;
 
 /** Fetches the room's variables. It ends when each group has matched a ready sharer's, or when none is ready. */
 export class CatchUp {
   readonly #shared: Shared;
   readonly #asks: Asks;
-  /** How often each group that has not matched yet has been asked for. */
-  readonly #roundsByGroup = new Map<number, number>();
+  /** The groups that have not matched yet. `shift` counts the sources that have failed to answer. */
+  readonly #open = new Map<number, { rounds: number; shift: number; askedAtMs: number }>();
   /** Those who have said that they lack what we want. */
   #lacking = new WeakSet<Member>();
   #source: Member | undefined;
@@ -25,11 +27,12 @@ export class CatchUp {
   constructor(shared: Shared, asks: Asks) {
     this.#shared = shared;
     this.#asks = asks;
-    for (let group = 0; group < GROUPS; group++) this.#roundsByGroup.set(group, 0);
+    for (let group = 0; group < GROUPS; group++)
+      this.#open.set(group, { rounds: 0, shift: 0, askedAtMs: -Infinity });
   }
 
   get hasMatched(): boolean {
-    return this.#roundsByGroup.size === 0;
+    return this.#open.size === 0;
   }
 
   /** When we may stop looking: at once if we have it all, and never while somebody may have more. */
@@ -48,7 +51,7 @@ export class CatchUp {
     this.#source = from;
     for (const [group, sum] of store.groupSums(cut).entries()) {
       if (sum !== sums[group]) continue;
-      this.#roundsByGroup.delete(group);
+      this.#open.delete(group);
       this.#asks.cancel(group);
     }
   }
@@ -74,16 +77,25 @@ export class CatchUp {
       this.#roundAtMs = nowMs + sharers.answerMs / 4;
       return;
     }
-    this.#roundAtMs = nowMs + 1.5 * sharers.answerMs;
-    for (const [group, rounds] of this.#roundsByGroup) {
+    this.#roundAtMs = nowMs + sharers.answerMs / 2;
+    for (const [group, state] of this.#open) {
       // Latecomers choose alike, so that one answer serves them all, and each group has a source of its own.
-      const sourceAt = (round: number) => sources[(group + round) % sources.length] as Member;
-      if (this.#asks.has(group) || (rounds > 0 && sharers.busyUntilMs(sourceAt(rounds - 1)) > nowMs))
+      const first = sharers.isOneAtATime ? 0 : group;
+      const source = () => sources[(first + state.shift) % sources.length] as Member;
+      const freeAtMs = sharers.busyUntilMs(source());
+      if (this.#asks.has(group)) state.askedAtMs = nowMs;
+      if (
+        nowMs < state.askedAtMs + sharers.bulkPauseMs ||
+        (state.rounds > 0 && nowMs < freeAtMs && nowMs < state.askedAtMs + LONGEST_WAIT_MS)
+      )
         continue;
-      const from = sourceAt(rounds);
-      if (rounds >= ROUNDS_BEFORE_PROBING) from.suspicion.expectAnswer(nowMs);
-      this.#asks.want(group, { from, atMs: nowMs, offers: rounds >= ROUNDS_BEFORE_OFFERING });
-      this.#roundsByGroup.set(group, rounds + 1);
+      if (state.rounds > 0 && freeAtMs < state.askedAtMs) {
+        if (state.rounds >= ROUNDS_BEFORE_PROBING) source().suspicion.expectAnswer(nowMs);
+        state.shift++;
+      }
+      this.#asks.want(group, { from: source(), atMs: nowMs, offers: state.rounds >= ROUNDS_BEFORE_OFFERING });
+      state.rounds++;
+      state.askedAtMs = nowMs;
     }
   }
 

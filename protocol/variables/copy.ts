@@ -126,9 +126,12 @@ export class Copy {
     if (!hasMatched) this.#horizon.goBack();
     const { unknown, deleted } = this.#horizon.settle(this.#publisher.unconfirmed);
     const { store } = this.#shared;
-    for (const entry of deleted) {
-      this.#publisher.handleOvertaken(entry.name);
-      this.#tellChange(entry.name, entry, 0);
+    for (const entry of deleted) this.#tellChange(entry.name, entry, 0);
+    // What was set aside was not being written meanwhile.
+    const kept = new Set(unknown.map(({ name }) => name));
+    for (const name of [...this.#publisher.unconfirmed.keys()]) {
+      if (store.get(name)) this.#publisher.add(name);
+      else if (!kept.has(name)) this.#publisher.handleOvertaken(name);
     }
     // They were never out of the application's sight, so their new versions are no change.
     for (const entry of unknown) store.put(entry, nowMs);

@@ -75,10 +75,12 @@ export class Horizon {
   /** Takes a sharer's later horizon. Returns whether we must catch up to be sure of what lies before it. */
   follow(horizon: number, mark: number, from: Member, nowMs: number): boolean {
     const store = this.#store;
-    const isInStep = this.#tombstones().some(
-      ({ entry, sinceMs }) =>
-        entry.version === horizon && markOf(entry) === mark && nowMs >= sinceMs + IN_STEP_MS,
-    );
+    const isInStep =
+      !this.#before &&
+      this.#tombstones().some(
+        ({ entry, sinceMs }) =>
+          entry.version === horizon && markOf(entry) === mark && nowMs >= sinceMs + IN_STEP_MS,
+      );
     if (!isInStep) {
       for (const held of store.all()) {
         if (held.entry.version > horizon) continue;

@@ -28,7 +28,7 @@ export class ItemReader {
 
   /** The item, if it is whole. Throws if the pieces make no sense. */
   handlePiece(record: PieceRecord, from: Member, nowMs: number): string | undefined {
-    const atMs = nowMs + (record.index === record.count - 1 ? 0 : this.#sharers.answerMs);
+    const atMs = nowMs + (record.index === record.count - 1 ? 0 : this.#sharers.bulkPauseMs / 2);
     this.#gaps.delete(record.check);
     const item = this.#pieces.handlePiece(record);
     if (this.#pieces.missingBeside(record).length > 0)
@@ -59,7 +59,7 @@ export class ItemReader {
         !frame.add([{ type: 'variable-missing', to: gap.from.alias, check, indexes }])
       )
         return;
-      gap.atMs = frame.atMs + this.#sharers.answerMs;
+      gap.atMs = frame.atMs + this.#sharers.bulkPauseMs / 2;
       if (--gap.left === 0 || indexes.length === 0) this.#gaps.delete(check);
     }
   }

@@ -203,8 +203,8 @@ export class Replica implements Part {
         for (const item of record.items) this.#handleItem(item, record, from, nowMs);
         break;
       case 'variable-piece': {
-        sharers.noteBacklog(from, record.isBusy, nowMs);
         const item = this.#reader.handlePiece(record, from, nowMs);
+        sharers.noteBacklog(from, record.isBusy || item === undefined, nowMs);
         if (item !== undefined) this.#handleItem(item, record, from, nowMs);
         break;
       }

@@ -8,8 +8,8 @@ import { authorOf } from './entry.ts';
 /** On the standard link, time for several hellos and their answers. */
 const SHORTEST_LISTEN_MS = 900;
 const NEW_FOR_MS = 1500;
-/** A writer with a backlog writes at least this often. */
-const BUSY_INTERVALS = 5;
+/** A writer with a backlog is heard at least once in this many answers' time. */
+const BULK_PAUSE_IN_ANSWERS = { lanes: 2, classic: 12 };
 
 /** The listed users who use shared variables, and what we know of them. Nobody else is ever waited for. */
 export class Sharers {
@@ -34,6 +34,15 @@ export class Sharers {
   get answerMs(): number {
     const { roster, link } = this.#context;
     return Math.max(250, roster.roundTripMs) + 1.5 * link.intervalMs;
+  }
+
+  /** On the classic link a backlog needs the lock, so more sources would only queue for it. */
+  get isOneAtATime(): boolean {
+    return this.#context.link.hasOneRecipient;
+  }
+
+  get bulkPauseMs(): number {
+    return this.answerMs * BULK_PAUSE_IN_ANSWERS[this.isOneAtATime ? 'classic' : 'lanes'];
   }
 
   listen(nowMs: number): void {
@@ -61,7 +70,7 @@ export class Sharers {
   }
 
   noteBacklog(member: Member, isBusy: boolean, nowMs: number): void {
-    this.#busyUntilMs.set(member, nowMs + (isBusy ? BUSY_INTERVALS * this.#context.link.intervalMs : 0));
+    this.#busyUntilMs.set(member, nowMs + (isBusy ? this.bulkPauseMs : 0));
   }
 
   busyUntilMs(member: Member): number {

@@ -69,6 +69,17 @@ test('two halves that each forgot deletions lose no new variable, and get back n
   for (const player of room.players) expect(namesOf(player)).toEqual(['kept', 'left', 'right']);
 });
 
+test('a peer that is still checking its old variables backs no claim to one of them', async () => {
+  const room = await roomWith(2);
+  const [ada, bob] = room.players;
+  room.world.split([bob.peer]);
+  await forgetDeletions(room, ada);
+  expect(await room.all([bob.shared.claim('coin', 'bob')])).toEqual([true]);
+  room.world.heal();
+  await room.world.runUntil(() => ada.peer.users.length === 1);
+  expect(await room.all([ada.shared.claim('coin', 'ada')])).toEqual([false]);
+});
+
 test('a flood of deletions stays within the bound, however young they are', async () => {
   const room = await SharingRoom.of(1, { isLong: true });
   const [ada] = room.players;
