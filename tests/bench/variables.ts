@@ -1,6 +1,6 @@
 import { contentsOf, SharingRoom } from '../games/support/variable-trials.ts';
 import { names } from '../sim/world.ts';
-import { atMost, type Figure, median, show, sum } from './figure.ts';
+import { atMost, type Figure, median, show, sum, usedHeapMiB } from './figure.ts';
 
 const ROOM = 30;
 const CHANGES = 200;
@@ -82,6 +82,40 @@ async function races(): Promise<Figure[]> {
   ];
 }
 
+/** A project in a busy room sees about 55% of frames. */
+async function racesAmongBusyReaders(): Promise<Figure> {
+  const room = await SharingRoom.of(ROOM, { isLong: true });
+  room.world.setFaults({ loss: 0.45 });
+  const seconds = [];
+  for (let count = 0; count < 28; count++)
+    seconds.push((await room.race(`coin ${count}`, 2 + (count % 7))).durationMs / 1000);
+  return atMost(1.5, 'The same at 45% loss, with nobody dying', median(seconds), 's');
+}
+
+async function coins(): Promise<Figure> {
+  const room = await SharingRoom.of(2, { isLong: true });
+  const heapsMiB = [];
+  for (let coin = 1; coin <= 3 * 3600; coin++) {
+    const { shared } = room.players[coin % 2];
+    await room.all([shared.claim(`coin ${coin}`, 1).then(() => shared.delete(`coin ${coin}`))]);
+    await room.world.run(400);
+    if (coin % 3600 === 0) heapsMiB.push(usedHeapMiB());
+  }
+  return atMost(
+    1,
+    'Heap growth from coin 3,600 to 10,800, each claimed and deleted',
+    heapsMiB[2] - heapsMiB[0],
+    'MiB',
+  );
+}
+
 export async function measure(): Promise<Figure[]> {
-  return [...(await changes()), ...(await latecomers(ROOM)), ...(await latecomers(1)), ...(await races())];
+  const catchUps = [...(await latecomers(ROOM)), ...(await latecomers(1))];
+  return [
+    ...(await changes()),
+    ...catchUps,
+    ...(await races()),
+    await racesAmongBusyReaders(),
+    await coins(),
+  ];
 }
