@@ -121,7 +121,7 @@ export class States implements Part {
 class StateReader {
   readonly #codec: ParcelCodec;
   #version: number | undefined;
-  /** `undefined` once this version has been delivered. */
+  /** `undefined` once this version has been delivered, and empty if it is wanted again. */
   #parts: (string | undefined)[] | undefined;
 
   constructor(compressors: Compressors) {
@@ -129,7 +129,7 @@ class StateReader {
   }
 
   allowRepeat(): void {
-    if (this.#version !== undefined && !this.#parts) this.#version--;
+    this.#parts ??= [];
   }
 
   /** Throws if the state is malformed. */
@@ -137,7 +137,7 @@ class StateReader {
     if (part >= parts || parts > MAX_PARTS || digits.length > MAX_PART_DIGITS)
       throw new RangeError('bad part');
     const ahead = this.#version === undefined ? 1 : distance(this.#version, version, VERSION_MODULUS);
-    if (ahead > 0) {
+    if (ahead > 0 || (ahead === 0 && this.#parts?.length === 0)) {
       this.#version = version;
       this.#parts = new Array(parts).fill(undefined);
     }

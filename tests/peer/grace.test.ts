@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { encodeLine } from '../../peer/client/cloud-messages.ts';
 import { createPeer } from '../../peer/index.ts';
+import { openWrapping } from '../../protocol/wire/frame.ts';
 import { randomBytes } from '../sim/random.ts';
 import { listsAgree, names, World } from '../sim/world.ts';
 import { chatter, OUTAGES, presenceSeenBy, ROOMS } from './outages.ts';
@@ -209,6 +211,26 @@ test('a request outlives an outage in a room too large to have noticed it', asyn
   await world.run(3000);
   await OUTAGES['a peer is cut off'](world, helper.peer, 58_000);
   expect(await world.settle(asked, 10_000)).toBe(7);
+});
+
+test('an older state that comes late is not taken for the repeat, however often its user has returned', async () => {
+  const world = new World();
+  const [alice, bob] = await world.joinAll(['alice', 'bob']);
+  const states = [];
+  alice.peer.on('state', ({ data }) => states.push(data));
+  for (const state of ['older', 'newer']) {
+    bob.peer.setState(state);
+    await world.run(1000);
+  }
+  const hasState = ({ value }) => openWrapping.unwrap(value).records.some(({ type }) => type === 'state');
+  const older = bob.writes.find(hasState);
+  bob.filterWrite = (write) => !hasState(write);
+  for (let outage = 0; outage < 2; outage++) {
+    await OUTAGES['a peer is cut off'](world, bob.peer, 30_000);
+    await world.runUntil(() => listsAgree([alice, bob]));
+  }
+  alice.inject(encodeLine('set', 'bob', '1', older));
+  expect(states).toEqual(['older', 'newer']);
 });
 
 test('a room shares the asking after one who is away', async () => {
