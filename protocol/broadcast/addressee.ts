@@ -85,6 +85,11 @@ export class Addressee {
     return place.atMs === place.firstAtMs && window.segments.length >= PIECES_TO_DOUBT_A_PLACE;
   }
 
+  get oldestCopy(): Copy | undefined {
+    const [segment] = this.channel.sender.window.segments;
+    return segment && this.#copies.get(segment);
+  }
+
   get readsParity(): boolean {
     return this.channel.member.capabilities.readsPieces >= READS_PIECES.parity;
   }

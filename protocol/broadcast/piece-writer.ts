@@ -7,7 +7,7 @@ import type { Member } from '../roster/contact.ts';
 import { Addressee, type Copy, readerOf } from './addressee.ts';
 import { type Audience, type AudienceRules, findAudiences, shouldWait } from './audiences.ts';
 import { PieceCutter } from './piece-cutter.ts';
-import { repeatPlaces, writeOwed } from './write-owed.ts';
+import { repeatPlaces, repeatShortPiece, writeOwed } from './write-owed.ts';
 
 /** New pieces go ahead of a lost one for this long, so that one repeat serves all who turn out to lack it. */
 const REPAIR_AFTER_PIECES = 16;
@@ -76,6 +76,10 @@ export class PieceWriter implements Part, AudienceRules {
     }
     frame.overflowed = false;
     this.#repairFrames = this.#cutter.count > countBefore ? 0 : this.#repairFrames + 1;
+  }
+
+  fillSpareRoom(frame: FrameBuilder): void {
+    if (this.#busy.size > 0) repeatShortPiece(this.#context, frame, this.#present());
   }
 
   handlePairing(member: Member): void {

@@ -7,6 +7,9 @@ import { entryRoom, pieceRoom } from './sizes.ts';
 
 /** A piece no longer than this is repeated in each frame of its places, so that a reader needs just one frame. */
 const SHORT_PIECE_DIGITS = 50;
+/** A round trip of the standard link, with the reader's wait for its turn. */
+const OVERDUE_MS = 300;
+const MOST_SPARE_WRITES = 12;
 
 /** Writes the pieces that these users are owed, oldest first, while one is wanted. Returns whether all fitted. */
 export function writeOwed(
@@ -39,6 +42,29 @@ export function writeOwed(
     owed.delete(piece);
   }
   return true;
+}
+
+/** Under loss, a short piece that is overdue rides in frames that are written anyway, ahead of its timeout. */
+export function repeatShortPiece(context: Context, frame: FrameBuilder, addressees: Addressee[]): void {
+  const copies = addressees.flatMap(({ oldestCopy: copy, channel }) => {
+    const isShort = copy && copy.piece.record.digits.length <= SHORT_PIECE_DIGITS;
+    const isOverdue =
+      isShort && copy.segment.state === 'in-flight' && frame.atMs - copy.segment.sentAtMs >= OVERDUE_MS;
+    return isOverdue && channel.member.loss.level !== 'none' && copy.writes <= MOST_SPARE_WRITES
+      ? [copy]
+      : [];
+  });
+  const piece = copies[0]?.piece;
+  if (piece)
+    noteWritten(
+      context,
+      frame,
+      writePiece(
+        frame,
+        piece,
+        copies.filter((copy) => copy.piece === piece),
+      ),
+    );
 }
 
 /** For a pause, such as that in which the answers to a long message are on their way. */

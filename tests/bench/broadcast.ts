@@ -53,7 +53,7 @@ const ROWS: [string, Act, Parameters<typeof timeOf>[1], number?][] = [
   ['1 MiB to 29 others on `turbowarp`', bytesToAll(2 ** 20), { profile: 'turbowarp' }],
   ['30 peers each broadcast a score at once', scores, {}, 1.5],
   ['The same at 10% loss', scores, { faults: { loss: 0.1 } }],
-  ['The same with no loss, for readers who look 30 times a second', scoresAtAGlance, {}, 4],
+  ['The same with no loss, for readers who look 30 times a second', scoresAtAGlance, {}],
 ];
 
 export async function measure(): Promise<Figure[]> {
