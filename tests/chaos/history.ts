@@ -10,6 +10,8 @@ export class History {
   readonly listings: { by: Participant; user: User; atMs: number }[] = [];
   readonly incidents: string[] = [];
   readonly actors: Actor[];
+  /** How many lanes one of the peers reads, if not all. */
+  fewLanes: number | undefined;
 
   constructor(
     readonly world: World,
@@ -54,6 +56,7 @@ export class History {
       driftPpm: random() * 200 - 100,
       // Every other name has a key, so that some restarts are reloads.
       resumeKey: /[02468]$/.test(name) ? name : undefined,
+      lanes: name === 'peer3' ? this.fewLanes : undefined,
     });
     void added.join();
     return added;

@@ -4,6 +4,7 @@ import type { Faults, Network, ServerProfile } from '../../simulator/index.ts';
 import { pick, seededRandom } from '../sim/random.ts';
 import type { ActorClass } from './actors/actor.ts';
 import { ACTORS } from './actors/index.ts';
+import { Sprites } from './actors/sprites.ts';
 
 export interface Conditions {
   seed: number;
@@ -22,6 +23,8 @@ export interface Conditions {
 
 export interface Plan extends Conditions {
   actors: ActorClass[];
+  /** How many lanes one peer reads, if not all. */
+  fewLanes?: number;
 }
 
 export const NO_FAULTS = { loss: 0, repeat: 0, damage: 0, reorder: 0, drop: 0, stall: 0, missingSnapshot: 0 };
@@ -62,7 +65,10 @@ export function planFor(seed: number): Plan {
   // Each has dice of its own, so that a new actor changes only the runs that it takes part in.
   const isCast = (Class: ActorClass) =>
     seededRandom(crc32.str(`${Class.name} ${seed}`))() < Class.chance(conditions);
-  return { ...conditions, actors: ACTORS.filter(isCast) };
+  const actors = ACTORS.filter(isCast);
+  // The sprite writes in all eight lanes, whatever others announce.
+  const hasFewLanes = seed % 6 === 0 && !actors.includes(Sprites);
+  return { ...conditions, actors, fewLanes: hasFewLanes ? 1 + ((seed / 6) % 8) : undefined };
 }
 
 export const summarize = ({ peers, link, profile, secret, actors }: Plan) =>

@@ -64,6 +64,7 @@ async function recover(history: History) {
 export async function runChaos(plan: Plan, onAdd?: (machine: Machine, world: World) => void) {
   const world = new World(plan);
   const history = new History(world, plan.actors, plan.secret);
+  history.fewLanes = plan.fewLanes;
   world.onAdd = (machine) => onAdd?.(machine, world);
   if (plan.hasLeftovers) await leaveLeftovers(history);
   await storm(history, plan);
