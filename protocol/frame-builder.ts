@@ -71,7 +71,7 @@ export class FrameBuilder {
   /** Adds all of the records or none. With no reader they are for everyone, but may miss those who read few lanes. */
   add(records: FrameRecord[], reader?: Reader): boolean {
     const digits = records.map(this.#framing.encode).join('');
-    if (digits.length > this.room(reader)) {
+    if (!this.reaches(reader) || digits.length > this.room(reader)) {
       this.overflowed = true;
       return false;
     }
