@@ -83,6 +83,7 @@ export class Roster implements Part {
       if (this.#graceMs > 0 && other.capabilities.answersPromptly) other.suspicion.hurry('silent', nowMs);
       else other.suspicion.suspect('silent', nowMs);
     }
+    this.#limitRoundTrips(newcomer);
     this.#listPending(nowMs);
     const [longestAway] = this.away.values();
     if (longestAway && this.members.size + this.away.size > MAX_USERS)
@@ -92,10 +93,7 @@ export class Roster implements Part {
   handleAnswer(member: Member, nowMs: number): void {
     this.answeredAtMs = nowMs;
     member.suspicion.handleAnswer();
-    if (member.isListed) return;
-    // Its twins are as near as it is, and a dead one will never put a poor guess right.
-    for (const other of this.#present)
-      if (mayReplace(member, other)) other.roundTrip.limit(member.roundTrip.ms);
+    if (!member.isListed) this.#limitRoundTrips(member);
   }
 
   /** Gives up the pairing, for a new one. */
@@ -182,6 +180,12 @@ export class Roster implements Part {
 
   get #present(): Member[] {
     return [...this.members.values(), ...this.#pending.values()];
+  }
+
+  /** A newcomer's twins are as near as it is, and a dead one will never put a poor guess right. */
+  #limitRoundTrips(newcomer: Member): void {
+    for (const other of this.#present)
+      if (mayReplace(newcomer, other)) other.roundTrip.limit(newcomer.roundTrip.ms);
   }
 
   #isInDoubt(newcomer: Member): boolean {

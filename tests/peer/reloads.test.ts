@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { encodeText } from '../../protocol/codec/text.ts';
 import { toUtf8 } from '../../protocol/payload.ts';
 import { resumeTag } from '../../protocol/roster/resumption.ts';
+import { simulate } from '../../simulator/index.ts';
 import { listsAgree, World } from '../sim/world.ts';
 import { presenceSeenBy, ROOMS } from './outages.ts';
 
@@ -148,6 +149,24 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     await world.settle(alice.peer.send('bob', 'Wazzup!'), 10_000);
     expect(alice.peer.away).toEqual([]);
   });
+});
+
+test('a reload takes under 5 s at 20% loss, though the greetings made the round trip look long', async () => {
+  for (let seed = 0; seed < 25; seed++) {
+    const world = simulate({ seed, faults: { loss: 0.2 } });
+    const start = (name, options) => {
+      const peer = world.createPeer({ name, ...options });
+      void peer.join();
+      return peer;
+    };
+    const alice = start('alice', {});
+    await world.run(8000);
+    const bob = start('bob', { resumeKey });
+    await world.run(20_000);
+    world.kill(bob);
+    const { id } = start('bob', { resumeKey });
+    expect(await world.runUntil(() => alice.users.some((user) => user.id === id))).toBeLessThan(5000);
+  }
 });
 
 test('the key is not written, and its tag differs from room to room', async () => {
