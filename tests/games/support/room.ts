@@ -24,6 +24,8 @@ export function reload(world: World, old: Machine): Machine {
 export async function joinTogether(world: World, machines: Machine[]): Promise<Machine[]> {
   await world.settle(Promise.all(machines.map(({ peer }) => peer.join())));
   const lists = (a: Machine, b: Machine) => a === b || a.peer.users.some(({ id }) => id === b.peer.id);
+  // The count is far cheaper to check after every step.
+  await world.runUntil(() => machines.every(({ peer }) => peer.users.length >= machines.length - 1));
   await world.runUntil(() => machines.every((a) => machines.every((b) => lists(a, b))));
   return machines;
 }
