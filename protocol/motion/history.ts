@@ -59,6 +59,7 @@ export interface Waypoint extends Keyframe {
 export function waypointsOf(record: MotionRecord, stampMs: number, known?: Keyframe): Waypoint[] {
   const { steps, spacingMs, teleports } = record;
   const unit = STEP_UNITS[record.unit] as number;
+  const earlierNumbers = (known?.teleports === teleports ? known : record).numbers;
   const waypoints: Waypoint[] = [];
   let [x, y] = [Math.round(record.x * PER_PIXEL), Math.round(record.y * PER_PIXEL)];
   for (let age = 0; age <= steps.length && stampMs - age * spacingMs > (known?.atMs ?? -Infinity); age++) {
@@ -69,7 +70,7 @@ export function waypointsOf(record: MotionRecord, stampMs: number, known?: Keyfr
       y: y / PER_PIXEL,
       direction,
       costume,
-      numbers: (age > record.numberedSteps && known ? known : record).numbers,
+      numbers: age > record.numberedSteps ? earlierNumbers : record.numbers,
       teleports,
       speedX: age === 0 ? speedOf(record, 'dx') : 0,
       speedY: age === 0 ? speedOf(record, 'dy') : 0,

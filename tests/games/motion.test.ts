@@ -66,6 +66,16 @@ test.each([5, 30, 240])(
   },
 );
 
+test('numbers from before a teleport are not shown after it, though they keep changing', async () => {
+  const { play, seen } = await movingPair({ faults: { loss: 0.3 } });
+  await play(10_000, (ms) => {
+    const level = Math.floor(ms / 530);
+    return { x: ms / 10, y: 300 * level, numbers: [level, Math.round(ms)] };
+  });
+  expect(seen.length).toBeGreaterThan(250);
+  expect(seen.filter(({ y, numbers }) => y !== 300 * numbers[0])).toEqual([]);
+});
+
 test('a short move is a teleport if the game says so', async () => {
   const { world, own, seen } = await movingPair();
   for (const x of [0, 10, 20]) {
