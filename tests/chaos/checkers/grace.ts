@@ -1,4 +1,4 @@
-import { Messages } from '../actors/messages.ts';
+import { Messages, type Sent } from '../actors/messages.ts';
 import { Presence, type PresenceEvent } from '../actors/presence.ts';
 import type { History } from '../history.ts';
 import { LibraryPeer } from '../participant.ts';
@@ -34,18 +34,25 @@ export function checkGrace(history: History): string[] {
   });
 }
 
-/** Between two peers who live on and never give each other up, no outage makes a send fail for being one. */
-export function checkOutagesAreWaitedOut(history: History): string[] {
+/**
+ * Returns a test of whether grace covers a send: both peers live on, neither gives the other up, and the recipient had
+ * listed the sender. A pairing that only one side has made does not outlast a new socket.
+ */
+export function graceCovers(history: History) {
   const events = history.actor(Presence)?.events ?? [];
-  const pairs = (type) =>
-    new Set(events.filter((event) => event.type === type).map(({ by, user }) => by.id + user.id));
-  const givenUp = pairs('gone');
-  return (history.actor(Messages)?.sent ?? []).flatMap(({ from, to, outcome }, serial) => {
-    const isOutage = ['peer-left', 'interrupted'].includes(outcome?.error?.code);
-    const livesOn = [from, to].every((each) => each instanceof LibraryPeer && each.endedAtMs === undefined);
-    if (!isOutage || !livesOn || givenUp.has(from.id + to.id) || givenUp.has(to.id + from.id)) return [];
-    return [
-      `message ${serial} from ${from.label} to ${to.label} was not waited for: ${outcome?.error?.message}`,
-    ];
+  const gone = events.filter(({ type }) => type === 'gone');
+  const givenUp = new Set(gone.flatMap(({ by, user }) => [by.id + user.id, user.id + by.id]));
+  return ({ from, to, atMs }: Sent) =>
+    [from, to].every((each) => each instanceof LibraryPeer && each.endedAtMs === undefined) &&
+    !givenUp.has(from.id + to.id) &&
+    history.listings.some((each) => each.by === to && each.user.id === from.id && each.atMs <= atMs);
+}
+
+export function checkOutagesAreWaitedOut(history: History): string[] {
+  const isCovered = graceCovers(history);
+  return (history.actor(Messages)?.sent ?? []).flatMap((sent, serial) => {
+    const { code, message } = sent.outcome?.error ?? {};
+    if (!['peer-left', 'interrupted'].includes(code) || !isCovered(sent)) return [];
+    return [`message ${serial} from ${sent.from.label} to ${sent.to.label} was not waited for: ${message}`];
   });
 }
