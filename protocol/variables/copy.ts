@@ -1,6 +1,17 @@
 import { notSent } from '../errors.ts';
 import { toUtf8 } from '../payload.ts';
-import { authorOf, beats, DELETED, type Entry, isClaimed, isLive, makeEntry, type Value } from './entry.ts';
+import {
+  authorOf,
+  beats,
+  DELETED,
+  type Entry,
+  isClaimed,
+  isLive,
+  isOrigin,
+  makeEntry,
+  makeOrigin,
+  type Value,
+} from './entry.ts';
 import type { Horizon } from './horizon.ts';
 import { LAST_VERSION, MAX_TOTAL_BYTES, MAX_VARIABLES } from './limits.ts';
 import type { Publisher } from './publisher.ts';
@@ -87,7 +98,8 @@ export class Copy {
     const { store } = this.#shared;
     const held = store.get(entry.name);
     // Its writer may have missed the deletion, and we no longer remember it.
-    const isUntrusted = entry.version <= store.horizon && (writersHorizon < store.horizon || !isLive(entry));
+    const isForgotten = !isLive(entry) && !isOrigin(entry);
+    const isUntrusted = entry.version <= store.horizon && (writersHorizon !== store.horizon || isForgotten);
     if (isUntrusted || !beats(entry, held)) return held !== undefined && beats(held, entry);
     const isOver =
       store.liveCount - Number(isLive(held)) >= MERGED_SHARES * MAX_VARIABLES ||
@@ -116,6 +128,17 @@ export class Copy {
     this.#onEntry(entry, nowMs);
   }
 
+  /** Has the name's entry written for everyone, and returns its ticket. The first change in a room starts its past. */
+  publish(name: string, nowMs: number): number {
+    const { store } = this.#shared;
+    const origin = store.originCount === 0 && makeOrigin(this.#author);
+    if (origin && origin.name !== name && !this.#entryOf(origin.name) && this.#horizon.doubted.size === 0) {
+      store.put(origin, nowMs);
+      this.#publisher.add(origin.name);
+    }
+    return this.#publisher.add(name);
+  }
+
   /** Writes again whatever of ours a later horizon would make others ignore. */
   renew(entries: Entry[], nowMs: number): void {
     for (const entry of entries) this.#write(entry.name, entry, nowMs, entry.author);
@@ -124,7 +147,7 @@ export class Copy {
   /** `hasMatched` is false if nobody had anything to give. */
   handleCaughtUp(hasMatched: boolean, nowMs: number): void {
     if (!hasMatched) this.#horizon.goBack();
-    const { unknown, deleted } = this.#horizon.settle(this.#publisher.unconfirmed);
+    const { unknown, deleted, areStrangers } = this.#horizon.settle(this.#publisher.unconfirmed);
     const { store } = this.#shared;
     for (const entry of deleted) this.#tellChange(entry.name, entry, 0);
     // What was set aside was not being written meanwhile.
@@ -136,7 +159,10 @@ export class Copy {
     // They were never out of the application's sight, so their new versions are no change.
     for (const entry of unknown) store.put(entry, nowMs);
     this.renew(unknown, nowMs);
-    for (const name of [...this.#buried]) this.#write(name, NO_VALUE, nowMs);
+    for (const name of [...this.#buried]) {
+      if (!areStrangers) this.#write(name, NO_VALUE, nowMs);
+      else if (this.#buried.delete(name)) this.#tellChange(name, undefined, store.get(name)?.author ?? 0);
+    }
     for (const [name, value] of this.#drafts ?? []) {
       if (isLive(value) || isLive(store.get(name))) this.#write(name, value, nowMs);
       else this.#shared.tell({ type: 'confirmed', name, ticket: 0 });
@@ -157,7 +183,7 @@ export class Copy {
   #write(name: string, value: Value, nowMs: number, author = this.#author): number {
     const text = isLive(value) ? value.text : String(this.#entryOf(name)?.version ?? 0);
     const version = Math.min(this.#shared.store.nextVersion(name), LAST_VERSION);
-    const ticket = this.#publisher.add(name);
+    const ticket = this.publish(name, nowMs);
     this.put(makeEntry({ name, version, author, kind: value.kind, text }), nowMs);
     return ticket;
   }

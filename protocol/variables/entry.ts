@@ -32,6 +32,8 @@ export interface Entry extends EntryFields {
 export const authorOf = (id: string): number => Number(id.slice(-DIGITS.author));
 export const isLive = (value: Value | undefined): boolean => value !== undefined && value.kind !== DELETED;
 export const isClaimed = ({ version }: Entry): boolean => version % 2 === 1;
+/** A tombstone that is never forgotten, and so shows whether two copies have a past in common. */
+export const isOrigin = ({ version }: EntryFields): boolean => version === 0;
 export const encodeName = (name: string): string => encodeText(toUtf8(name));
 
 export function dataOf(value: Value | undefined): Json | undefined {
@@ -57,6 +59,8 @@ export function makeEntry({ name, version, author, kind, text }: EntryFields): E
   const limitBytes = kind === DELETED ? DIGITS.version : MAX_VALUE_BYTES;
   if (!isWhole || !isName(name) || kind > PAYLOAD_KIND.json || bytes.length > limitBytes)
     throw new RangeError('bad entry');
+  if (version === 0 && (kind !== DELETED || !/^origin \d{1,3}$/.test(name)))
+    throw new RangeError('bad origin');
   dataOf({ kind, text });
   const nameDigits = encodeName(name);
   const digits = [
@@ -70,6 +74,10 @@ export function makeEntry({ name, version, author, kind, text }: EntryFields): E
   const byteCount = toUtf8(name).length + bytes.length;
   const [check, nameCheck] = [crcOf(digits), crcOf(nameDigits)];
   return { name, version, author, kind, text, digits, check, nameCheck, byteCount };
+}
+
+export function makeOrigin(author: number): Entry {
+  return makeEntry({ name: `origin ${author % 1000}`, version: 0, author, kind: DELETED, text: '' });
 }
 
 const readText = (digits: string): string => fromUtf8(decodeText(digits));

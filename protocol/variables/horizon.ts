@@ -1,7 +1,7 @@
 import { LruMap } from '../../common/lru-map.ts';
 import { MAX_USERS } from '../limits.ts';
 import type { Member } from '../roster/contact.ts';
-import { beats, type Entry, isLive } from './entry.ts';
+import { beats, type Entry, isLive, isOrigin } from './entry.ts';
 import { DIGITS, HIGHEST_FOLLOWED_VERSION } from './limits.ts';
 import type { Held, Store } from './store.ts';
 
@@ -105,17 +105,30 @@ export class Horizon {
   }
 
   /** Ends a catch-up. Returns the entries that the other side cannot have known, and those that it deleted. */
-  settle(unconfirmed: ReadonlyMap<string, unknown>): { unknown: Entry[]; deleted: Entry[] } {
+  settle(unconfirmed: ReadonlyMap<string, unknown>): {
+    unknown: Entry[];
+    deleted: Entry[];
+    areStrangers: boolean;
+  } {
     const outcome = { unknown: [] as Entry[], deleted: [] as Entry[] };
+    const origins = [...this.doubted.values()].flatMap(({ entry }) => (isOrigin(entry) ? entry : []));
+    const areStrangers =
+      origins.length > 0 && origins.every(({ name, check }) => this.#store.get(name)?.check !== check);
+    const partedAtMs = areStrangers ? -Infinity : (this.#before?.parting?.atMs ?? Infinity);
     for (const [name, { entry, sinceMs }] of this.doubted) {
       const theirs = this.#store.get(name);
-      const isNew = unconfirmed.has(name) || sinceMs > (this.#before?.parting?.atMs ?? Infinity);
-      if (theirs ? beats(entry, theirs) : isNew && isLive(entry)) outcome.unknown.push(entry);
-      else if (!theirs) outcome.deleted.push(entry);
+      const isNew = unconfirmed.has(name) || sinceMs > partedAtMs;
+      if (isOrigin(entry)) {
+        if (!theirs) this.#store.put(entry, sinceMs);
+      } else if (theirs ? beats(entry, theirs) : isNew && isLive(entry)) {
+        outcome.unknown.push(entry);
+      } else if (!theirs) {
+        outcome.deleted.push(entry);
+      }
     }
     this.doubted.clear();
     this.#before = undefined;
-    return outcome;
+    return { ...outcome, areStrangers };
   }
 
   /** For when nobody is left who could vouch for anything. */
@@ -137,6 +150,6 @@ export class Horizon {
   }
 
   #tombstones(): Held[] {
-    return this.#store.all().filter(({ entry }) => !isLive(entry));
+    return this.#store.all().filter(({ entry }) => !isLive(entry) && !isOrigin(entry));
   }
 }

@@ -4,7 +4,7 @@ import type { Answers } from './answers.ts';
 import { Asks } from './asks.ts';
 import { CatchUp } from './catch-up.ts';
 import type { Copy } from './copy.ts';
-import type { Entry } from './entry.ts';
+import { type Entry, isOrigin } from './entry.ts';
 import type { Horizon } from './horizon.ts';
 import type { AskRecord, SummaryRecord } from './records.ts';
 import type { Shared } from './shared.ts';
@@ -111,7 +111,9 @@ export class Reconciler {
   }
 
   #handleHorizonMoved(unconfirmed: Entry[], nowMs: number): void {
-    const passed = unconfirmed.filter(({ version }) => version <= this.#shared.store.horizon);
+    const passed = unconfirmed.filter(
+      (entry) => entry.version <= this.#shared.store.horizon && !isOrigin(entry),
+    );
     this.#parts.onHorizonMoved(!this.isCaughtUp);
     this.summaries.prompt(nowMs);
     if (this.isCaughtUp) this.#parts.copy.renew(passed, nowMs);

@@ -1,4 +1,4 @@
-import { type Entry, isLive } from './entry.ts';
+import { type Entry, isLive, isOrigin } from './entry.ts';
 import { BUCKETS_IN_GROUP, DIGITS, GROUPS, HIGHEST_FOLLOWED_VERSION, LAST_VERSION } from './limits.ts';
 
 const BUCKETS = GROUPS * BUCKETS_IN_GROUP;
@@ -24,13 +24,14 @@ export class Store {
   clock = 0;
   liveCount = 0;
   liveBytes = 0;
+  originCount = 0;
   readonly #held = new Map<string, Held>();
   #changedAtMs = -Infinity;
   #samples = { older: 0, newer: 0, atMs: -Infinity };
   #cached: { cut: number; sums: number[] } | undefined;
 
   get tombstoneCount(): number {
-    return this.#held.size - this.liveCount;
+    return this.#held.size - this.liveCount - this.originCount;
   }
 
   get(name: string): Entry | undefined {
@@ -90,6 +91,7 @@ export class Store {
 
   #count(entry: Entry, sign: number): void {
     this.#cached = undefined;
+    if (isOrigin(entry)) this.originCount += sign;
     if (!isLive(entry)) return;
     this.liveCount += sign;
     this.liveBytes += sign * entry.byteCount;

@@ -1,7 +1,7 @@
 import { preview } from '../observer/contents.ts';
 import type { Writer } from '../observer/writer.ts';
 import { crcOf } from '../wire/digits.ts';
-import { dataOf, isLive } from './entry.ts';
+import { dataOf, isLive, isOrigin } from './entry.ts';
 import { readItem } from './items.ts';
 import { Pieces } from './pieces.ts';
 import type { PieceRecord } from './records.ts';
@@ -13,6 +13,7 @@ export function watchItem(digits: string, writer: Writer): void {
   if (!item || !writer.isNews('item ', '', crcOf(digits))) return;
   if (item.type === 'entries') {
     for (const entry of item.entries) {
+      if (isOrigin(entry)) continue;
       const { name, version } = entry;
       const words = `shares that ${show(name)} is${isLive(entry) ? '' : ' deleted'}`;
       writer.report('shared-variable', words, { name, version }, dataOf(entry));

@@ -69,6 +69,52 @@ test('two halves that each forgot deletions lose no new variable, and get back n
   for (const player of room.players) expect(namesOf(player)).toEqual(['kept', 'left', 'right']);
 });
 
+test('a bot that forgot deletions takes nothing from a room that began afresh without it', async () => {
+  const room = await roomWith(1, 'old');
+  const [bot] = room.players;
+  await forgetDeletions(room, bot);
+  room.world.disconnect(bot.peer);
+  const [ada] = await room.join('ada', 'bob');
+  await room.all([ada.shared.set('new', 1), ada.shared.claim('coin', 1)]);
+  await room.world.run(5000);
+  room.world.heal();
+  await room.world.run(90_000);
+  for (const player of room.players) expect(namesOf(player)).toEqual(['coin', 'new', 'old']);
+  expect(ada.changes).toHaveLength(3);
+});
+
+test('two rooms with no past in common keep all they have, though both forgot deletions', async () => {
+  const room = await roomWith(2, 'old');
+  const [bot, friend] = room.players;
+  await spendCoins(room, bot, 100, 9000);
+  await forgetDeletions(room, bot);
+  room.world.disconnect(bot.peer);
+  await room.all([friend.peer.close()]);
+  const [ada] = await room.join('ada');
+  await room.all([ada.shared.set('new', 1)]);
+  await spendCoins(room, ada, 300, 9000);
+  await forgetDeletions(room, ada);
+  room.world.heal();
+  await room.world.run(90_000);
+  expect([bot, ada].map(namesOf)).toEqual(Array(2).fill(['new', 'old']));
+  expect(bot.changes.at(-1)).toMatchObject({ name: 'new', value: 1 });
+});
+
+test('a frozen peer drops its own old variable when it wakes among strangers', async () => {
+  const room = await SharingRoom.of(2);
+  const [ada, bob] = room.players;
+  await room.all([bob.shared.set('coin', 1)]);
+  bob.machine.cut();
+  bob.machine.pause(TOMBSTONE_LIFE_MS + 200_000);
+  await room.all([ada.shared.delete('coin')]);
+  await forgetDeletions(room, ada);
+  const [late] = await room.join('late');
+  await room.all([ada.peer.close()]);
+  room.world.heal();
+  await room.world.run(300_000);
+  expect([bob, late].map(namesOf)).toEqual([[], []]);
+});
+
 test('a peer that is still checking its old variables backs no claim to one of them', async () => {
   const room = await roomWith(2);
   const [ada, bob] = room.players;

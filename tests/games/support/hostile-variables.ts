@@ -25,7 +25,7 @@ export function hostileVariableRecord(random: () => number, victimAlias: number)
   const entry = () =>
     makeEntry({
       name: name(),
-      version: number(9),
+      version: number(9) || 1,
       author: number(7),
       kind: below(3),
       text: String(below(99)),
