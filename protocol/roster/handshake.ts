@@ -173,7 +173,7 @@ export class Handshake {
     member.roundTrip.guess(greeting.asks && sinceHelloMs < SLOWEST_ECHO_MS ? sinceHelloMs : sinceGreetingMs);
     // The hello that it echoed may have lain in a variable. An answer will show the real round trip.
     if (member.roundTrip.ms > DOUBTFUL_GUESS_MS && greeting.asks) this.#greeter.owe(member, true);
-    if (member.roundTrip.ms > HARMFUL_GUESS_MS && greeting.asks) member.suspicion.expectAnswer(nowMs);
+    if (member.roundTrip.ms > HARMFUL_GUESS_MS && greeting.asks) member.suspicion.suspect('deaf', nowMs);
     this.#roster.add(member, nowMs);
     return member;
   }

@@ -155,7 +155,9 @@ export class Suspicion {
   }
 
   get #intervalMs(): number {
-    return Math.max(this.isHurried ? HURRIED.intervalMs : PROBE_INTERVAL_MS, this.#roundTrip.ms / 6);
+    const steadyMs = this.isHurried ? HURRIED.intervalMs : PROBE_INTERVAL_MS;
+    // The round trip may be a poor guess, which only an early answer can put right.
+    return this.isAlarmed ? Math.max(steadyMs, this.#roundTrip.ms / 6) : steadyMs;
   }
 
   get #probeLimit(): number {

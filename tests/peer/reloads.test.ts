@@ -151,22 +151,41 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
   });
 });
 
-test('a reload takes under 5 s at 20% loss, though the greetings made the round trip look long', async () => {
-  for (let seed = 0; seed < 25; seed++) {
-    const world = simulate({ seed, faults: { loss: 0.2 } });
-    const start = (name, options) => {
-      const peer = world.createPeer({ name, ...options });
-      void peer.join();
-      return peer;
-    };
-    const alice = start('alice', {});
-    await world.run(8000);
-    const bob = start('bob', { resumeKey });
-    await world.run(20_000);
-    world.kill(bob);
-    const { id } = start('bob', { resumeKey });
-    expect(await world.runUntil(() => alice.users.some((user) => user.id === id))).toBeLessThan(5000);
+describe('at 20% loss, when the greetings made the round trip look long', () => {
+  async function longestMs(timeIt) {
+    const timesMs = [];
+    for (let seed = 0; seed < 25; seed++) {
+      const world = simulate({ seed, faults: { loss: 0.2 } });
+      const start = (name, options = { resumeKey }) => {
+        const peer = world.createPeer({ name, ...options });
+        void peer.join();
+        return peer;
+      };
+      const alice = start('alice', {});
+      await world.run(8000);
+      const bob = start('bob');
+      await world.run(20_000);
+      world.kill(bob);
+      timesMs.push(await timeIt({ world, alice, start }));
+    }
+    return Math.max(...timesMs);
   }
+
+  test('a reload takes under 5 s', async () => {
+    const reloadMs = await longestMs(({ world, alice, start }) => {
+      const { id } = start('bob');
+      return world.runUntil(() => alice.users.some((user) => user.id === id));
+    });
+    expect(reloadMs).toBeLessThan(5000);
+  });
+
+  test('a dead user drops off within 10 s of a send', async () => {
+    const dropMs = await longestMs(({ world, alice }) => {
+      alice.send('bob', 'hi').catch(() => {});
+      return world.runUntil(() => alice.away.length > 0);
+    });
+    expect(dropMs).toBeLessThan(10_000);
+  });
 });
 
 test('the key is not written, and its tag differs from room to room', async () => {
