@@ -3,6 +3,8 @@ import type { Ballot } from './ballot.ts';
 import type { TableContext } from './context.ts';
 import { type Event, MAX_BATCH, type Message } from './messages.ts';
 
+const CROWD_NEWCOMERS = 8;
+
 /** All that a keeper tells its members. Each message is the same for everybody who gets it. */
 export class Feed<State, Move> {
   readonly #context: TableContext<State, Move>;
@@ -44,7 +46,14 @@ export class Feed<State, Move> {
   }
 
   sendSnapshotTo(id: string): void {
-    if (id !== this.#context.peer.id && !this.#gettingSnapshot.has(id)) this.#needSnapshot.add(id);
+    const { peer, timings } = this.#context;
+    const isNew = id !== peer.id && !this.#gettingSnapshot.has(id) && !this.#needSnapshot.has(id);
+    if (isNew) this.#needSnapshot.add(id);
+    // While a crowd keeps coming, a little more waiting spares a second snapshot for the last few.
+    const nowMs = peer.clock.now();
+    if (isNew && nowMs < this.#gatherUntilMs && this.#needSnapshot.size >= CROWD_NEWCOMERS) {
+      this.#gatherUntilMs = Math.max(this.#gatherUntilMs, nowMs + timings.gatherMs / 2);
+    }
     this.schedule();
   }
 
