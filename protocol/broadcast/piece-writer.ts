@@ -13,6 +13,8 @@ import { repeatPlaces, repeatShortPiece, writeOwed } from './write-owed.ts';
 const REPAIR_AFTER_PIECES = 16;
 /** However much some readers lose, the others get a new piece in every fourth frame. */
 const MOST_REPAIR_FRAMES_IN_A_ROW = 3;
+/** An audience gets a turn for each member, up to this, so that a straggler takes little from the rest. */
+const MOST_TURNS_IN_A_ROW = 4;
 
 /** Writes once what stands next in several users' outboxes. Their channels see to the rest. */
 export class PieceWriter implements Part, AudienceRules {
@@ -112,7 +114,8 @@ export class PieceWriter implements Part, AudienceRules {
       const { members } = next.audience;
       const piece = this.#cutter.cut(next.audience, next.all, frame);
       if (!piece) return false;
-      for (const member of members) if (this.#busy.delete(member)) this.#busy.add(member);
+      const served = members.slice(0, Math.ceil(members.length / MOST_TURNS_IN_A_ROW));
+      for (const member of served) if (this.#busy.delete(member)) this.#busy.add(member);
       if (!writeOwed(this.#context, frame, members, (copy) => copy.piece === piece)) return false;
       // Its length was chosen as all that one write should put on the link.
       if (piece.record.digits.length >= LONG_FRAME_DIGITS) break;
