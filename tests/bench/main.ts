@@ -14,6 +14,7 @@ const SUITES = [
   'games',
   'variables',
   'motion',
+  'motion-crowd',
   'blocks',
   'browser',
   'simulator',

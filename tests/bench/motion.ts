@@ -1,22 +1,13 @@
-import { sharedMotion } from '../../peer/games/index.ts';
-import { PATHS } from '../games/support/motion-paths.ts';
+import { type PATHS, pathsOf } from '../games/support/motion-paths.ts';
 import { scoreViews } from '../games/support/motion-score.ts';
-import { film, movingPair, type Scene, startScene } from '../games/support/motion-trials.ts';
-import { keepChatting } from '../sim/movers.ts';
-import { seededRandom } from '../sim/random.ts';
-import { atMost, type Figure, median, show } from './figure.ts';
+import { film, movingPair, type Scene } from '../games/support/motion-trials.ts';
+import { atMost, type Figure, show } from './figure.ts';
 
-const FRAMES = 900;
 const TARGETS = [
   { players: 8, lagMs: 250, offPathPx: 1.2, stutterPercent: 1 },
   { players: 30, lagMs: 370, offPathPx: 5, stutterPercent: 4 },
   { players: 60, lagMs: 500, offPathPx: 11, stutterPercent: 8 },
 ];
-
-function pathsOf(kind: keyof typeof PATHS, players: number) {
-  const random = seededRandom(players);
-  return Array.from({ length: players }, () => PATHS[kind](random, FRAMES));
-}
 
 async function untargeted(
   name: string,
@@ -43,23 +34,6 @@ async function stillFigure(): Promise<Figure> {
   };
 }
 
-async function fullRoomFigures(): Promise<Figure[]> {
-  const { world, machines } = await startScene(pathsOf('platformer', 128), { screens: 0 });
-  const peers = machines.map(({ peer }) => peer);
-  let removals = 0;
-  for (const peer of peers) peer.on('leave', () => removals++);
-  const chat = keepChatting(peers, peers, 10_000, world.random);
-  await world.run(25_000);
-  await world.settle(chat.stop());
-  const unseen = peers.flatMap((peer) => peer.users.filter(({ id }) => !sharedMotion(peer).get(id)));
-  const sends = `of ${chat.failed + chat.delaysMs.length}; median ${show(median(chat.delaysMs), 'ms')} until confirmed`;
-  return [
-    atMost(0, '128 moving players: live users removed', removals),
-    atMost(0, 'Players whom someone does not show', unseen.length),
-    atMost(0, 'Sends that failed', chat.failed, '', sends),
-  ];
-}
-
 export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const { players, ...most } of TARGETS) {
@@ -80,6 +54,5 @@ export async function measure(): Promise<Figure[]> {
     await untargeted('classic', 'platformer', 8, { link: 'classic', likeBlocks: false }),
     await untargeted('reading every write', 'platformer', 30, { likeBlocks: false }),
     await stillFigure(),
-    ...(await fullRoomFigures()),
   ];
 }

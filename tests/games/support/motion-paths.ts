@@ -1,3 +1,5 @@
+import { seededRandom } from '../../sim/random.ts';
+
 export const FRAME_MS = 1000 / 30;
 
 export type Point = [x: number, y: number];
@@ -96,3 +98,9 @@ export const PATHS = {
     );
   },
 } satisfies Record<string, PathMaker>;
+
+/** Thirty seconds for each player. */
+export function pathsOf(kind: keyof typeof PATHS, players: number) {
+  const random = seededRandom(players);
+  return Array.from({ length: players }, () => PATHS[kind](random, 900));
+}
