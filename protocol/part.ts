@@ -10,7 +10,7 @@ import type { FrameRecord } from './wire/records.ts';
 /** One job of an endpoint. A part has only the methods that its job needs. */
 export interface Part {
   /** On the classic link only `data` needs the lock. A peer that is leaving still writes each `ack`. */
-  readonly writes?: 'ack' | 'control' | 'data';
+  readonly writes?: 'ack' | 'control' | 'data' | undefined;
   /** Whether a peer that is closing should give it a little longer. */
   readonly hasUnconfirmed?: boolean;
   /** For each frame from a listed user. */
