@@ -6,6 +6,8 @@ import type { Shared } from './shared.ts';
 
 /** Fewer go as quickly one by one, and are useful to every reader. */
 export const SMALLEST_BATCH = 16;
+/** A batch is also the only item that is compressed, so a long entry may be one by itself. */
+const LONG_ENTRY_BYTES = 256;
 
 /**
  * Offers the present entries of those names, in order, until there is no room. It takes the names out of the
@@ -33,7 +35,8 @@ export function offerBacklog(
     }
     const [first] = entries;
     if (!first) return;
-    const item = entries.length > 1 ? batchItem(entries, context.compressors) : entryItem(first);
+    const isCompressed = entries.length > 1 || (how.mayBatch && first.byteCount >= LONG_ENTRY_BYTES);
+    const item = isCompressed ? batchItem(entries, context.compressors) : entryItem(first);
     if (!how.offer(item, how.witness)) return;
     for (const { name } of entries) names.delete(name);
     if (onTaken?.(item, entries) === false) return;

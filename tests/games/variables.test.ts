@@ -40,6 +40,15 @@ describe.each(ROOMS)('on %s', (_, options) => {
   });
 });
 
+test('a long value is compressed, for the room and for a latecomer', async () => {
+  const room = await SharingRoom.of(2);
+  const level = Array.from({ length: 400 }, (_, at) => ({ tile: 'grass', x: at % 20, y: at % 7 }));
+  await room.all([room.players[0].shared.set('level', level)], 3000);
+  const { shared } = room.add('late');
+  await room.all([shared.ready], 4000);
+  expect(shared.get('level')).toEqual(level);
+});
+
 test('a change shows at once to its writer, and each hears once who made it', async () => {
   const room = await SharingRoom.of(3);
   const [ada, bob] = room.players;
