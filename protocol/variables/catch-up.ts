@@ -38,7 +38,7 @@ export class CatchUp {
   /** When we may stop looking: at once if we have it all, and never while somebody may have more. */
   get endsAtMs(): number {
     if (this.hasMatched) return -Infinity;
-    return this.#sources.length > 0 ? Infinity : this.#shared.sharers.settledAtMs;
+    return this.#sources.length > 0 ? Infinity : this.#shared.sharers.aloneAtMs;
   }
 
   handleSummary({ horizon, cut, sums }: SummaryRecord, from: Member): void {

@@ -7,19 +7,20 @@ import { authorOf } from './entry.ts';
 
 /** On the standard link, time for several hellos and their answers. */
 const SHORTEST_LISTEN_MS = 900;
+/** As long as a stranger is greeted. It is all that a frame which was merely left in a variable costs. */
+const LONGEST_LISTEN_MS = 3000;
 const NEW_FOR_MS = 1500;
 /** A writer with a backlog is heard at least once in this many answers' time. */
 const BULK_PAUSE_IN_ANSWERS = { lanes: 2, classic: 12 };
 
 /** The listed users who use shared variables, and what we know of them. Nobody else is ever waited for. */
 export class Sharers {
-  /** From then on, a sharer who is not listed is not there. */
-  settledAtMs = Infinity;
   readonly #context: Context;
   readonly #metAtMs = new WeakMap<Member, number>();
   readonly #busyUntilMs = new WeakMap<Member, number>();
   readonly #usersByAuthor = new LruMap<number, User>(2 * MAX_USERS);
   #roundTripMs = 0;
+  #listensUntilMs = { least: Infinity, most: Infinity };
 
   constructor(context: Context) {
     this.#context = context;
@@ -28,6 +29,17 @@ export class Sharers {
 
   get all(): Member[] {
     return [...this.#context.roster.members.values()].filter((member) => member.capabilities.sharesVariables);
+  }
+
+  /** From then on, a sharer who is not listed is not there. It is later if someone was heard, and has yet to answer. */
+  get aloneAtMs(): number {
+    const { byAlias, members } = this.#context.roster;
+    return this.#listensUntilMs[byAlias.size > members.size ? 'most' : 'least'];
+  }
+
+  /** From then on we may decide things. In company, the votes will show whom we have missed. */
+  get settledAtMs(): number {
+    return this.all.length > 0 ? this.#listensUntilMs.least : this.aloneAtMs;
   }
 
   /** How long an answer may take, from our write to its arrival. */
@@ -47,7 +59,8 @@ export class Sharers {
 
   listen(nowMs: number): void {
     const roundTripMs = Math.max(this.#roundTripMs, this.#context.roster.roundTripMs);
-    this.settledAtMs = nowMs + Math.max(SHORTEST_LISTEN_MS, 3 * roundTripMs);
+    const untilMs = (listenMs: number): number => nowMs + Math.max(listenMs, 3 * roundTripMs);
+    this.#listensUntilMs = { least: untilMs(SHORTEST_LISTEN_MS), most: untilMs(LONGEST_LISTEN_MS) };
   }
 
   /** Returns whether it is a sharer that we did not know of. */

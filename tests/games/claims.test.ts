@@ -108,6 +108,28 @@ test('a peer that is offline decides nothing, even once its list is empty', asyn
   expect(await room.all([claim])).toEqual([false]);
 });
 
+test.each([
+  ['a newcomer', async (room) => room.add('bob')],
+  [
+    'a peer that was offline past its grace',
+    async (room) => {
+      const [, bob] = room.players;
+      room.world.heal();
+      await room.world.runUntil(() => bob.peer.status.state === 'online');
+      return bob;
+    },
+  ],
+])('%s does not go on alone while the only winner is slow to answer', async (_, arrive) => {
+  const room = await SharingRoom.of(2);
+  const [ada, offline] = room.players;
+  room.world.disconnect(offline.peer);
+  await room.all([ada.shared.claim('coin', 'ada')]);
+  await room.world.run(200_000);
+  const bob = await arrive(room);
+  ada.machine.pause(2000);
+  expect(await room.all([bob.shared.claim('coin', 'bob')])).toEqual([false]);
+});
+
 test('a true split gives two winners, and then the loser hears the change', async () => {
   const room = await SharingRoom.of(4);
   const [ada, , cy, dee] = room.players;
