@@ -1,4 +1,5 @@
 import type { Member } from '../roster/contact.ts';
+import { detached } from '../wire/digits.ts';
 import type { PieceRecord } from './records.ts';
 
 const MAX_PIECES = 512;
@@ -10,8 +11,7 @@ export class RecentPieces {
   #digitCount = 0;
 
   add(from: Member, piece: PieceRecord): void {
-    // A copy, since a slice of a string keeps its whole frame in memory.
-    this.#pieces.push({ from, piece: { ...piece, digits: ` ${piece.digits}`.slice(1) } });
+    this.#pieces.push({ from, piece: { ...piece, digits: detached(piece.digits) } });
     this.#digitCount += piece.digits.length;
     while (this.#pieces.length > MAX_PIECES || this.#digitCount > MAX_DIGITS) {
       this.#digitCount -= this.#pieces.shift()?.piece.digits.length ?? 0;

@@ -2,6 +2,7 @@ import { Receiver } from '../channel/receiver.ts';
 import { ahead, SEQNO_MODULUS, type Segment, WINDOW_SEGMENTS } from '../channel/window.ts';
 import type { Compressors } from '../codec/compressors.ts';
 import { fromPayload, type Payload } from '../payload.ts';
+import { detached } from '../wire/digits.ts';
 import { contentsOf, preview, showContents } from './contents.ts';
 import { type Pair, type Report, reportUndecoded, type Undecoded } from './sightings.ts';
 
@@ -54,8 +55,7 @@ export class OverheardStream {
   }
 
   handleData(record: OverheardSegment): void {
-    // A copy, since a slice of a string keeps its whole frame in memory.
-    const segment = { ...record, digits: ` ${record.digits}`.slice(1) };
+    const segment = { ...record, digits: detached(record.digits) };
     const { seqno } = segment;
     if (this.#newest === undefined || Math.abs(ahead(this.#newest, seqno)) > WINDOW_SEGMENTS) {
       this.#begin(seqno);

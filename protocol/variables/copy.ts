@@ -13,9 +13,10 @@ import {
   type Value,
 } from './entry.ts';
 import type { Horizon } from './horizon.ts';
-import { LAST_VERSION, MAX_TOTAL_BYTES, MAX_VARIABLES } from './limits.ts';
+import { LAST_VERSION, MAX_HELD_BYTES, MAX_TOTAL_BYTES, MAX_VARIABLES } from './limits.ts';
 import type { Publisher } from './publisher.ts';
 import type { Shared } from './shared.ts';
+import { heldBytesOf } from './store.ts';
 
 /** Peers who write at once, or two halves of a room, may pass the limits together. This is how far. */
 const MERGED_SHARES = 2;
@@ -101,6 +102,9 @@ export class Copy {
     const isForgotten = !isLive(entry) && !isOrigin(entry);
     const isUntrusted = entry.version <= store.horizon && (writersHorizon !== store.horizon || isForgotten);
     if (isUntrusted || !beats(entry, held)) return held !== undefined && beats(held, entry);
+    // No tombstone is forgotten during a catch-up, and a cheat can make that last.
+    const growth = heldBytesOf(entry) - heldBytesOf(held);
+    if (growth > 0 && store.heldBytes + this.#horizon.doubtedBytes + growth > MAX_HELD_BYTES) return false;
     const isOver =
       store.liveCount - Number(isLive(held)) >= MERGED_SHARES * MAX_VARIABLES ||
       store.liveBytes - byteCountOf(entry.name, held) + entry.byteCount > MERGED_SHARES * MAX_TOTAL_BYTES;

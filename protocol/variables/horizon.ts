@@ -3,7 +3,7 @@ import { MAX_USERS } from '../limits.ts';
 import type { Member } from '../roster/contact.ts';
 import { beats, type Entry, isLive, isOrigin } from './entry.ts';
 import { DIGITS, HIGHEST_FOLLOWED_VERSION } from './limits.ts';
-import type { Held, Store } from './store.ts';
+import { type Held, heldBytesOf, type Store } from './store.ts';
 
 /** A latecomer fetches tombstones too. This many are always kept, and twice as many are worth a clearing. */
 export const KEPT_TOMBSTONES = 500;
@@ -32,10 +32,15 @@ export class Horizon {
   readonly #partings = new LruMap<string, Parting>(2 * MAX_USERS);
   #lastParting: Parting = { atMs: -Infinity, clock: 0 };
   #checkAtMs = -Infinity;
+  #doubtedBytes = 0;
   #before: { horizon: number; mark: number; parting: Parting | undefined } | undefined;
 
   constructor(store: Store) {
     this.#store = store;
+  }
+
+  get doubtedBytes(): number {
+    return this.#before ? this.#doubtedBytes : 0;
   }
 
   handleLoss({ user }: Member, nowMs: number): void {
@@ -87,6 +92,7 @@ export class Horizon {
         this.doubted.set(held.entry.name, held);
         store.remove(held.entry.name);
       }
+      this.#doubtedBytes = [...this.doubted.values()].reduce((sum, { entry }) => sum + heldBytesOf(entry), 0);
       this.#before ??= {
         horizon: store.horizon,
         mark: store.mark,

@@ -5,6 +5,8 @@ export const MAX_NAME_BYTES = 100;
 export const MAX_VALUE_BYTES = 2 ** 14;
 /** Every voter keeps a claim's value until the claim is settled. */
 export const MAX_CLAIM_BYTES = 1024;
+/** With tombstones, and with a second copy that is set aside during a catch-up. Only a cheat gets near it. */
+export const MAX_HELD_BYTES = 2 ** 24;
 export const MAX_WAITING_CHANGES = 20_000;
 export const MAX_WAITING_CLAIMS = 1000;
 

@@ -1,5 +1,5 @@
 import { LruMap } from '../../common/lru-map.ts';
-import { crcOf } from '../wire/digits.ts';
+import { crcOf, detached } from '../wire/digits.ts';
 import { MAX_ITEM_DIGITS } from './limits.ts';
 import type { PieceRecord } from './records.ts';
 
@@ -16,7 +16,7 @@ export class Pieces {
     const item = this.#byItem.get(key) ?? { pieces: new Array(count).fill(undefined), digitCount: 0 };
     const isNew = item.pieces[index] === undefined;
     if (isNew) {
-      item.pieces[index] = digits;
+      item.pieces[index] = detached(digits);
       item.digitCount += digits.length;
     }
     this.#byItem.set(key, item);

@@ -12,6 +12,12 @@ export interface Held {
   readonly sinceMs: number;
 }
 
+/** Roughly what holding an entry costs, besides its name and value. */
+const OVERHEAD_BYTES = 64;
+
+export const heldBytesOf = (entry: Entry | undefined): number =>
+  entry ? entry.byteCount + OVERHEAD_BYTES : 0;
+
 export const bucketOf = ({ nameCheck }: Entry): number => nameCheck % BUCKETS;
 
 /** One peer's copy: the newest entry of each name, tombstones included. */
@@ -24,6 +30,7 @@ export class Store {
   clock = 0;
   liveCount = 0;
   liveBytes = 0;
+  heldBytes = 0;
   originCount = 0;
   readonly #held = new Map<string, Held>();
   #changedAtMs = -Infinity;
@@ -91,6 +98,7 @@ export class Store {
 
   #count(entry: Entry, sign: number): void {
     this.#cached = undefined;
+    this.heldBytes += sign * heldBytesOf(entry);
     if (isOrigin(entry)) this.originCount += sign;
     if (!isLive(entry)) return;
     this.liveCount += sign;

@@ -16,6 +16,9 @@ export function numberAt(digits: string, start: number, width: number): number {
   return value;
 }
 
+/** A copy to keep, since a slice of a string keeps its whole frame in memory. */
+export const detached = (digits: string): string => ` ${digits}`.slice(1);
+
 export function isDigits(text: string): boolean {
   return /^[0-9]+$/.test(text);
 }

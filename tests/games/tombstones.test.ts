@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { attach } from '../../peer/client/attach.ts';
+import { DELETED, makeEntry } from '../../protocol/variables/entry.ts';
 import { KEPT_TOMBSTONES, MAX_TOMBSTONES, TOMBSTONE_LIFE_MS } from '../../protocol/variables/horizon.ts';
+import { MAX_HELD_BYTES, MAX_VALUE_BYTES } from '../../protocol/variables/limits.ts';
 import { Replica } from '../../protocol/variables/replica.ts';
 import { SharingRoom } from './support/variable-trials.ts';
 
@@ -131,4 +133,27 @@ test('a flood of deletions stays within the bound, however young they are', asyn
   const [ada] = room.players;
   for (let round = 0; round < 3; round++) await spendCoins(room, ada, 0.4 * MAX_TOMBSTONES, 1e5 * round);
   expect(tombstonesOf(ada)).toBeLessThan(MAX_TOMBSTONES);
+});
+
+test.each([
+  ['deletions', { name: 'x'.repeat(90), kind: DELETED, text: '1' }, 2, 100_000],
+  ['variables', { name: 'x', kind: 1, text: 'x'.repeat(MAX_VALUE_BYTES) }, 20, 100],
+])('a cheat who keeps us catching up cannot fill our memory with %s', async (_, fields, rounds, count) => {
+  const room = await SharingRoom.of(2, { isLong: true });
+  const [{ peer }, cheat] = room.players;
+  const { part } = attach(peer, Replica);
+  const from = { user: cheat.peer, capabilities: {} };
+  let heldBytes = 0;
+  for (let horizon = 10; horizon <= 10 * rounds; horizon += 10) {
+    const summary = { type: 'variable-summary', horizon, mark: 0, cut: 0, sums: Array(10).fill(1) };
+    part.handleRecords([summary], from, peer.clock.now());
+    const model = makeEntry({ ...fields, author: 1, version: horizon + 2 });
+    for (let at = 0; at < count; at++) {
+      const name = `${horizon} ${at}`;
+      part.copy.merge({ ...model, name }, horizon, peer.clock.now());
+      if (part.copy.get(name)) heldBytes += model.byteCount;
+    }
+  }
+  expect(heldBytes).toBeGreaterThan(0);
+  expect(heldBytes).toBeLessThan(MAX_HELD_BYTES);
 });
