@@ -8,7 +8,7 @@ export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
 export const SMALLEST_LIMIT_BYTES = 2048;
 
 /** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
-const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes', 'sharesVariables'] as const;
+export const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes', 'sharesVariables'] as const;
 
 /** As `readsPieces`. Each level includes the one before it. */
 export const READS_PIECES = { plain: 1, parity: 2 } as const;

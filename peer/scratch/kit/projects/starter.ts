@@ -54,7 +54,7 @@ export const starter: Project = {
         copiedBlocks(joinAs, send, leave, setCloudVariable),
       ],
     },
-    cloudpostSprite,
+    cloudpostSprite(),
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },

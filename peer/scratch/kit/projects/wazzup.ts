@@ -125,7 +125,7 @@ export const wazzup: Project = {
         copiedBlocks(joinAs, send),
       ],
     },
-    cloudpostSprite,
+    cloudpostSprite({ parts: [] }),
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },

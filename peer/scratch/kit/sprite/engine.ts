@@ -26,6 +26,7 @@ import { NEVER } from './limits.ts';
 import { forgetRoom, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
 import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
+import { eachPart } from './part.ts';
 import { eachPeer, isListed, usersChanged } from './peers.ts';
 import { orders, TICK, USERS_CHANGED } from './public.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
@@ -60,6 +61,7 @@ export const tick = define('tick', 'Everything that the sprite does in one frame
   when(above(orders.length, 0), takeOrders);
   when(isJoined, lookAtLanes);
   addressJobs();
+  eachPart('tick');
   when(and(below(leaveBy, NEVER), or(equals(waitingSends, 0), isPast(leaveBy))), sayGoodbye);
   takeTurnToWrite();
   updateHint();

@@ -1,6 +1,7 @@
 import { LONELY_HELLO_MS } from '../../../../protocol/roster/heartbeat.ts';
 import { GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
 import { HELLO_PAUSES_MS } from '../../../../protocol/roster/self.ts';
+import { ANNOUNCED } from '../../../../protocol/wire/capabilities.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
@@ -22,7 +23,15 @@ import { pad, piece } from './digits.ts';
 import { seconds } from './limits.ts';
 import { eachPeerFairly, isListed, OWES, peer } from './peers.ts';
 import { users } from './public.ts';
-import { addHello, addRecord, HELLO_DIGITS, RECORD_HEADER_DIGITS, room } from './records.ts';
+import {
+  addHello,
+  addRecord,
+  addRecordOf,
+  capabilityDigits,
+  HELLO_DIGITS,
+  RECORD_HEADER_DIGITS,
+  room,
+} from './records.ts';
 import { mustWrite } from './segments.ts';
 import { helloAt, hellosSaid, myNameDigits, nextEpoch } from './self.ts';
 import { isPast, later } from './time.ts';
@@ -32,9 +41,10 @@ const PROBES_BEFORE_ALARM = 4;
 
 const greetings = variable('greetings', 'sprite', '');
 
+const INTRODUCTION_DIGITS = HELLO_DIGITS + WIDTH.subtype + ANNOUNCED.length + 2 * RECORD_HEADER_DIGITS;
 const hasNoRoom = below(
   room,
-  plus(length(greetings), length(myNameDigits), HELLO_DIGITS + GREETING_DIGITS + 2 * RECORD_HEADER_DIGITS),
+  plus(length(greetings), length(myNameDigits), INTRODUCTION_DIGITS + RECORD_HEADER_DIGITS + GREETING_DIGITS),
 );
 const isHelloDue = and(
   isPast(helloAt),
@@ -83,6 +93,12 @@ export const addGreetings = define(
     eachPeerFairly(greetPeer);
     when(isHelloDue, planHello, () => stopIf(equals(greetings, '')));
     addHello(PURPOSE.hello);
+    const [first, ...more] = capabilityDigits();
+    if (first !== undefined)
+      addRecordOf(
+        KIND.capabilities,
+        more.reduce((all, one) => join(all, one), first),
+      );
     when(differs(greetings, ''), () => addRecord(KIND.greetings, greetings));
   },
 );

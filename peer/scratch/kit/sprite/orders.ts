@@ -23,6 +23,7 @@ import { aloneSince, warn } from './hints.ts';
 import { NEVER } from './limits.ts';
 import { addToOutbox, emptyOutbox, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
+import { assembly, eachPart, type Order } from './part.ts';
 import { eachPeer } from './peers.ts';
 import { myId, myName, ORDER, orders, sendNumber, sendStatus } from './public.ts';
 import { addHello, records } from './records.ts';
@@ -44,6 +45,7 @@ const ordersStartedAt = variable('orders started at');
 export const forgetRoom = define('forget the room', 'Every send that is still waiting fails.', () => {
   eachPeer(() => removePeer('you left'));
   emptyOutbox();
+  eachPart('leave');
   joined.set('no');
   leaveBy.set(NEVER);
 });
@@ -93,29 +95,39 @@ export const enterRoom = define(
     aloneSince.set(now);
     leaveBy.set(NEVER);
     joined.set('yes');
+    eachPart('enter');
   },
 );
 
-export const takeOrder = define(
-  'take the order (what) (a) (b) (c)',
-  'The four blocks at the start leave their orders in a list, which is how they can work in any sprite.',
-  (what, a, b, c) => {
-    const take = (order: string, inputs: number, obey: () => void): void =>
-      when(equals(what, order), () => {
-        if (inputs > 0) repeat(inputs, () => orders.delete(1));
-        obey();
-      });
-    orders.delete(1);
-    take(ORDER.send, 3, () => addToOutbox(a, b, c));
-    take(ORDER.set, 2, () => queueOwnVariable(a, b));
-    take(ORDER.leave, 0, () => leaveBy.set(later(DRAIN_SECONDS)));
-    take(ORDER.join, 1, () => {
-      enterRoom(a);
+const CORE_ORDERS: Order[] = [
+  { name: ORDER.send, inputs: 3, obey: (number, user, text) => addToOutbox(number, user, text) },
+  { name: ORDER.set, inputs: 2, obey: (which, value) => queueOwnVariable(which, value) },
+  { name: ORDER.leave, inputs: 0, obey: () => leaveBy.set(later(DRAIN_SECONDS)) },
+  {
+    name: ORDER.join,
+    inputs: 1,
+    obey: (typed) => {
+      enterRoom(typed);
       when(and(equals(orders.length, 0), equals(waitingSends, 0)), () => {
         sendStatus.clear();
         sendNumber.set(0);
       });
-    });
+    },
+  },
+];
+
+export const takeOrder = define(
+  'take the order (what) (a) (b) (c) (d)',
+  'The blocks at the start leave their orders in a list, which is how they can work in any sprite.',
+  (what, a, b, c, d) => {
+    orders.delete(1);
+    const known = [...CORE_ORDERS, ...assembly().parts.flatMap((part) => part.orders ?? [])];
+    for (const { name, inputs, obey } of known) {
+      when(equals(what, name), () => {
+        if (inputs > 0) repeat(inputs, () => orders.delete(1));
+        obey(a, b, c, d);
+      });
+    }
   },
 );
 
@@ -125,7 +137,7 @@ export const takeOrders = define(
   () => {
     ordersStartedAt.set(deviceClock);
     until(or(equals(orders.length, 0), above(minus(deviceClock, ordersStartedAt), BUDGET_SECONDS)), () =>
-      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4)),
+      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4), orders.item(5)),
     );
   },
 );

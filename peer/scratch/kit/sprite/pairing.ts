@@ -18,6 +18,7 @@ import { piece, read } from './digits.ts';
 import { hello } from './hello.ts';
 import { LONG_AGO, NEVER } from './limits.ts';
 import { finishJob, finishWrittenJobs, firstJobForPeer, job, jobSentDigits, notSent } from './outbox.ts';
+import { eachPart } from './part.ts';
 import {
   deleteRow,
   expectAnswer,
@@ -45,6 +46,7 @@ export const startPairing = define(
     for (const field of [crcIn, crcOut, stream, segment, owedAck, answerDueAt]) field.set(field.initial);
     finishWrittenJobs(`unknown: contact broke off${MAY_HAVE_ARRIVED}`);
     jobSentDigits.set(0);
+    eachPart('startPairing');
   },
 );
 
@@ -71,6 +73,7 @@ export const removePeer = define(
   (reason) => {
     nextEpoch();
     stopIf(not(isListed), deleteRow);
+    eachPart('removeUser');
     finishWrittenJobs(join('unknown: ', reason, MAY_HAVE_ARRIVED));
     until(equals(job, 0), () => {
       finishJob(join(notSent(''), reason));

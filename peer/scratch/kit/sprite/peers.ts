@@ -3,7 +3,6 @@ import {
   above,
   below,
   define,
-  type List,
   length,
   list,
   minus,
@@ -21,6 +20,7 @@ import {
 } from '../language/index.ts';
 import { i } from './digits.ts';
 import { LONG_AGO, NEVER, seconds } from './limits.ts';
+import { assembly, eachPart, type PeerField } from './part.ts';
 import { userIds, users } from './public.ts';
 import { myEpoch } from './self.ts';
 import { later, now, since } from './time.ts';
@@ -37,9 +37,9 @@ export const matches = variable('matches');
 export const OWES = { nothing: '', answer: 'answer', question: 'question' } as const;
 
 /** One list of the table. Used as a value, it is the item in the current row. */
-type Field = Place & { all: List; initial: Value };
+type Field = Place & PeerField;
 
-function field(name: string, initial: Value): Field {
+export function field(name: string, initial: Value): Field {
   const all = list(`peer ${name}`);
   return Object.assign(all.item(row), { all, initial });
 }
@@ -69,6 +69,11 @@ export const peer = {
   segmentKind: field('segment kind', 0),
   retryAt: field('retry at', NEVER),
 };
+
+const allFields = (): PeerField[] => [
+  ...Object.values(peer),
+  ...assembly().parts.flatMap((part) => part.peerFields ?? []),
+];
 
 export const peerCount = peer.alias.all.length;
 const isListedAt = (index: Value) => above(length(peer.id.all.item(index)), 0);
@@ -105,13 +110,13 @@ export const addRow = define(
   'add a row for (alias)',
   'The "peer" lists make a table, with a row for each peer that we hear. "row" says which one we are working on. A peer with no id yet is only a candidate, and is not in "users".',
   (alias) => {
-    for (const one of Object.values(peer)) one.all.add(one === peer.alias ? alias : one.initial);
+    for (const one of allFields()) one.all.add(one === peer.alias ? alias : one.initial);
     row.set(peerCount);
   },
 );
 
 export const deleteRow = define('delete the row', 'Takes the current row out of the table.', () => {
-  for (const { all } of Object.values(peer)) all.delete(row);
+  for (const { all } of allFields()) all.delete(row);
 });
 
 export const findUser = define(
@@ -138,9 +143,11 @@ export const usersChanged = variable('users have changed', 'sprite', 'no');
 export const showUsers = define('show the users', 'Fills "users" and "user ids" from the table.', () => {
   users.clear();
   userIds.clear();
+  eachPart('clearUsers');
   eachUser(() => {
     users.add(peer.name.all.item(i));
     userIds.add(peer.id.all.item(i));
+    eachPart('showUser');
   });
   usersChanged.set('yes');
 });

@@ -24,7 +24,7 @@ export const TICK = 'cloudpost tick';
 /** After this many sends, their numbers start again from 1. */
 const STATUS_SLOTS = 10_000;
 
-function order(...words: Value[]): void {
+export function order(...words: Value[]): void {
   for (const word of words) orders.add(word);
   broadcast(TICK);
 }

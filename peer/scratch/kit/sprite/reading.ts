@@ -11,6 +11,7 @@ import {
   define,
   differs,
   equals,
+  join,
   length,
   letter,
   minus,
@@ -30,6 +31,7 @@ import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hell
 import { takeSegment } from './inbox.ts';
 import { LONG_AGO } from './limits.ts';
 import { removePeer, takeGreeting } from './pairing.ts';
+import { assembly } from './part.ts';
 import { isListed, peer, row } from './peers.ts';
 import { noteFrame, ownFrameAt } from './presence.ts';
 import { ACK_DIGITS, frame } from './records.ts';
@@ -59,6 +61,10 @@ export const nextRecord = define(
     readInto(kind, WIDTH.kind);
     read(WIDTH.length);
     recordEnd.set(plus(at, piece));
+    when(isKind(KIND.extended), () => {
+      read(WIDTH.subtype);
+      kind.set(join(kind, piece));
+    });
   },
 );
 
@@ -109,14 +115,19 @@ export const takeGreetings = define('take our greetings', 'One record can greet 
 );
 
 export const takeData = define(
-  'take our segments and acknowledgements',
+  "take a user's records",
   'Kinds 1 and 2 are segments, and kind 3 is an acknowledgement. Each starts with who it is for.',
   () =>
     eachRecord(() => {
-      read(WIDTH.alias);
-      when(and(isListed, equals(piece, myAlias)), () => {
-        when(below(kind, KIND.ack), () => takeSegment(kind, recordEnd));
-        when(isKind(KIND.ack), takeAck);
+      stopIf(not(isListed));
+      for (const [wanted, take] of assembly().parts.flatMap(({ records }) => Object.entries(records ?? {}))) {
+        when(isKind(Number(wanted)), () => take(recordEnd));
+      }
+      when(below(kind, KIND.hello), () => {
+        read(WIDTH.alias);
+        when(equals(piece, myAlias), () =>
+          when(isKind(KIND.ack), takeAck, () => takeSegment(kind, recordEnd)),
+        );
       });
     }),
 );
@@ -126,8 +137,9 @@ export const readFrame = define(
   "Checking a frame is slow. So we skip one that mentions neither us nor its writer's id, if we have only just heard from that user.",
   () => {
     row.set(peer.alias.all.indexOf(from));
+    const wishes = assembly().parts.flatMap(({ wantsFrame }) => wantsFrame ?? []);
     when(and(isListed, below(since(peer.heardAt), TRUST_SECONDS)), () =>
-      stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id))), () => noteFrame(from)),
+      stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id), ...wishes)), () => noteFrame(from)),
     );
     checkFrame();
     stopIf(equals(frameIsGood, 'no'));

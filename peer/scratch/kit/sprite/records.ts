@@ -1,11 +1,12 @@
-import { READS } from '../../../../protocol/wire/capabilities.ts';
+import { ANNOUNCED, READS } from '../../../../protocol/wire/capabilities.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, openWrapping, VERSION } from '../../../../protocol/wire/frame.ts';
-import { define, join, length, minus, mod, plus, variable } from '../language/index.ts';
+import { define, join, length, minus, mod, plus, type Value, variable } from '../language/index.ts';
 import { computeCrc, crc } from './crc.ts';
 import { pad, piece } from './digits.ts';
 import { FRAME_DIGITS } from './limits.ts';
+import { assembly } from './part.ts';
 import { myId } from './public.ts';
 import { myAlias, myEpoch, myNameDigits } from './self.ts';
 
@@ -30,6 +31,19 @@ export const addRecord = define(
     records.set(join(records, kind, piece, body));
   },
 );
+
+/** As `addRecord`, for any kind. One from 800 up is written as kind 8, with a subtype in front of its body. */
+export function addRecordOf(kind: number, body: Value): void {
+  const [first = '', ...subtype] = String(kind);
+  addRecord(first, subtype.length > 0 ? join(subtype.join(''), body) : body);
+}
+
+/** A digit for each capability, up to the last that the sprite has. */
+export function capabilityDigits(): Value[] {
+  const announced = Object.assign({}, ...assembly().parts.map(({ announces }) => announces));
+  const digits: Value[] = ANNOUNCED.map((name) => announced[name] ?? 0);
+  return digits.slice(0, digits.findLastIndex((digit) => digit !== 0) + 1);
+}
 
 export const addHello = define(
   'add a hello for purpose (purpose)',

@@ -1,3 +1,4 @@
+import { BASE_LANES } from '../../../../protocol/limits.ts';
 import type { Column, Script, Sprite } from '../language/index.ts';
 import { computeCrc } from './crc.ts';
 import { pad, read } from './digits.ts';
@@ -10,6 +11,8 @@ import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
 import { chooseName, enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
 import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
 import { addUser, removePeer, startPairing, takeGreeting } from './pairing.ts';
+import { type Assembly, assembled, type Part } from './part.ts';
+import { PARTS } from './parts.ts';
 import { addRow, deleteRow, expectAnswer, findUser, showUsers, timeAnswer } from './peers.ts';
 import { checkHeartbeat, checkOnPeer, findTurn, noteFrame } from './presence.ts';
 import { joinAs, leave, send, setCloudVariable } from './public.ts';
@@ -30,11 +33,10 @@ const ENVELOPE = {
 
 const column = (heading: string, ...scripts: Script[]): Column => ({ heading, scripts });
 
-const COLUMNS = [
-  column(
-    'START HERE\nThese four blocks are all that you need. To use one in another sprite, drag its "define" script onto that sprite.\nScratch does not allow chat: only send game moves and a few ready-made phrases.',
-    ...[joinAs, send, leave, setCloudVariable, setOwnVariable],
-  ),
+const START_HERE =
+  'START HERE\nThese blocks are all that you need. To use one in another sprite, drag its "define" script onto that sprite.\nScratch does not allow chat: only send game moves and a few ready-made phrases.';
+
+const ENGINE = [
   column(
     'THE ENGINE\nFrom here on, nothing needs changing. Read on if you want to know how it works!',
     ...[loop, tick, deliver, keepTime, catchUp, updateHint, giveHint],
@@ -64,11 +66,28 @@ const COLUMNS = [
   column('LETTERS AND DIGITS', read, pad, encode, decode, tidyName, checkName, computeCrc),
 ];
 
-/** The same in every project, at the right edge so that its hints have room. */
-export const cloudpostSprite: Sprite = {
-  name: 'cloudpost',
-  costumes: COSTUME_NAMES.map((name) => ({ name, ...ENVELOPE })),
-  columns: COLUMNS,
-  x: 200,
-  y: -40,
-};
+function withNeeds(parts: Part[]): Part[] {
+  const needed = (part: Part): Part[] => [part, ...(part.needs ?? []).flatMap(needed)];
+  const all = new Set(parts.flatMap(needed));
+  return PARTS.filter((part) => all.has(part));
+}
+
+/** It stands at the right edge, so that its hints have room. */
+export function cloudpostSprite({ parts = PARTS, lanes = BASE_LANES }: Partial<Assembly> = {}): Sprite {
+  const chosen = { parts: withNeeds(parts), lanes };
+  const partBlocks = chosen.parts.flatMap(({ blocks }) => blocks);
+  const columns = [
+    column(START_HERE, joinAs, send, ...partBlocks, leave, setCloudVariable, setOwnVariable),
+    ...ENGINE,
+    ...chosen.parts.flatMap((part) => part.columns),
+  ];
+  return {
+    name: 'cloudpost',
+    costumes: COSTUME_NAMES.map((name) => ({ name, ...ENVELOPE })),
+    columns: columns.map(({ heading, scripts }) =>
+      column(heading, ...scripts.map((one) => assembled(chosen, one))),
+    ),
+    x: 200,
+    y: -40,
+  };
+}

@@ -19,6 +19,7 @@ import { addGreetings } from './greetings.ts';
 import { warn } from './hints.ts';
 import { writeInLane } from './lanes.ts';
 import { FRAME_DIGITS, seconds } from './limits.ts';
+import { eachPart } from './part.ts';
 import { eachPeer } from './peers.ts';
 import { checkHeartbeat, checkOnPeer, noteFrame, ownFrameAt } from './presence.ts';
 import { frame, records, sealFrame } from './records.ts';
@@ -77,7 +78,9 @@ export const makeFrame = define(
     when(equals(dataLeftOut, 'yes'), addSegments);
     addGreetings();
     addAcks();
+    eachPart('fillFirst');
     when(equals(dataLeftOut, 'yes'), () => dataLeftOut.set('no'), addSegments);
+    eachPart('fill');
     checkHeartbeat();
     stopIf(equals(mustWrite, 'no'));
     queueFrame();

@@ -114,7 +114,7 @@ export const ticTacToe: Project = {
     buttonSprite(CLICKED.invite, INK, -58),
     buttonSprite(CLICKED.accept, '#389438', 46),
     buttonSprite(CLICKED.quit, '#cf5a16', 150),
-    cloudpostSprite,
+    cloudpostSprite({ parts: [] }),
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },

@@ -1,0 +1,6 @@
+import type { Part } from './part.ts';
+
+/** Every optional part, in the order in which they appear in the sprite. */
+export const PARTS: Part[] = [
+  // One to a line.
+];
