@@ -28,6 +28,7 @@ export const repeat = (count: Value, body: Body): void => void blocks.repeat(slo
 export const until = (done: Reporter, body: Body): void => void blocks.repeatUntil(slot(done), body);
 export const forever = (body: Body): void => void blocks.forever(body);
 export const wait = (seconds: Value): void => void blocks.wait(slot(seconds));
+export const waitUntil = (condition: Reporter): void => void blocks.waitUntil(slot(condition));
 export const broadcast = (name: string): void => void blocks.broadcast(name);
 export const broadcastAndWait = (name: string): void => void blocks.broadcastAndWait(name);
 export const say = (text: Value): void => void blocks.say(slot(text));

@@ -15,11 +15,12 @@ export type CustomBlock<Inputs extends unknown[]> = Script &
 const INPUT = /\(([^)]+)\)/g;
 const SHADOW = 1;
 
-/** A custom block that runs without screen refresh. Its inputs are the words in brackets in `label`. */
+/** A custom block. Its inputs are the words in brackets in `label`. One that waits needs screen refresh. */
 export function define<Inputs extends Reporter[]>(
   label: string,
   comment: string,
   body: (...inputs: Inputs) => void,
+  { refresh = false } = {},
 ): CustomBlock<Inputs> {
   const names = [...label.matchAll(INPUT)].map((match) => match[1] as string);
   const ids = names.map((name) => `input-${name.replaceAll(' ', '-')}`);
@@ -39,7 +40,7 @@ export function define<Inputs extends Reporter[]>(
         argumentids: JSON.stringify(ids),
         argumentnames: JSON.stringify(names),
         argumentdefaults: JSON.stringify(names.map(() => '')) as never,
-        warp: 'true',
+        warp: refresh ? 'false' : 'true',
       },
     });
     const hat = block('procedures_definition', {
@@ -51,7 +52,7 @@ export function define<Inputs extends Reporter[]>(
   };
   const call = (...values: Value[]): void => {
     const inputs = Object.fromEntries(values.map((value, i) => [ids[i], slot(value)]));
-    blocks.callProcedure(proccode, ids, inputs, true);
+    blocks.callProcedure(proccode, ids, inputs, !refresh);
   };
   return Object.assign(call, { comment, build });
 }

@@ -1,6 +1,10 @@
+import { asking } from './asking/part.ts';
+import { everyone } from './everyone/part.ts';
 import type { Part } from './part.ts';
 
 /** Every optional part, in the order in which they appear in the sprite. */
 export const PARTS: Part[] = [
   // One to a line.
+  everyone,
+  asking,
 ];

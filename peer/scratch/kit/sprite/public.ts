@@ -29,6 +29,12 @@ export function order(...words: Value[]): void {
   broadcast(TICK);
 }
 
+export function numberTheSend(): void {
+  sendNumber.set(plus(mod(sendNumber, STATUS_SLOTS), 1));
+  sendStatus.delete(sendNumber);
+  sendStatus.insert(sendNumber, WAITING);
+}
+
 export const joinAs = define(
   'join as (name)',
   `Do this first. Everyone else who is here appears in "users", and "${USERS_CHANGED}" is broadcast. With an empty name you are "player" and a number.`,
@@ -39,9 +45,7 @@ export const send = define(
   'send (text) to (user)',
   `The user is a name from "users" or an id from "user ids". Over there, "${NEW_MESSAGE}" is broadcast, with "message", "sender" and "sender id" set.\nItem (send number) of "send status" says "${WAITING}", and then "${DELIVERED}" or what went wrong.`,
   (text, user) => {
-    sendNumber.set(plus(mod(sendNumber, STATUS_SLOTS), 1));
-    sendStatus.delete(sendNumber);
-    sendStatus.insert(sendNumber, WAITING);
+    numberTheSend();
     order(ORDER.send, sendNumber, user, text);
   },
 );
