@@ -1,20 +1,25 @@
-import { block } from 'hikkaku';
-import * as blocks from 'hikkaku/blocks';
-import { type Reporter, slot, type Value } from './values.ts';
+import { type Body, cap, command, newBlock, place, type Reporter, slot } from './blocks.ts';
 
-type Body = () => void;
+const CONDITION = slot.condition('CONDITION');
+const SUBSTACK = slot.body('SUBSTACK');
+const ifThen = command('control_if', CONDITION, SUBSTACK);
+const ifElse = command('control_if_else', CONDITION, SUBSTACK, slot.body('SUBSTACK2'));
 
 export function when(condition: Reporter, then: Body, otherwise?: Body): void {
-  if (otherwise) blocks.ifElse(slot(condition), then, otherwise);
-  else blocks.ifThen(slot(condition), then);
+  if (otherwise) ifElse(condition, then, otherwise);
+  else ifThen(condition, then);
 }
 
-export function stop(): void {
-  block('control_stop', {
-    fields: { STOP_OPTION: ['this script', null] },
-    mutation: { tagName: 'mutation', children: [], hasnext: 'false' } as never,
-  });
-}
+const stopper = (what: string, shape: 'cap' | 'command') => (): void =>
+  place(
+    newBlock('control_stop', shape, {
+      fields: { STOP_OPTION: [what, null] },
+      mutation: { hasnext: String(shape === 'command') },
+    }),
+  );
+
+export const stop = stopper('this script', 'cap');
+export const stopOtherScripts = stopper('other scripts in sprite', 'command');
 
 /** Ends the custom block early, after `last`, if the condition holds. */
 export function stopIf(condition: Reporter, last?: Body): void {
@@ -24,15 +29,17 @@ export function stopIf(condition: Reporter, last?: Body): void {
   });
 }
 
-export const repeat = (count: Value, body: Body): void => void blocks.repeat(slot(count), body);
-export const until = (done: Reporter, body: Body): void => void blocks.repeatUntil(slot(done), body);
-export const forever = (body: Body): void => void blocks.forever(body);
-export const wait = (seconds: Value): void => void blocks.wait(slot(seconds));
-export const waitUntil = (condition: Reporter): void => void blocks.waitUntil(slot(condition));
-export const broadcast = (name: string): void => void blocks.broadcast(name);
-export const broadcastAndWait = (name: string): void => void blocks.broadcastAndWait(name);
-export const say = (text: Value): void => void blocks.say(slot(text));
-export const ask = (question: Value): void => void blocks.askAndWait(slot(question));
-export const wear = (costume: Value): void => void blocks.switchCostumeTo(slot(costume));
-export const goTo = (x: Value, y: Value): void => void blocks.gotoXY(slot(x), slot(y));
-export const cloneMyself = (): void => void blocks.createClone(blocks.CREATE_CLONE_MYSELF);
+export const repeat = command('control_repeat', slot.whole('TIMES'), SUBSTACK);
+export const until = command('control_repeat_until', CONDITION, SUBSTACK);
+export const forever = cap('control_forever', SUBSTACK);
+export const wait = command('control_wait', slot.positive('DURATION'));
+export const waitUntil = command('control_wait_until', CONDITION);
+export const broadcast = command('event_broadcast', slot.message('BROADCAST_INPUT'));
+export const broadcastAndWait = command('event_broadcastandwait', slot.message('BROADCAST_INPUT'));
+export const say = command('looks_say', slot.text('MESSAGE'));
+export const ask = command('sensing_askandwait', slot.text('QUESTION'));
+export const wear = command('looks_switchcostumeto', slot.menu('COSTUME', 'looks_costume'));
+export const goTo = command('motion_gotoxy', slot.number('X'), slot.number('Y'));
+
+const clone = command('control_create_clone_of', slot.menu('CLONE_OPTION', 'control_create_clone_of_menu'));
+export const cloneMyself = (): void => clone('_myself_');

@@ -1,23 +1,25 @@
-import * as blocks from 'hikkaku/blocks';
-import { type Reporter, slot, type Value } from './values.ts';
-
-/** `sprite` is "for this sprite only", and `shared` is "for all sprites". */
-export type Scope = 'sprite' | 'shared' | 'cloud';
-
-export interface Declaration {
-  id: string;
-  name: string;
-  scope: Scope;
-  initial: string | number | readonly (string | number)[];
-}
+import {
+  command,
+  type Declaration,
+  predicate,
+  type Reporter,
+  reporter,
+  type Scope,
+  slot,
+  type Value,
+} from './blocks.ts';
+import type { Scalar } from './sb3.ts';
+import { plus } from './values.ts';
 
 /** Something that can be read and set: a variable, or an item of a list. */
 export type Place = Reporter & { set(value: Value): void; change(by: Value): void };
-export type Variable = Place & { declaration: Declaration };
+export type Variable = Place & { declaration: Declaration; show(): void; hide(): void };
 
 export interface List {
   declaration: Declaration;
   length: Reporter;
+  /** The items joined: with spaces between them, unless each is one letter. */
+  contents: Reporter;
   item(index: Value): Place;
   indexOf(value: Value): Reporter;
   contains(value: Value): Reporter;
@@ -29,45 +31,47 @@ export interface List {
   hide(): void;
 }
 
-/** Everything declared so far, by id. A project holds only those that its blocks mention. */
-export const declarations = new Map<string, Declaration>();
+const VARIABLE = slot.data('VARIABLE');
+const LIST = slot.data('LIST');
+const INDEX = slot.integer('INDEX');
+const ITEM = slot.text('ITEM');
 
 function declare(kind: string, name: string, scope: Scope, initial: Declaration['initial']): Declaration {
-  const declaration = { id: `${kind} ${name}`.replace(/\W+/g, '-'), name, scope, initial };
-  if (declarations.has(declaration.id)) throw new Error(`The ${kind} "${name}" is declared twice.`);
-  declarations.set(declaration.id, declaration);
-  return declaration;
+  return { id: `${kind} ${name}`.replace(/\W+/g, '-'), name, scope, initial };
 }
 
-export function variable(name: string, scope: Scope = 'sprite', initial: string | number = 0): Variable {
-  const declaration = declare('variable', name, scope, initial);
-  const reference = { ...declaration, type: 'variable' } as const;
-  return Object.assign(() => blocks.getVariable(reference), {
-    declaration,
-    set: (value: Value) => void blocks.setVariableTo(reference, slot(value)),
-    change: (by: Value) => void blocks.changeVariableBy(reference, slot(by)),
+/** A project holds only the variables and lists that its blocks or monitors mention. */
+export function variable(name: string, scope: Scope = 'sprite', initial: Scalar = 0): Variable {
+  const it = declare('variable', name, scope, initial);
+  return Object.assign(reporter('data_variable', VARIABLE)(it), {
+    declaration: it,
+    set: (value: Value) => command('data_setvariableto', VARIABLE, slot.text('VALUE'))(it, value),
+    change: (by: Value) => command('data_changevariableby', VARIABLE, slot.number('VALUE'))(it, by),
+    show: () => command('data_showvariable', VARIABLE)(it),
+    hide: () => command('data_hidevariable', VARIABLE)(it),
   });
 }
 
-export function list(name: string, scope: Scope = 'sprite', items: readonly (string | number)[] = []): List {
-  const declaration = declare('list', name, scope, items);
-  const reference = { ...declaration, type: 'list' } as const;
+export function list(name: string, scope: Scope = 'sprite', items: readonly Scalar[] = []): List {
+  const it = declare('list', name, scope, items);
   const item = (index: Value): Place => {
-    const read: Reporter = () => blocks.getItemOfList(reference, slot(index));
-    const set = (value: Value): void => void blocks.replaceItemOfList(reference, slot(index), slot(value));
-    return Object.assign(read, { set, change: (by: Value) => set(() => blocks.add(read(), slot(by))) });
+    const read = reporter('data_itemoflist', LIST, INDEX)(it, index);
+    const set = (value: Value): void =>
+      command('data_replaceitemoflist', LIST, INDEX, ITEM)(it, index, value);
+    return Object.assign(read, { set, change: (by: Value) => set(plus(read, by)) });
   };
   return {
-    declaration,
+    declaration: it,
     item,
-    length: () => blocks.lengthOfList(reference),
-    indexOf: (value) => () => blocks.getItemNumOfList(reference, slot(value)),
-    contains: (value) => () => blocks.listContainsItem(reference, slot(value)),
-    add: (value) => void blocks.addToList(reference, slot(value)),
-    insert: (index, value) => void blocks.insertAtList(reference, slot(index), slot(value)),
-    delete: (index) => void blocks.deleteOfList(reference, slot(index)),
-    show: () => void blocks.showList(reference),
-    hide: () => void blocks.hideList(reference),
-    clear: () => void blocks.deleteAllOfList(reference),
+    length: reporter('data_lengthoflist', LIST)(it),
+    contents: reporter('data_listcontents', LIST)(it),
+    indexOf: (value) => reporter('data_itemnumoflist', LIST, ITEM)(it, value),
+    contains: (value) => predicate('data_listcontainsitem', LIST, ITEM)(it, value),
+    add: (value) => command('data_addtolist', LIST, ITEM)(it, value),
+    insert: (index, value) => command('data_insertatlist', LIST, ITEM, INDEX)(it, value, index),
+    delete: (index) => command('data_deleteoflist', LIST, INDEX)(it, index),
+    show: () => command('data_showlist', LIST)(it),
+    hide: () => command('data_hidelist', LIST)(it),
+    clear: () => command('data_deletealloflist', LIST)(it),
   };
 }

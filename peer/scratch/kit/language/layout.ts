@@ -1,23 +1,13 @@
-import { createBlocks } from 'hikkaku';
-import type { Script } from './scripts.ts';
+import type { Script } from './blocks.ts';
+import { Code } from './code.ts';
+import type { SavedBlock } from './sb3.ts';
 
-export type Blocks = ReturnType<typeof createBlocks>;
-type Block = Blocks[string];
+type Blocks = Code['blocks'];
 
 /** One column of the code area, under a comment that says what it is for. */
 export interface Column {
   heading: string;
   scripts: Script[];
-}
-
-interface Comment {
-  blockId: string | null;
-  text: string;
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  minimized: false;
 }
 
 /** The editor's own measures, in its units, rounded up. */
@@ -27,34 +17,32 @@ const MARGIN = 72;
 const COMMENT = { width: 520, lettersPerLine: 58, line: 20, frame: 60 };
 
 /** Builds the scripts, and places them and their comments so that nothing overlaps. */
-export function layOut(columns: Column[]): { blocks: Blocks; comments: Record<string, Comment> } {
-  let hats: string[][] = [];
-  const blocks = createBlocks(() => {
-    hats = columns.map(({ scripts }) => scripts.map((script) => script.build().id));
-  });
-  const comments: Record<string, Comment> = {};
+export function layOut(columns: Column[], idPrefix: string): Code {
+  const code = new Code(idPrefix);
   let x = MARGIN;
-  columns.forEach(({ heading, scripts }, column) => {
+  for (const { heading, scripts } of columns) {
     let y = SIZE.gap;
     let width = COMMENT.width;
-    const addComment = (id: string, text: string, blockId: string | null): void => {
+    const addComment = (text: string, blockId: string | null): string => {
       const lines = text.split('\n').map((line) => Math.ceil((line.length + 1) / COMMENT.lettersPerLine));
       const height = COMMENT.frame + COMMENT.line * lines.reduce((a, b) => a + b);
-      comments[id] = { blockId, text, x, y, width: COMMENT.width, height, minimized: false };
+      const id = code.newId();
+      code.comments[id] = { blockId, x, y, width: COMMENT.width, height, minimized: false, text };
       y += height + (blockId ? MARGIN : SIZE.gap);
+      return id;
     };
-    addComment(`heading-${column}`, heading, null);
-    scripts.forEach(({ comment }, index) => {
-      const id = hats[column]?.[index] as string;
-      addComment(`comment-${id}`, comment, id);
-      Object.assign(blocks[id] as Block, { x, y, comment: `comment-${id}` });
-      const size = measureStack(blocks, id);
+    addComment(heading, null);
+    for (const script of scripts) {
+      const id = code.addStack(script.build());
+      const comment = addComment(script.comment, id);
+      Object.assign(code.blocks[id] as SavedBlock, { x, y, comment });
+      const size = measureStack(code.blocks, id);
       y += SIZE.hat + size.height;
       width = Math.max(width, size.width);
-    });
+    }
     x += width + 2 * MARGIN;
-  });
-  return { blocks, comments };
+  }
+  return code;
 }
 
 function measureStack(blocks: Blocks, firstId: string): { width: number; height: number } {
@@ -63,7 +51,7 @@ function measureStack(blocks: Blocks, firstId: string): { width: number; height:
     const line = measureLine(blocks, block);
     width = Math.max(width, line.width);
     height += SIZE.line + SIZE.nesting * Math.max(0, line.depth - 1);
-    for (const [name, input] of Object.entries(block.inputs ?? {})) {
+    for (const [name, input] of Object.entries(block.inputs)) {
       if (!name.startsWith('SUBSTACK')) continue;
       const inner = measureStack(blocks, input[1] as string);
       width = Math.max(width, inner.width + SIZE.arm);
@@ -73,17 +61,17 @@ function measureStack(blocks: Blocks, firstId: string): { width: number; height:
   return { width, height };
 }
 
-function measureLine(blocks: Blocks, block: Block): { width: number; depth: number } {
-  const { proccode } = (block.mutation ?? {}) as { proccode?: string };
-  const fields = Object.values(block.fields ?? {}).map(([text]) => text);
-  const inputs = Object.entries(block.inputs ?? {}).filter(([name]) => !name.startsWith('SUBSTACK'));
+function measureLine(blocks: Blocks, block: SavedBlock): { width: number; depth: number } {
+  const proccode = block.mutation?.proccode;
+  const fields = Object.values(block.fields).map(([text]) => text);
+  const inputs = Object.entries(block.inputs).filter(([name]) => !name.startsWith('SUBSTACK'));
   // Most blocks with slots have about one short word for each.
   let width = SIZE.slot * (1 + inputs.length / 2) + SIZE.letter * [proccode, ...fields].join('').length;
   let depth = 0;
   for (const [, [, content]] of inputs) {
     const inner = Array.isArray(content)
       ? { width: SIZE.slot + SIZE.letter * String(content[1]).length, depth: 1 }
-      : measureLine(blocks, blocks[content as string] as Block);
+      : measureLine(blocks, blocks[content as string] as SavedBlock);
     width += inner.width;
     depth = Math.max(depth, inner.depth);
   }

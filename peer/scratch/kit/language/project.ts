@@ -1,83 +1,74 @@
-import { createHash } from 'node:crypto';
 import { strToU8, zipSync } from 'fflate';
-import { type Declaration, declarations } from './data.ts';
-import { type Blocks, type Column, layOut } from './layout.ts';
-
-export interface Costume {
-  name: string;
-  width: number;
-  height: number;
-  /** The elements inside the `svg` tag. */
-  drawing: string;
-}
+import { type Costume, type Files, packCostume, packSound, type Sound } from './assets.ts';
+import { type Declaration, messageId } from './blocks.ts';
+import type { Code } from './code.ts';
+import { type Column, layOut } from './layout.ts';
+import type { SavedData, SavedMonitor, SavedProject, SavedTarget, Scalar } from './sb3.ts';
 
 export interface Sprite {
   name: string;
   costumes: Costume[];
+  sounds?: Sound[];
   columns: Column[];
   x: number;
   y: number;
   hidden?: boolean;
+  /** In percent. */
+  size?: number;
+  rotationStyle?: 'all around' | 'left-right' | "don't rotate";
 }
 
-/** A variable or list shown on the stage. Positions are from the top left corner. */
+/** A shared variable or list on the stage. Positions are from the top left corner. */
 export interface Monitor {
   of: { declaration: Declaration };
   x: number;
   y: number;
   width?: number;
   height?: number;
+  visible?: boolean;
+  mode?: 'large';
 }
 
 export interface Project {
-  backdrop: Costume;
+  /** If there are several, the first shows. */
+  backdrop: Costume | Costume[];
+  stage?: { columns?: Column[]; sounds?: Sound[] };
+  /** From back to front. */
   sprites: Sprite[];
   monitors: Monitor[];
 }
 
 /** A zip holds local times, so a local date gives the same bytes in every time zone. */
-const FIXED_TIME = new Date(2020, 0, 1, 12);
+export const FIXED_TIME = new Date(2020, 0, 1, 12);
 
 /** The bytes of an .sb3 file. */
-export function packProject({ backdrop, sprites, monitors }: Project): Uint8Array {
-  const files: Record<string, Uint8Array> = {};
-  const packCostume = ({ name, width, height, drawing }: Costume) => {
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">${drawing}</svg>`;
-    const assetId = createHash('md5').update(svg).digest('hex');
-    const md5ext = `${assetId}.svg`;
-    files[md5ext] = strToU8(svg);
-    const centre = { rotationCenterX: width / 2, rotationCenterY: height / 2 };
-    return { name, assetId, md5ext, dataFormat: 'svg', bitmapResolution: 1, ...centre };
-  };
-  const target = (name: string, costumes: Costume[], data: Declaration[], layerOrder: number) => ({
-    name,
-    ...packData(data),
-    costumes: costumes.map(packCostume),
-    currentCostume: 0,
-    sounds: [],
-    volume: 100,
-    layerOrder,
-  });
-
-  const shared = new Set(monitors.map(({ of }) => of.declaration));
-  const broadcasts: Record<string, string> = {};
-  const packedSprites = sprites.map(({ name, costumes, columns, x, y, hidden }, index) => {
-    const code = layOut(columns);
-    checkCustomBlocks(name, code.blocks);
-    const data = dataIn(code.blocks);
-    for (const declaration of data) if (declaration.scope !== 'sprite') shared.add(declaration);
-    for (const message of linkBroadcasts(code.blocks)) broadcasts[message] = message;
-    const own = data.filter(({ scope }) => scope === 'sprite');
-    const pose = { x, y, visible: !hidden, size: 100, direction: 90, draggable: false };
-    return { isStage: false, ...target(name, costumes, own, index + 1), ...code, ...pose, broadcasts: {} };
-  });
-  const stage = { isStage: true, ...target('Stage', [backdrop], [...shared], 0), broadcasts, blocks: {} };
-  const project = {
-    targets: [stage, ...packedSprites],
+export function packProject({ backdrop, stage, sprites, monitors }: Project): Uint8Array {
+  const files: Files = {};
+  const scenery = { name: 'Stage', costumes: [backdrop].flat(), sounds: stage?.sounds };
+  const stageCode = layOut(stage?.columns ?? [], 'a');
+  const codes = sprites.map(({ columns }, index) => layOut(columns, `b${index}-`));
+  const shared = [
+    ...monitors.map(({ of }) => of.declaration),
+    ...stageCode.data,
+    ...codes.flatMap(sharedData),
+  ];
+  const messages = [stageCode, ...codes].flatMap((code) => [...code.messages]);
+  const stageSettings = { tempo: 60, videoTransparency: 50, videoState: 'on', textToSpeechLanguage: null };
+  const project: SavedProject = {
+    targets: [
+      {
+        ...packTarget(scenery, stageCode, 0, files),
+        ...packData(shared, messages),
+        ...stageSettings,
+        isStage: true,
+      },
+      ...sprites.map((sprite, index) => packSprite(sprite, codes[index] as Code, index + 1, files)),
+    ],
     monitors: monitors.map(packMonitor),
     extensions: [],
     meta: { semver: '3.0.0', vm: '5.0.0', agent: 'cloudpost' },
   };
+  for (const code of codes) checkDeclarations([...shared, ...code.data]);
   // The editor keeps a monitor's place by its id, even when it goes on to open another project.
   const json = monitors.reduce(
     (text, { of: { declaration }, x, y }) =>
@@ -87,46 +78,73 @@ export function packProject({ backdrop, sprites, monitors }: Project): Uint8Arra
   return zipSync({ 'project.json': strToU8(json), ...files }, { mtime: FIXED_TIME });
 }
 
-const isList = ({ initial }: Declaration): boolean => Array.isArray(initial);
+/** What the code needs the stage to hold. */
+export const sharedData = ({ data }: Code): Declaration[] =>
+  [...data].filter(({ scope }) => scope !== 'sprite');
 
-function packData(data: Declaration[]) {
-  const entries = (some: Declaration[]) =>
-    Object.fromEntries(
-      some.map(({ id, name, initial, scope }) => [id, [name, initial, ...(scope === 'cloud' ? [true] : [])]]),
-    );
-  return { variables: entries(data.filter((one) => !isList(one))), lists: entries(data.filter(isList)) };
+export function packSprite(sprite: Sprite, code: Code, layerOrder: number, files: Files): SavedTarget {
+  const { x, y, hidden = false, size = 100, rotationStyle = 'all around' } = sprite;
+  const pose = { visible: !hidden, x, y, size, direction: 90, draggable: false, rotationStyle };
+  return { ...packTarget(sprite, code, layerOrder, files), ...pose };
 }
 
-function packMonitor({ of: { declaration }, x, y, width = 0, height = 0 }: Monitor) {
-  const { id, name, initial } = declaration;
-  const kind = isList(declaration)
-    ? { mode: 'list', opcode: 'data_listcontents', params: { LIST: name } }
-    : { mode: 'default', opcode: 'data_variable', params: { VARIABLE: name }, sliderMin: 0, sliderMax: 100 };
-  return { id, ...kind, spriteName: null, value: initial, x, y, width, height, visible: true };
+function packTarget(
+  { name, costumes, sounds = [] }: Pick<Sprite, 'name' | 'costumes' | 'sounds'>,
+  code: Code,
+  layerOrder: number,
+  files: Files,
+): SavedTarget {
+  checkCustomBlocks(name, code);
+  return {
+    isStage: false,
+    name,
+    ...packData([...code.data].filter(({ scope }) => scope === 'sprite')),
+    blocks: code.blocks,
+    comments: code.comments,
+    currentCostume: 0,
+    costumes: costumes.map((costume) => packCostume(costume, files)),
+    sounds: sounds.map((sound) => packSound(sound, files)),
+    volume: 100,
+    layerOrder,
+  };
 }
 
-function dataIn(blocks: Blocks): Declaration[] {
-  const ids = new Set(Object.values(blocks).map(({ fields }) => (fields?.VARIABLE ?? fields?.LIST)?.[1]));
-  return [...declarations.values()].filter(({ id }) => ids.has(id));
+export const isList = ({ initial }: Declaration): boolean => Array.isArray(initial);
+
+function packData(data: Declaration[], messages: string[] = []): SavedData {
+  const broadcasts = Object.fromEntries(messages.map((name) => [messageId(name), name]));
+  const saved: SavedData = { variables: {}, lists: {}, broadcasts };
+  for (const { id, name, initial, scope } of data) {
+    if (Array.isArray(initial)) saved.lists[id] = [name, initial];
+    else
+      saved.variables[id] = scope === 'cloud' ? [name, initial as Scalar, true] : [name, initial as Scalar];
+  }
+  return saved;
 }
 
-/** Returns the broadcasts' names. hikkaku uses a name as its id, but leaves the id out of hats. */
-function linkBroadcasts(blocks: Blocks): string[] {
-  return Object.values(blocks).flatMap(({ fields, inputs }) => {
-    const received = fields?.BROADCAST_OPTION;
-    if (received) received[1] = received[0];
-    const name = received?.[0] ?? (inputs?.BROADCAST_INPUT?.[1] as string[] | undefined)?.[1];
-    return name === undefined ? [] : [String(name)];
-  });
+function packMonitor({ of, x, y, width = 0, height = 0, visible = true, mode }: Monitor): SavedMonitor {
+  const { id, name, initial } = of.declaration;
+  const common = { id, spriteName: null, value: initial, width, height, x, y, visible };
+  const list = { mode: 'list', opcode: 'data_listcontents', params: { LIST: name } };
+  const variable = { mode: mode ?? 'default', opcode: 'data_variable', params: { VARIABLE: name } };
+  const slider = { sliderMin: 0, sliderMax: 100, isDiscrete: true };
+  return { ...common, ...(isList(of.declaration) ? list : { ...variable, ...slider }) };
 }
 
-/** Scratch silently skips a custom block that its sprite does not define. */
-function checkCustomBlocks(sprite: string, blocks: Blocks): void {
-  const labels = (wanted: string): string[] =>
-    Object.values(blocks)
-      .filter(({ opcode }) => opcode === wanted)
-      .map(({ mutation }) => (mutation as { proccode: string }).proccode);
-  const defined = new Set(labels('procedures_prototype'));
-  const missing = labels('procedures_call').find((label) => !defined.has(label));
+/** Two declarations that one sprite can see would silently become one variable. */
+function checkDeclarations(data: Declaration[]): void {
+  const byId = new Map(data.map((one) => [one.id, one]));
+  const twice = data.find((one) => byId.get(one.id) !== one);
+  if (twice) throw new Error(`"${twice.name}" is declared twice.`);
+}
+
+/** Scratch silently skips a custom block that its sprite does not define, and ignores a second definition. */
+function checkCustomBlocks(sprite: string, { blocks }: Code): void {
+  const labels = (wanted: string) =>
+    Object.values(blocks).flatMap(({ opcode, mutation }) => (opcode === wanted ? [mutation?.proccode] : []));
+  const defined = labels('procedures_prototype');
+  const missing = labels('procedures_call').find((label) => !defined.includes(label));
   if (missing) throw new Error(`The sprite "${sprite}" uses "${missing}" without defining it.`);
+  const twice = defined.find((label, index) => defined.indexOf(label) !== index);
+  if (twice) throw new Error(`The sprite "${sprite}" defines "${twice}" twice.`);
 }

@@ -1,21 +1,29 @@
-import { attachStack, block, type HikkakuBlock, valueBlock } from 'hikkaku';
-import * as blocks from 'hikkaku/blocks';
-import { type Reporter, slot, type Value } from './values.ts';
-
-export interface Script {
-  comment: string;
-  /** Makes the blocks, and returns the hat. */
-  build(): HikkakuBlock;
-}
+import {
+  type Block,
+  type Body,
+  hat,
+  newBlock,
+  place,
+  type Reporter,
+  reporter,
+  type Script,
+  slot,
+  stackOf,
+  type Value,
+} from './blocks.ts';
 
 /** Calling it places the block. As a script, it is the definition. */
 export type CustomBlock<Inputs extends unknown[]> = Script &
   ((...inputs: { [Index in keyof Inputs]: Value }) => void);
 
 const INPUT = /\(([^)]+)\)/g;
-const SHADOW = 1;
 
-/** A custom block. Its inputs are the words in brackets in `label`. One that waits needs screen refresh. */
+const input = reporter('argument_reporter_string_number', slot.field('VALUE'));
+
+/**
+ * A custom block, whose inputs are the words in brackets in `label`.
+ * It runs without screen refresh. One that waits needs `refresh`, or it would hold up the whole project.
+ */
 export function define<Inputs extends Reporter[]>(
   label: string,
   comment: string,
@@ -23,51 +31,43 @@ export function define<Inputs extends Reporter[]>(
   { refresh = false } = {},
 ): CustomBlock<Inputs> {
   const names = [...label.matchAll(INPUT)].map((match) => match[1] as string);
-  const ids = names.map((name) => `input-${name.replaceAll(' ', '-')}`);
-  const proccode = label.replace(INPUT, '%s');
-  const input = (name: string, isShadow = false) =>
-    valueBlock('argument_reporter_string_number', { fields: { VALUE: [name, null] }, isShadow });
+  const idOf = (name: string): string => `input-${name.replaceAll(' ', '-')}`;
+  const mutation = {
+    proccode: label.replace(INPUT, '%s'),
+    argumentids: JSON.stringify(names.map(idOf)),
+    warp: String(!refresh),
+  };
 
-  // hikkaku's own definition has random ids, and leaves the inputs out of the hat.
-  const build = (): HikkakuBlock => {
-    const prototype = valueBlock('procedures_prototype', {
-      isShadow: true,
-      inputs: Object.fromEntries(names.map((name, i) => [ids[i], [SHADOW, input(name, true).id]])),
+  const build = (): Block[] => {
+    const prototype = newBlock('procedures_prototype', 'command', {
+      inputs: Object.fromEntries(names.map((name) => [idOf(name), { blocks: [], shadow: input(name)() }])),
       mutation: {
-        tagName: 'mutation',
-        children: [],
-        proccode,
-        argumentids: JSON.stringify(ids),
+        ...mutation,
         argumentnames: JSON.stringify(names),
-        argumentdefaults: JSON.stringify(names.map(() => '')) as never,
-        warp: refresh ? 'false' : 'true',
+        argumentdefaults: JSON.stringify(names.map(() => '')),
       },
     });
-    const hat = block('procedures_definition', {
-      topLevel: true,
-      inputs: { custom_block: [SHADOW, prototype.id] },
-    });
-    attachStack(hat.id, () => body(...(names.map((name) => () => input(name)) as Inputs)));
-    return hat;
+    return [
+      newBlock('procedures_definition', 'hat', {
+        inputs: { custom_block: { blocks: [], shadow: prototype } },
+      }),
+      ...stackOf(() => body(...(names.map((name) => input(name)) as Inputs))),
+    ];
   };
   const call = (...values: Value[]): void => {
-    const inputs = Object.fromEntries(values.map((value, i) => [ids[i], slot(value)]));
-    blocks.callProcedure(proccode, ids, inputs, !refresh);
+    const block = newBlock('procedures_call', 'command', { mutation });
+    for (const [index, name] of names.entries()) slot.text(idOf(name))(block, values[index] ?? '');
+    place(block);
   };
   return Object.assign(call, { comment, build });
 }
 
-const hat =
-  (make: (body: () => void) => HikkakuBlock) =>
-  (comment: string, body: () => void): Script => ({ comment, build: () => make(body) });
+export const whenFlagClicked = hat('event_whenflagclicked');
+export const whenClicked = hat('event_whenthisspriteclicked');
+export const whenReceived = hat('event_whenbroadcastreceived', slot.message('BROADCAST_OPTION'));
 
-export const whenFlagClicked = hat(blocks.whenFlagClicked);
-export const whenClicked = hat(blocks.whenThisSpriteClicked);
+const whenAbove = hat('event_whengreaterthan', slot.field('WHENGREATERTHANMENU'), slot.number('VALUE'));
 
-export function whenReceived(name: string, comment: string, body: () => void): Script {
-  return hat((stack) => blocks.whenBroadcastReceived(name, stack))(comment, body);
-}
-
-export function whenTimerAbove(value: Value, comment: string, body: () => void): Script {
-  return hat((stack) => blocks.whenGreaterThan('TIMER', slot(value), stack))(comment, body);
+export function whenTimerAbove(value: Value, comment: string, body: Body): Script {
+  return whenAbove('TIMER', value, comment, body);
 }

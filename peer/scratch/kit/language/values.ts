@@ -1,57 +1,43 @@
-import type { HikkakuReporterBlock } from 'hikkaku';
-import * as blocks from 'hikkaku/blocks';
+import { predicate, type Reporter, reporter, slot, type Value } from './blocks.ts';
 
-/** Makes a fresh block at each use, since one block can sit in only one slot. */
-export type Reporter = () => HikkakuReporterBlock;
-export type Value = Reporter | string | number;
-
-/** Scratch's slots take any kind of value, which is looser than hikkaku's types. */
-export function slot(value: Value): never {
-  return (typeof value === 'function' ? value() : value) as never;
+function chain<Operand extends Value>(pair: (a: Operand | Reporter, b: Operand | Reporter) => Reporter) {
+  return (first: Operand, second: Operand, ...more: Operand[]): Reporter =>
+    more.reduce<Reporter>((a, b) => pair(a, b), pair(first, second));
 }
 
-function reporter<Slots extends never[]>(make: (...slots: Slots) => HikkakuReporterBlock) {
-  return (...values: { [Index in keyof Slots]: Value }): Reporter =>
-    () =>
-      make(...(values.map(slot) as Slots));
-}
+const arithmetic = (opcode: string) => reporter(opcode, slot.number('NUM1'), slot.number('NUM2'));
+const comparison = (opcode: string) => predicate(opcode, slot.text('OPERAND1'), slot.text('OPERAND2'));
+const logic = (opcode: string) => predicate(opcode, slot.condition('OPERAND1'), slot.condition('OPERAND2'));
+const STRINGS = [slot.text('STRING1'), slot.text('STRING2')] as const;
 
-function chain(make: (a: never, b: never) => HikkakuReporterBlock) {
-  return (first: Value, second: Value, ...more: Value[]): Reporter =>
-    more.reduce<Reporter>((a, b) => reporter(make)(a, b), reporter(make)(first, second));
-}
+export const plus = chain<Value>(arithmetic('operator_add'));
+export const minus = chain<Value>(arithmetic('operator_subtract'));
+export const times = chain<Value>(arithmetic('operator_multiply'));
+export const over = chain<Value>(arithmetic('operator_divide'));
+export const join = chain<Value>(reporter('operator_join', ...STRINGS));
+export const and = chain<Reporter>(logic('operator_and'));
+export const or = chain<Reporter>(logic('operator_or'));
+export const mod = arithmetic('operator_mod');
+export const random = reporter('operator_random', slot.number('FROM'), slot.number('TO'));
+export const equals = comparison('operator_equals');
+export const below = comparison('operator_lt');
+export const above = comparison('operator_gt');
+export const contains = predicate('operator_contains', ...STRINGS);
+export const letter = reporter('operator_letter_of', slot.whole('LETTER'), slot.text('STRING'));
+export const length = reporter('operator_length', slot.text('STRING'));
+export const not = predicate('operator_not', slot.condition('OPERAND'));
+export const round = reporter('operator_round', slot.number('NUM'));
 
-const mathop =
-  (name: Parameters<typeof blocks.mathop>[0]) =>
-  (value: Value): Reporter =>
-  () =>
-    blocks.mathop(name, slot(value));
+export const mathOf = reporter('operator_mathop', slot.field('OPERATOR'), slot.number('NUM'));
+export const floor = (value: Value): Reporter => mathOf('floor', value);
+export const abs = (value: Value): Reporter => mathOf('abs', value);
+export const log = (value: Value): Reporter => mathOf('log', value);
 
-export const plus = chain(blocks.add);
-export const minus = chain(blocks.subtract);
-export const times = chain(blocks.multiply);
-export const over = chain(blocks.divide);
-export const join = chain(blocks.join);
-export const and = chain(blocks.and);
-export const or = chain(blocks.or);
-export const mod = reporter<[never, never]>(blocks.mod);
-export const random = reporter<[never, never]>(blocks.random);
-export const equals = reporter<[never, never]>(blocks.equals);
-export const below = reporter<[never, never]>(blocks.lt);
-export const above = reporter<[never, never]>(blocks.gt);
-export const contains = reporter<[never, never]>(blocks.contains);
-export const letter = reporter<[never, never]>(blocks.letterOf);
-export const length = reporter<[never]>(blocks.length);
-export const not = reporter<[never]>(blocks.not);
-export const floor = mathop('floor');
-export const abs = mathop('abs');
-export const log = mathop('log');
-
-export const answer: Reporter = blocks.getAnswer;
-export const timer: Reporter = blocks.getTimer;
-export const username: Reporter = blocks.getUsername;
-export const daysSince2000: Reporter = blocks.daysSince2000;
-export const costumeNumber: Reporter = () => blocks.getCostumeNumberName('number');
+export const answer = reporter('sensing_answer')();
+export const timer = reporter('sensing_timer')();
+export const username = reporter('sensing_username')();
+export const daysSince2000 = reporter('sensing_dayssince2000')();
+export const costumeNumber = reporter('looks_costumenumbername', slot.field('NUMBER_NAME'))('number');
 
 export const differs = (a: Value, b: Value): Reporter => not(equals(a, b));
 
