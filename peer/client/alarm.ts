@@ -5,6 +5,8 @@ export class Alarm {
   atMs = Infinity;
   readonly #clock: Clock;
   readonly #ring: (lateMs: number) => void;
+  /** Stays put once it has passed, so that bringing the alarm forward cannot hide a freeze. */
+  #dueAtMs = Infinity;
   #cancel = (): void => {};
 
   constructor(clock: Clock, ring: (lateMs: number) => void) {
@@ -19,9 +21,12 @@ export class Alarm {
     this.atMs = atMs;
     const nowMs = this.#clock.now();
     const delayMs = Math.max(leastDelayMs, atMs - nowMs);
+    if (this.#dueAtMs > nowMs) this.#dueAtMs = nowMs + delayMs;
     this.#cancel = this.#clock.after(delayMs, () => {
+      const lateMs = this.#clock.now() - this.#dueAtMs;
       this.atMs = Infinity;
-      this.#ring(this.#clock.now() - nowMs - delayMs);
+      this.#dueAtMs = Infinity;
+      this.#ring(lateMs);
     });
   }
 
