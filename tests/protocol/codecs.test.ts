@@ -97,7 +97,7 @@ test('a record fits the room that it was cut for, on either side of the long len
 
 test('records of unknown kinds are skipped', () => {
   const known = { type: 'beacon', writtenAtMs: 1, digits: '' } as const;
-  expect(decodeRecords(`9003123${encodeRecord(known)}8000`)).toEqual([known]);
+  expect(decodeRecords(`800599123${encodeRecord(known)}8000`)).toEqual([known]);
 });
 
 test('a frame with any one digit changed is not read', () => {

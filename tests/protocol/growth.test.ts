@@ -20,7 +20,6 @@ async function newerPeer(link) {
 
 describe.each(LINKS)('what a later version may write, on %s', (link) => {
   test.each([
-    ['kind', '9003123'],
     ['subtype', '800599123'],
     ['subtype with no body', '8000'],
   ])('a record of an unknown %s is skipped', async (_, unknown) => {

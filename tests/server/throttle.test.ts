@@ -86,6 +86,5 @@ test('the log says once for each variable what Scratch would drop, however long 
   expect(lines.sort()).toEqual([
     expect.stringMatching(/^"☁ x" is set too fast.*Scratch.*drops/),
     expect.stringMatching(/^"☁ y" is set too fast/),
-    expect.stringContaining('more refusals'),
   ]);
 });

@@ -18,7 +18,7 @@ async function killedMidFile(link) {
   const room = await localRoom();
   const bob = await room.listener(['--link', link]);
   const carol = await room.peer('carol', { link });
-  const sender = room.start(['send', 'bob', '--link', link, '--file', '-']);
+  const sender = room.start(['send', 'bob', '--link', link, '--grace', '1', '--file', '-']);
   sender.child.stdin.end(randomBytes(20_000));
   let fullWrites = 0;
   await new Promise((resolve) =>
@@ -27,7 +27,7 @@ async function killedMidFile(link) {
   bob.child.kill('SIGKILL');
   const { code, stderr } = await sender.exited;
   expect(code).toBe(1);
-  expect(stderr).toMatch(/(^|\n)error: bob stopped answering.*\n$/);
+  expect(stderr).toMatch(/Waiting up to 1 s.*\nerror: bob stopped answering.*\n$/);
   expect((await bob.exited).stdout).toBe('');
 }
 
