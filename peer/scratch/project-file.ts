@@ -1,0 +1,105 @@
+import { readFileSync, statSync } from 'node:fs';
+import AdmZip from 'adm-zip';
+import * as v from 'valibot';
+import { fileError } from '../../common/files.ts';
+import type { SavedProject } from './kit/language/sb3.ts';
+
+const MB = 1_000_000;
+export const PROJECT_LIMITS = { fileMb: 200, unpackedMb: 500, jsonMb: 50, files: 20_000 };
+
+export interface ProjectFile {
+  bytes: Buffer;
+  project: SavedProject;
+  zip: AdmZip;
+  /** The zip's project.json. Scratch also finds it in a folder, where zipping a folder puts it. */
+  json: AdmZip.IZipEntry;
+}
+
+const table = <Item extends v.GenericSchema>(item: Item) => v.optional(v.record(v.string(), item));
+const named = v.looseTuple([v.union([v.string(), v.number()])]);
+const block = v.object({
+  opcode: v.string(),
+  inputs: table(v.array(v.any())),
+  fields: table(v.array(v.any())),
+});
+/** Only what we rely on, since other editors add much of their own. */
+const Project = v.object({
+  targets: v.pipe(
+    v.array(
+      v.object({
+        isStage: v.boolean(),
+        name: v.string(),
+        variables: table(named),
+        lists: table(named),
+        broadcasts: table(v.any()),
+        blocks: v.record(v.string(), v.union([v.array(v.any()), block])),
+        comments: table(v.object({})),
+        costumes: v.array(v.object({})),
+      }),
+    ),
+    v.check((targets) => targets[0]?.isStage === true),
+  ),
+  monitors: v.optional(v.array(v.object({}))),
+});
+
+class Refusal extends Error {}
+
+const SAVE_AGAIN = 'Open it in Scratch, and choose File, Save to your computer.';
+const DAMAGED = 'is damaged, or was cut short. Save or download it again.';
+
+/** Reads an .sb3 file. What it throws is one line that says what is wrong with the file. */
+export function readProject(path: string): ProjectFile {
+  try {
+    return unpack(readBytes(path));
+  } catch (error) {
+    throw error instanceof Refusal
+      ? new Error(`"${path}" ${error.message}`)
+      : fileError('read', `"${path}"`, error);
+  }
+}
+
+function readBytes(path: string): Buffer {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Refusal('is not a file. Name an .sb3 file.');
+  if (stats.size > PROJECT_LIMITS.fileMb * MB)
+    throw new Refusal(`is over the limit of ${PROJECT_LIMITS.fileMb} MB.`);
+  return readFileSync(path);
+}
+
+function unpack(bytes: Buffer): ProjectFile {
+  const start = bytes.toString('latin1', 0, 8);
+  if (start === 'ScratchV') throw new Refusal(`is a Scratch 1 project. ${SAVE_AGAIN}`);
+  if (!start.startsWith('PK')) throw new Refusal('is not a Scratch project. Name an .sb3 file.');
+  try {
+    const zip = new AdmZip(bytes, { noSort: true });
+    const json = findJson(zip);
+    // A zip may lie about its sizes. Unpacking stops at the size that it gave, and checks each CRC.
+    for (const entry of zip.getEntries()) if (entry !== json && !entry.isDirectory) entry.getData();
+    return { bytes, zip, json, project: parse(json.getData()) };
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(DAMAGED);
+  }
+}
+
+function findJson(zip: AdmZip): AdmZip.IZipEntry {
+  const { files, unpackedMb, jsonMb } = PROJECT_LIMITS;
+  if (zip.getEntryCount() > files) throw new Refusal(`holds more than the limit of ${files} files.`);
+  const entries = zip.getEntries();
+  if (entries.reduce((sum, { header }) => sum + header.size, 0) > unpackedMb * MB) {
+    throw new Refusal(`unpacks to more than the limit of ${unpackedMb} MB.`);
+  }
+  const find = (name: string) => entries.find(({ entryName }) => entryName.replace(/^[^/]*\//, '') === name);
+  const json = find('project.json');
+  if (!json && find('sprite.json')) throw new Refusal('is one sprite, not a project. Name an .sb3 file.');
+  if (!json) throw new Refusal('is a zip, but not a Scratch project. Name an .sb3 file.');
+  if (json.header.size > jsonMb * MB)
+    throw new Refusal(`has more than the limit of ${jsonMb} MB of blocks and lists.`);
+  return json;
+}
+
+function parse(json: Buffer): SavedProject {
+  const project = JSON.parse(new TextDecoder().decode(json));
+  if (project?.objName) throw new Refusal(`is a Scratch 2 project. ${SAVE_AGAIN}`);
+  if (!v.is(Project, project)) throw new Refusal('is not a Scratch 3 project, though it has a project.json.');
+  return project as SavedProject;
+}
