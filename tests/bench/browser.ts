@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { startCloudServer } from '../../cloud-server/index.ts';
 import { createPeer, type Peer, type ProfileName } from '../../peer/index.ts';
-import { bundlePage, LIBRARY_ONLY, SIZE_LIMIT_BYTES, WITH_GAMES } from '../browser/bundle.ts';
+import { bundlePage, LIBRARY_ONLY, WITH_GAMES } from '../browser/bundle.ts';
 import { openInClassroom } from '../browser/classroom.ts';
 import { chromiumPath } from '../support/browser.ts';
 import { atMost, type Figure, median, show } from './figure.ts';
@@ -53,8 +53,8 @@ export async function measure(): Promise<Figure[]> {
   const { files, firstLoadBytes, allBytes } = await bundlePage(LIBRARY_ONLY);
   const withGames = await bundlePage(WITH_GAMES);
   const sizes = [
-    atMost(SIZE_LIMIT_BYTES / 1000, 'the library in a page, gzipped', firstLoadBytes / 1000, 'KB'),
-    { name: 'with the parts for private rooms and the classic link', value: show(allBytes / 1000, 'KB') },
+    atMost(40, 'the library in a page, gzipped', firstLoadBytes / 1000, 'KB'),
+    { name: 'with the chunks that it fetches on demand', value: show(allBytes / 1000, 'KB') },
     { name: 'the library and all of cloudpost/games', value: show(withGames.firstLoadBytes / 1000, 'KB') },
   ];
   if (!chromiumPath) return sizes;

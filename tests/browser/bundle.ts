@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build, createLogger } from 'vite';
 
-export const SIZE_LIMIT_BYTES = 40_000;
 export const LIBRARY_ONLY = "import { createPeer } from 'cloudpost'; window.createPeer = createPeer;";
 export const WITH_GAMES = `${LIBRARY_ONLY} import * as games from 'cloudpost/games'; window.games = games;`;
 
