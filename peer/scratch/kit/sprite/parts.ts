@@ -3,6 +3,7 @@ import { clockPart } from './clock/part.ts';
 import { everyone } from './everyone/part.ts';
 import { motionPart } from './motion/part.ts';
 import type { Part } from './part.ts';
+import { sharedPart } from './shared/part.ts';
 
 /** Every optional part, in the order in which they appear in the sprite. */
 export const PARTS: Part[] = [
@@ -10,5 +11,6 @@ export const PARTS: Part[] = [
   everyone,
   asking,
   motionPart,
+  sharedPart,
   clockPart,
 ];
