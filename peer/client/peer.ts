@@ -10,6 +10,7 @@ import { checkSendOptions } from './send-limits.ts';
 import { Session } from './session.ts';
 import { resolveSettings } from './settings.ts';
 import type {
+  CloseOptions,
   Data,
   Handler,
   Lock,
@@ -152,8 +153,8 @@ export class RoomPeer implements Peer {
     this.#session.driver.requestWrite();
   }
 
-  close({ drainMs = DEFAULT_DRAIN_MS }: { drainMs?: number } = {}): Promise<void> {
-    this.#closed ??= this.#close(drainMs);
+  close({ drainMs = DEFAULT_DRAIN_MS, signal }: CloseOptions = {}): Promise<void> {
+    this.#closed ??= this.#close(drainMs, signal);
     return this.#closed;
   }
 
@@ -166,13 +167,12 @@ export class RoomPeer implements Peer {
     void Promise.resolve().then(() => this.#session.mailbox.flush());
   }
 
-  async #close(drainMs: number): Promise<void> {
+  async #close(drainMs: number, signal?: AbortSignal): Promise<void> {
     const session = this.#session;
     const { sends, requests, mailbox, connection, endpoint, driver } = session;
-    await this.#waitUntil(
-      () => sends.count + requests.openCount === 0 && !mailbox.isBusy && !endpoint.hasUnconfirmed,
-      drainMs,
-    );
+    const isDrained = (): boolean =>
+      sends.count + requests.openCount === 0 && !mailbox.isBusy && !endpoint.hasUnconfirmed;
+    await this.#waitUntil(() => signal?.aborted || isDrained(), drainMs);
     if (connection.isOpen && session.stats.writes > 0) {
       endpoint.leave(this.clock.now());
       driver.poke();

@@ -154,7 +154,7 @@ export class Requests {
     this.#confirm(message);
     this.#runningHandlers++;
     try {
-      const answer = await handler?.(data, { from: to });
+      const answer = await handler?.(data, { from: to, wantsAnswer: request.role === 'request' });
       reply(handler ? 'answer' : 'no-handler', answer ?? null);
     } catch (error) {
       const reason = (error instanceof Error ? error.message : String(error)).slice(0, MAX_REASON_LENGTH);

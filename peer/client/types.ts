@@ -54,6 +54,12 @@ export interface SendOptions {
   onProgress?: (progress: Progress & { to: User }) => void;
 }
 
+export interface CloseOptions {
+  /** Default: 5,000. */
+  drainMs?: number;
+  signal?: AbortSignal;
+}
+
 export interface Status {
   readonly state: 'idle' | 'connecting' | 'online' | 'reconnecting' | 'closed';
   /** Why the peer is reconnecting, or why it closed by itself. */
@@ -85,7 +91,7 @@ export interface Lock {
   readonly holder: User | undefined;
 }
 
-export type Handler = (data: Data, context: { from: User }) => unknown;
+export type Handler = (data: Data, context: { from: User; wantsAnswer: boolean }) => unknown;
 
 export type MessageHandler = (message: PeerEvents['message']) => unknown;
 
@@ -150,6 +156,6 @@ export interface Peer extends AsyncDisposable {
    */
   beacon(topic: string, data?: Sendable): void;
 
-  /** Lets waiting messages drain for a bounded time, says goodbye, and rejects the rest. */
-  close(options?: { drainMs?: number }): Promise<void>;
+  /** Lets waiting messages drain for a bounded time, or until `signal` aborts, says goodbye, and rejects the rest. */
+  close(options?: CloseOptions): Promise<void>;
 }

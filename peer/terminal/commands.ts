@@ -76,6 +76,10 @@ export function addPeerCommands(program: Command, startCloud: StartCloud): void 
     .option('--count <number>', 'exit after this many messages', wholeBetween(1, 1_000_000_000))
     .action(async (flags) => (await import('./shell/listen.ts')).listen(flags));
 
+  peerCommand('pipe', 'be a peer for a bot in any language: JSON lines in, and JSON lines out')
+    .option('--handle <topics...>', 'take requests on these topics')
+    .action(async (flags) => (await import('./pipe/command.ts')).pipe(flags));
+
   withRoomFlags(program.command('watch').description("decode a room's traffic live, and write nothing"))
     .option('--json', 'print each sighting as a JSON line')
     .action(async (flags) => (await import('./shell/watch.ts')).watch(flags));

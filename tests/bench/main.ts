@@ -18,6 +18,7 @@ const SUITES = [
   'blocks',
   'browser',
   'simulator',
+  'pipe',
 ];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;

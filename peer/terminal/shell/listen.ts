@@ -1,9 +1,9 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { checkWritable, fileError, replaceFileWithBackup } from '../../../common/files.ts';
-import type { Data, PeerEvents } from '../../client/types.ts';
+import { checkWritable, replaceFileWithBackup } from '../../../common/files.ts';
+import type { PeerEvents } from '../../client/types.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { jsonLine } from '../plain-text.ts';
 import { peerFromFlags, placeOf, runSession, tell, tellStatus } from '../session.ts';
+import { fieldsOf, print, writing } from './output.ts';
 
 export type ListenFlags = PeerFlags & { output?: string; count?: number };
 
@@ -54,28 +54,4 @@ export function listen(flags: ListenFlags): Promise<void> {
     () => Promise.all([receiveAll(), join()]),
     async () => stopReceiving(),
   );
-}
-
-/** Resolves once the system has the whole line. */
-async function print(line: string): Promise<void> {
-  const { stdout } = process;
-  // Node's stream for a file ignores a short write, as on a full disk.
-  if (fstatSync(stdout.fd).isFile())
-    return writing('to standard output', () => writeFileSync(stdout.fd, line));
-  await new Promise<void>((resolve, reject) =>
-    stdout.write(line, (error) => (error ? reject(error) : resolve())),
-  );
-}
-
-function fieldsOf(data: Data) {
-  if (data instanceof Uint8Array) return { kind: 'bytes', data: Buffer.from(data).toString('base64') };
-  return { kind: typeof data === 'string' ? 'text' : 'json', data };
-}
-
-function writing<Result>(path: string, write: (path: string) => Result): Result {
-  try {
-    return write(path);
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
 }
