@@ -33,6 +33,9 @@ export const PROFILES: Record<ProfileName, Profile> = {
   },
 };
 
+/** How long a pairing is kept for a user who has dropped off the list. */
+export const DEFAULT_GRACE_MS = 60_000;
+
 /** A frame this long may spend a whole write interval on a slow link. */
 export const LONG_FRAME_DIGITS = 1200;
 /** 160 kbit/s. A link may take this long over its digits before we take it for dead. */

@@ -2,6 +2,7 @@ import { quoted } from '../../common/printable.ts';
 import { parseRoomId } from '../../common/room-id.ts';
 import {
   BASE_LANES,
+  DEFAULT_GRACE_MS,
   type LinkName,
   NAME_PATTERN,
   PROFILES,
@@ -14,8 +15,6 @@ import type { PeerOptions } from './types.ts';
 
 /** The two links cannot share a room. */
 export const DEFAULT_ROOMS: Record<LinkName, string> = { lanes: '1', classic: '2' };
-
-const DEFAULT_GRACE_MS = 60_000;
 
 /** A peer's options, checked and with their defaults. */
 export interface Settings {

@@ -2,14 +2,14 @@ import { LruMap } from '../../common/lru-map.ts';
 import { epochAfter } from './self.ts';
 
 /** Raising it delays the return of a peer that has no way to know that it was missed. */
-const PAUSE_MS = 2000;
+export const CHALLENGE_PAUSE_MS = 2000;
 /** After a sign of life, this many go quickly, in case some are lost. */
-const QUICK = { count: 4, pauseMs: 400 };
+export const QUICK_CHALLENGES = { count: 4, pauseMs: 400 };
 /** Longer than the slowest round trip that we can work with. */
 const OLDEST_ANSWER_MS = 45_000;
 const REMEMBERED = 128;
 /** A nonce must pass for a later epoch than ours, yet be far from any that we will really use. */
-const NONCE_STEPS = { least: 20_000, count: 20_000 };
+export const NONCE_STEPS = { least: 20_000, count: 20_000 };
 
 /**
  * Asks an absent user to prove that it is alive. A greeting from the old pairing could be an old value, so each
@@ -28,7 +28,7 @@ export class Challenges {
 
   constructor(random: () => number, nowMs: number) {
     this.#count = Math.floor(random() * NONCE_STEPS.count);
-    this.#deferMs = PAUSE_MS * (1.2 + 0.8 * random());
+    this.#deferMs = CHALLENGE_PAUSE_MS * (1.2 + 0.8 * random());
     this.dueAtMs = nowMs;
   }
 
@@ -37,7 +37,7 @@ export class Challenges {
     const nonce = epochAfter(ourEpoch, NONCE_STEPS.least + (this.#count++ % NONCE_STEPS.count));
     this.#writtenAtMs.set(nonce, nowMs);
     this.#lastAtMs = nowMs;
-    this.dueAtMs = nowMs + (this.#quickLeft-- > 0 ? QUICK.pauseMs : PAUSE_MS);
+    this.dueAtMs = nowMs + (this.#quickLeft-- > 0 ? QUICK_CHALLENGES.pauseMs : CHALLENGE_PAUSE_MS);
     return nonce;
   }
 
@@ -48,8 +48,8 @@ export class Challenges {
   }
 
   handleSignOfLife(): void {
-    this.#quickLeft = QUICK.count - 1;
-    this.dueAtMs = this.#lastAtMs + QUICK.pauseMs;
+    this.#quickLeft = QUICK_CHALLENGES.count - 1;
+    this.dueAtMs = this.#lastAtMs + QUICK_CHALLENGES.pauseMs;
   }
 
   /** If the user answers that one, we shall hear it. */

@@ -10,7 +10,7 @@ export const PURPOSE = { hello: 0, rollCall: 1, goodbye: 2 } as const;
 export const GREETING_DIGITS = WIDTH.alias + 2 * WIDTH.epoch + 1;
 
 /** In place of the 1 of a greeting that asks. */
-const CHALLENGE = 2;
+export const CHALLENGE = 2;
 
 export interface HelloRecord {
   type: 'hello';

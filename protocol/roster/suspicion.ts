@@ -14,7 +14,7 @@ const OVERHEARD_SHARE = 0.6;
 /** For a user whose place a newcomer may be waiting to take. At 20% loss all fail once in 10,000 times. */
 const HURRIED = { probes: 10, intervalMs: 100 };
 /** A peer whom we can still hear is given four times as long to answer. */
-const WEIGHT_WHILE_AUDIBLE = 0.25;
+export const WEIGHT_WHILE_AUDIBLE = 0.25;
 
 /** A live peer would have answered several probes in this time. */
 const UNANSWERED_MS = 2000;

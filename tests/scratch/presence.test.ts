@@ -39,12 +39,14 @@ test('projects take heartbeat turns, and notice a killed one by themselves', asy
   await meet(world, projects.slice(0, 2), 22_000);
 });
 
-test('a send to a killed peer fails, and says what is known', async () => {
+test('a send to a killed peer fails when the grace is over, and says what is known', async () => {
   const world = new World();
   const { projects, nodes } = await mixedRoom(world, 1, 1);
   nodes[0].machine.kill();
   const statuses = ['short', 'x'.repeat(500)].map((text) => projects[0].send('node0', text));
-  expect(await outcome(world, statuses[0], 10_000)).toMatch(/^unknown: they stopped answering/);
+  await world.run(65_000);
+  expect(statuses.map((status) => status())).toEqual(['waiting', 'waiting']);
+  expect(await outcome(world, statuses[0], 5000)).toMatch(/^unknown: they stopped answering/);
   expect(statuses[1]()).toBe('not sent: they stopped answering');
 });
 
@@ -135,9 +137,9 @@ test('after sleeping through its own removal it is listed again, and nothing arr
   const status = projects[0].send('node0', 'once');
   await world.runUntil(() => nodes[0].received.length > 0);
   projects[0].project.isOnline = false;
-  projects[0].project.freeze(60_000);
-  await world.run(59_990);
-  expect(nodes[0].userIds).toEqual([]);
+  projects[0].project.freeze(90_000);
+  await world.run(89_990);
+  expect([nodes[0].userIds, nodes[0].machine.peer.away]).toEqual([[], []]);
   projects[0].project.connect();
   await meet(world, everyone);
   expect(await outcome(world, status)).toMatch(/^unknown: contact broke off/);

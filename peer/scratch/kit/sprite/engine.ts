@@ -19,15 +19,16 @@ import {
   whenReceived,
   whenTimerAbove,
 } from '../language/index.ts';
+import { tellNextDeparture } from './departures.ts';
 import { giveHint, updateHint } from './hints.ts';
-import { DELIVER, delivering, INBOX_LISTS, inbox } from './inbox.ts';
+import { DELIVER, delivering, INBOX_LISTS, inbox, inboxSenderIds } from './inbox.ts';
 import { lookAtLanes } from './lanes.ts';
 import { NEVER } from './limits.ts';
 import { forgetRoom, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
 import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { eachPart } from './part.ts';
-import { eachPeer, isListed, usersChanged } from './peers.ts';
+import { eachPeer, isPaired, usersChanged } from './peers.ts';
 import { orders, TICK, USERS_CHANGED } from './public.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
 import { gap, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
@@ -49,7 +50,7 @@ export const catchUp = define(
   'catch up after a gap',
   'The computer slept, or its clock jumped. What is in the lanes now could be very old, so nobody new is believed until they answer again.',
   () => {
-    eachPeer(() => when(not(isListed), () => removePeer('')));
+    eachPeer(() => when(not(isPaired), () => removePeer('')));
     nextEpoch();
     announce();
   },
@@ -73,6 +74,7 @@ export const tick = define('tick', 'Everything that the sprite does in one frame
     delivering.set('yes');
     broadcast(DELIVER);
   });
+  tellNextDeparture(inboxSenderIds);
 });
 
 export const loop = whenReceived(

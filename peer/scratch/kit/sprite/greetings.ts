@@ -1,5 +1,5 @@
 import { LONELY_HELLO_MS } from '../../../../protocol/roster/heartbeat.ts';
-import { GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
+import { CHALLENGE, GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
 import { HELLO_PAUSES_MS } from '../../../../protocol/roster/self.ts';
 import { ANNOUNCED } from '../../../../protocol/wire/capabilities.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
@@ -19,9 +19,10 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { nonce } from './away.ts';
 import { pad, piece } from './digits.ts';
 import { seconds } from './limits.ts';
-import { eachPeerFairly, isListed, OWES, peer } from './peers.ts';
+import { eachPeerFairly, isAway, isListed, OWES, peer } from './peers.ts';
 import { users } from './public.ts';
 import {
   addHello,
@@ -53,13 +54,18 @@ const isHelloDue = and(
 
 export const greetPeer = define(
   'greet this peer if we should',
-  'Adds to "greetings": their alias, our epoch, their epoch, and 1 if we want an answer.',
+  'Adds to "greetings": their alias, our epoch, their epoch, and 1 if we want an answer. A user who is away gets a challenge instead.',
   () => {
     const isOwed = differs(peer.owedGreeting, OWES.nothing);
     stopIf(not(or(isOwed, and(isListed, above(peer.probes, PROBES_BEFORE_ALARM)))));
     stopIf(hasNoRoom);
     when(isOwed, () => mustWrite.set('yes'));
     pad(peer.echo, WIDTH.epoch);
+    stopIf(isAway, () => {
+      // Someone else may have taken its alias.
+      when(above(peer.alias, 0), () => greetings.set(join(greetings, peer.alias, nonce, piece, CHALLENGE)));
+      peer.owedGreeting.set(OWES.nothing);
+    });
     greetings.set(join(greetings, peer.alias, peer.mine, piece));
     when(
       equals(peer.owedGreeting, OWES.answer),

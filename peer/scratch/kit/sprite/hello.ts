@@ -3,7 +3,6 @@ import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
   and,
-  below,
   define,
   differs,
   equals,
@@ -17,16 +16,31 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { STOPPED_ANSWERING } from './away.ts';
 import { at, readInto } from './digits.ts';
 import { LONG_AGO, MAX_PEERS } from './limits.ts';
-import { addRow, expectAnswer, findUser, found, isListed, peer, peerCount, row } from './peers.ts';
+import { removePeer } from './pairing.ts';
+import {
+  addRow,
+  expectAnswer,
+  findId,
+  found,
+  isAway,
+  isListed,
+  isPaired,
+  OWES,
+  peer,
+  peerCount,
+  row,
+  STATE,
+} from './peers.ts';
 import { myId } from './public.ts';
 import { announce, isEarlierEpoch, myAlias, nextEpoch, randomAlias } from './self.ts';
 import { checkName, decode, decoded, name } from './text.ts';
 
 /** Ten frames from the alias's new owner use up all the time that its old owner has to answer. */
 const CLASH_PENALTY_SECONDS = 6;
-const READS_AND_SIZE_DIGITS = 2;
+const SIZE_DIGITS = 1;
 
 /** The alias that wrote the frame being read. */
 export const from = variable('from');
@@ -36,7 +50,10 @@ export const hello = {
   purpose: variable('hello purpose'),
   id: variable('hello id', 'sprite', ''),
   epoch: variable('hello epoch'),
+  reads: variable('hello reads'),
   name: variable('hello name', 'sprite', ''),
+  /** From the capabilities record beside it, if there is one. */
+  announced: variable('hello capabilities', 'sprite', ''),
 };
 export const hasHello = above(length(hello.id), 0);
 export const isHelloFor = (purpose: number) => and(hasHello, equals(hello.purpose, purpose));
@@ -48,7 +65,8 @@ export const readHello = define(
     readInto(hello.purpose, 1);
     readInto(hello.id, WIDTH.id);
     readInto(hello.epoch, WIDTH.epoch);
-    at.change(READS_AND_SIZE_DIGITS);
+    readInto(hello.reads, 1);
+    at.change(SIZE_DIGITS);
     decode(minus(end, at));
     checkName(decoded);
     hello.name.set(name);
@@ -76,10 +94,24 @@ export const followUser = define(
     when(differs(row, found), () => {
       peer.alias.set(0);
       peer.heardAt.set(LONG_AGO);
+      peer.owedGreeting.set(OWES.nothing);
       row.set(found);
       peer.alias.set(from);
     });
     peer.helloEpoch.set(hello.epoch);
+  },
+);
+
+export const addCandidate = define(
+  'add the writer as a candidate',
+  'If the table is full, someone who is away makes way.',
+  () => {
+    when(equals(peerCount, MAX_PEERS), () => {
+      row.set(peer.state.all.indexOf(STATE.away));
+      stopIf(equals(row, 0));
+      removePeer(STOPPED_ANSWERING);
+    });
+    addRow(from);
   },
 );
 
@@ -90,8 +122,7 @@ export const findWriter = define(
     row.set(0);
     found.set(0);
     when(hasHello, () => {
-      findUser(hello.id);
-      when(not(sameText(peer.id.all.item(found), hello.id)), () => found.set(0));
+      findId(hello.id);
       stopIf(or(sameText(hello.id, myId), and(equals(hello.purpose, PURPOSE.goodbye), equals(found, 0))));
     });
     when(equals(from, myAlias), () => {
@@ -105,7 +136,11 @@ export const findWriter = define(
       row.set(0);
     });
     stopIf(above(found, 0), followUser);
-    when(and(equals(row, 0), below(peerCount, MAX_PEERS)), () => addRow(from));
-    when(and(hasHello, equals(peer.echo, 0)), () => peer.echo.set(hello.epoch));
+    when(and(hasHello, isAway), () => {
+      peer.alias.set(0);
+      row.set(0);
+    });
+    when(equals(row, 0), addCandidate);
+    when(and(hasHello, not(isPaired), equals(peer.echo, 0)), () => peer.echo.set(hello.epoch));
   },
 );

@@ -36,7 +36,7 @@ export const DELIVER = 'cloudpost deliver';
 
 export const inbox = list('inbox', 'shared');
 const inboxSenders = list('inbox senders', 'shared');
-const inboxSenderIds = list('inbox sender ids', 'shared');
+export const inboxSenderIds = list('inbox sender ids', 'shared');
 export const INBOX_LISTS = [inbox, inboxSenders, inboxSenderIds];
 export const delivering = variable('delivering', 'sprite', 'no');
 

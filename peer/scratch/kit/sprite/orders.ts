@@ -18,6 +18,7 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { forgetDepartures } from './departures.ts';
 import { pickAlias } from './hello.ts';
 import { aloneSince, warn } from './hints.ts';
 import { NEVER } from './limits.ts';
@@ -25,6 +26,7 @@ import { addToOutbox, emptyOutbox, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { assembly, eachPart, type Order } from './part.ts';
 import { eachPeer } from './peers.ts';
+import { watched } from './presence.ts';
 import { myId, myName, ORDER, orders, sendNumber, sendStatus } from './public.ts';
 import { addHello, records } from './records.ts';
 import { addAcks } from './segments.ts';
@@ -44,6 +46,8 @@ const ordersStartedAt = variable('orders started at');
 
 export const forgetRoom = define('forget the room', 'Every send that is still waiting fails.', () => {
   eachPeer(() => removePeer('you left'));
+  forgetDepartures();
+  watched.set('');
   emptyOutbox();
   eachPart('leave');
   joined.set('no');
@@ -102,6 +106,14 @@ export const enterRoom = define(
 const CORE_ORDERS: Order[] = [
   { name: ORDER.send, inputs: 3, obey: (number, user, text) => addToOutbox(number, user, text) },
   { name: ORDER.set, inputs: 2, obey: (which, value) => queueOwnVariable(which, value) },
+  {
+    name: ORDER.watch,
+    inputs: 1,
+    obey: (user) => {
+      tidyName(user);
+      watched.set(name);
+    },
+  },
   { name: ORDER.leave, inputs: 0, obey: () => leaveBy.set(later(DRAIN_SECONDS)) },
   {
     name: ORDER.join,

@@ -1,37 +1,10 @@
 import { PAIRING_STRIDE, SEQNO_MODULUS } from '../../../../protocol/channel/window.ts';
-import { WIDTH } from '../../../../protocol/wire/fields.ts';
-import {
-  and,
-  define,
-  differs,
-  equals,
-  join,
-  mod,
-  not,
-  plus,
-  stopIf,
-  times,
-  until,
-  when,
-} from '../language/index.ts';
-import { piece, read } from './digits.ts';
-import { hello } from './hello.ts';
-import { LONG_AGO, NEVER } from './limits.ts';
+import { define, equals, join, mod, not, plus, stopIf, times, until } from '../language/index.ts';
+import { noteDeparture } from './departures.ts';
 import { finishJob, finishWrittenJobs, firstJobForPeer, job, jobSentDigits, notSent } from './outbox.ts';
 import { eachPart } from './part.ts';
-import {
-  deleteRow,
-  expectAnswer,
-  findUser,
-  found,
-  isListed,
-  OWES,
-  peer,
-  showUsers,
-  timeAnswer,
-} from './peers.ts';
-import { announcedAt, isEarlierEpoch, nextEpoch } from './self.ts';
-import { now } from './time.ts';
+import { deleteRow, isPaired, peer, showUsers } from './peers.ts';
+import { nextEpoch } from './self.ts';
 
 const MAY_HAVE_ARRIVED = ', so it may or may not have arrived';
 
@@ -50,20 +23,12 @@ export const startPairing = define(
   },
 );
 
-export const addUser = define(
-  'add this peer to the users',
-  'A user with the same name may be the same person, back after a crash, so we check on them.',
+export const restartPairing = define(
+  'start again with this user',
+  'They had given us up as gone. The project is told that they were gone too, so that both sides know.',
   () => {
-    findUser(hello.name);
-    peer.heardAt.all.item(found).set(LONG_AGO);
-    peer.id.set(hello.id);
-    peer.name.set(hello.name);
-    peer.helloEpoch.set(hello.epoch);
-    // With no row before this frame, it was our hello that they answered.
-    when(equals(peer.askedAt, now), () => peer.askedAt.set(announcedAt));
-    timeAnswer();
+    noteDeparture();
     startPairing();
-    showUsers();
   },
 );
 
@@ -72,7 +37,8 @@ export const removePeer = define(
   'Forgets the peer, and fails whatever was waiting for it.',
   (reason) => {
     nextEpoch();
-    stopIf(not(isListed), deleteRow);
+    stopIf(not(isPaired), deleteRow);
+    noteDeparture();
     eachPart('removeUser');
     finishWrittenJobs(join('unknown: ', reason, MAY_HAVE_ARRIVED));
     until(equals(job, 0), () => {
@@ -81,28 +47,5 @@ export const removePeer = define(
     });
     deleteRow();
     showUsers();
-  },
-);
-
-export const takeGreeting = define(
-  'take a greeting',
-  'A greeting holds their epoch, then ours as far as they know it, and then whether they want an answer. If they have ours right, they are alive and can hear us.',
-  () => {
-    read(WIDTH.epoch);
-    stopIf(and(isListed, isEarlierEpoch(piece, peer.theirs)));
-    peer.echo.set(piece);
-    read(WIDTH.epoch);
-    stopIf(differs(piece, peer.mine), () => {
-      peer.owedGreeting.set(OWES.question);
-      when(isListed, () => expectAnswer(0));
-    });
-    when(not(isListed), addUser);
-    when(differs(peer.echo, peer.theirs), startPairing);
-    read(1);
-    when(
-      equals(piece, 1),
-      () => when(equals(peer.owedGreeting, OWES.nothing), () => peer.owedGreeting.set(OWES.answer)),
-      () => when(equals(peer.segment, ''), () => peer.answerDueAt.set(NEVER)),
-    );
   },
 );

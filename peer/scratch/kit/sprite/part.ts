@@ -23,6 +23,11 @@ interface Hooks {
   leave(): void;
   /** For the peer in the current row. */
   startPairing(): void;
+  /** It has dropped off "users", but keeps its row and its pairing. */
+  away(): void;
+  /** Either of us had the other down as away, so it may have missed what we wrote. */
+  resume(): void;
+  /** It is gone, whether it was listed or away. */
   removeUser(): void;
   /** "users" has been emptied, and then has had the user in row `i` added. */
   clearUsers(): void;

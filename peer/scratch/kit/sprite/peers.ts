@@ -1,19 +1,26 @@
 import { PROBE_INTERVAL_MS } from '../../../../protocol/roster/suspicion.ts';
+import { ANNOUNCED, type Announced } from '../../../../protocol/wire/capabilities.ts';
 import {
   above,
+  and,
   below,
   define,
-  length,
+  equals,
+  letter,
   list,
   minus,
   mod,
+  not,
+  or,
   over,
   type Place,
   plus,
+  type Reporter,
   random,
   repeat,
   sameText,
   stopIf,
+  times,
   type Value,
   variable,
   when,
@@ -21,7 +28,7 @@ import {
 import { i } from './digits.ts';
 import { LONG_AGO, NEVER, seconds } from './limits.ts';
 import { assembly, eachPart, type PeerField } from './part.ts';
-import { userIds, users } from './public.ts';
+import { awayUserIds, awayUsers, userIds, users } from './public.ts';
 import { myEpoch } from './self.ts';
 import { later, now, since } from './time.ts';
 
@@ -29,12 +36,15 @@ const PROBE_SECONDS = seconds(PROBE_INTERVAL_MS);
 const PROBES_PER_ROUND_TRIP = 6;
 /** An answer that comes later than this says nothing about the link. */
 const SLOWEST_ANSWER_SECONDS = 20;
+const ROUND_TRIP_GROWTH = 1.15;
 
 export const row = variable('row');
 export const found = variable('found');
 export const matches = variable('matches');
 
 export const OWES = { nothing: '', answer: 'answer', question: 'question' } as const;
+/** Numbers, which Scratch compares faster than words. */
+export const STATE = { candidate: 0, listed: 1, away: 2 } as const;
 
 /** One list of the table. Used as a value, it is the item in the current row. */
 type Field = Place & PeerField;
@@ -46,8 +56,11 @@ export function field(name: string, initial: Value): Field {
 
 export const peer = {
   alias: field('alias', 0),
+  state: field('state', STATE.candidate),
   id: field('id', ''),
   name: field('name', ''),
+  reads: field('reads', 0),
+  announced: field('capabilities', ''),
   mine: field('my epoch', myEpoch),
   theirs: field('their epoch', 0),
   echo: field('echo', 0),
@@ -59,6 +72,8 @@ export const peer = {
   probeAt: field('probe at', LONG_AGO),
   probePause: field('probe pause', PROBE_SECONDS),
   askedAt: field('asked at', now),
+  awayAt: field('away at', NEVER),
+  isChallenging: field('is challenging', 'no'),
   nextIn: field('next in', 0),
   crcIn: field('crc in', 0),
   stream: field('stream', ''),
@@ -76,8 +91,16 @@ const allFields = (): PeerField[] => [
 ];
 
 export const peerCount = peer.alias.all.length;
-const isListedAt = (index: Value) => above(length(peer.id.all.item(index)), 0);
+export const isListedAt = (index: Value): Reporter => equals(peer.state.all.item(index), STATE.listed);
+export const isAwayAt = (index: Value): Reporter => equals(peer.state.all.item(index), STATE.away);
 export const isListed = isListedAt(row);
+export const isAway = isAwayAt(row);
+/** Listed or away. */
+export const isPaired = above(peer.state, STATE.candidate);
+
+/** A capability's digit, for the peer in that row. */
+export const capability = (name: keyof Announced, index: Value = row): Reporter =>
+  plus(letter(ANNOUNCED.indexOf(name) + 1, peer.announced.all.item(index)), 0);
 
 /** Goes from the last row to the first, so that `body` may delete its row. */
 export function eachPeer(body: () => void): void {
@@ -97,18 +120,20 @@ export function eachPeerFairly(body: () => void): void {
   });
 }
 
-/** Uses `i`, and leaves `row` alone. */
-export function eachUser(body: () => void): void {
+function eachRow(body: () => void): void {
   i.set(0);
   repeat(peerCount, () => {
     i.change(1);
-    when(isListedAt(i), body);
+    body();
   });
 }
 
+/** Uses `i`, and leaves `row` alone. */
+export const eachUser = (body: () => void): void => eachRow(() => when(isListedAt(i), body));
+
 export const addRow = define(
   'add a row for (alias)',
-  'The "peer" lists make a table, with a row for each peer that we hear. "row" says which one we are working on. A peer with no id yet is only a candidate, and is not in "users".',
+  'The "peer" lists make a table, with a row for each peer that we hear. "row" says which one we are working on. Its state is 0 while it is only a candidate, 1 when it is in "users", and 2 when it is away.',
   (alias) => {
     for (const one of allFields()) one.all.add(one === peer.alias ? alias : one.initial);
     row.set(peerCount);
@@ -119,38 +144,57 @@ export const deleteRow = define('delete the row', 'Takes the current row out of 
   for (const { all } of allFields()) all.delete(row);
 });
 
+export const findId = define(
+  'find the id (id)',
+  'Sets "found" to the row of the user with that id, here or away, or to 0.',
+  (id) => {
+    found.set(peer.id.all.indexOf(id));
+    when(or(equals(id, ''), not(sameText(peer.id.all.item(found), id))), () => found.set(0));
+  },
+);
+
 export const findUser = define(
   'find (name or id)',
-  'Sets "found" to the row of that user, or to 0. "matches" says how many fit, because two users can have one name.',
+  'Sets "found" to the row of that user, or to 0. "matches" says how many fit, because two users can have one name. Someone who is away only counts if nobody here has their name.',
   (wanted) => {
-    found.set(0);
+    findId(wanted);
+    stopIf(above(found, 0), () => matches.set(1));
     matches.set(0);
-    eachUser(() => {
-      stopIf(sameText(peer.id.all.item(i), wanted), () => {
-        found.set(i);
-        matches.set(1);
-      });
+    eachRow(() =>
       when(sameText(peer.name.all.item(i), wanted), () => {
-        found.set(i);
-        matches.change(1);
-      });
-    });
+        when(isListedAt(i), () => {
+          found.set(i);
+          matches.change(1);
+        });
+        when(and(isAwayAt(i), equals(matches, 0)), () => found.set(i));
+      }),
+    );
+    when(isAwayAt(found), () => matches.set(1));
   },
 );
 
 export const usersChanged = variable('users have changed', 'sprite', 'no');
 
-export const showUsers = define('show the users', 'Fills "users" and "user ids" from the table.', () => {
-  users.clear();
-  userIds.clear();
-  eachPart('clearUsers');
-  eachUser(() => {
-    users.add(peer.name.all.item(i));
-    userIds.add(peer.id.all.item(i));
-    eachPart('showUser');
-  });
-  usersChanged.set('yes');
-});
+export const showUsers = define(
+  'show the users',
+  'Fills "users", "away users" and their ids from the table.',
+  () => {
+    for (const one of [users, userIds, awayUsers, awayUserIds]) one.clear();
+    eachPart('clearUsers');
+    eachRow(() => {
+      when(isListedAt(i), () => {
+        users.add(peer.name.all.item(i));
+        userIds.add(peer.id.all.item(i));
+        eachPart('showUser');
+      });
+      when(isAwayAt(i), () => {
+        awayUsers.add(peer.name.all.item(i));
+        awayUserIds.add(peer.id.all.item(i));
+      });
+    });
+    usersChanged.set('yes');
+  },
+);
 
 export const expectAnswer = define(
   'expect an answer within (seconds)',
@@ -158,12 +202,28 @@ export const expectAnswer = define(
   (delay) => when(above(minus(peer.answerDueAt, now), delay), () => peer.answerDueAt.set(later(delay))),
 );
 
+/** As far as we know. It is never less than a few probes. */
+export const roundTrip = times(peer.probePause, PROBES_PER_ROUND_TRIP);
+
+export const setRoundTrip = define(
+  'take (seconds) as their round trip',
+  'When the cloud is slow, we must be more patient before we decide that someone is away.',
+  (duration) => {
+    stopIf(above(duration, SLOWEST_ANSWER_SECONDS));
+    peer.probePause.set(over(duration, PROBES_PER_ROUND_TRIP));
+    when(below(peer.probePause, PROBE_SECONDS), () => peer.probePause.set(PROBE_SECONDS));
+  },
+);
+
 export const timeAnswer = define(
   'time their answer',
-  'When the cloud is slow, we must be more patient before we decide that someone has gone.',
+  'A quick answer shows that the cloud is quick. A slow one may only show that something got lost, so it counts for less.',
   () => {
-    stopIf(above(since(peer.askedAt), SLOWEST_ANSWER_SECONDS));
-    peer.probePause.set(over(since(peer.askedAt), PROBES_PER_ROUND_TRIP));
-    when(below(peer.probePause, PROBE_SECONDS), () => peer.probePause.set(PROBE_SECONDS));
+    const longest = times(roundTrip, ROUND_TRIP_GROWTH);
+    when(
+      below(since(peer.askedAt), longest),
+      () => setRoundTrip(since(peer.askedAt)),
+      () => setRoundTrip(longest),
+    );
   },
 );

@@ -2,6 +2,10 @@ import { broadcast, type Column, define, list, mod, plus, type Value, variable }
 
 export const users = list('users', 'shared');
 export const userIds = list('user ids', 'shared');
+export const awayUsers = list('away users', 'shared');
+export const awayUserIds = list('away user ids', 'shared');
+export const goneUser = variable('gone user', 'shared', '');
+export const goneUserId = variable('gone user id', 'shared', '');
 export const myName = variable('my name', 'shared', '');
 export const myId = variable('my id', 'shared', '');
 export const message = variable('message', 'shared', '');
@@ -13,12 +17,13 @@ export const hint = variable('hint', 'shared', '');
 
 export const NEW_MESSAGE = 'new message';
 export const USERS_CHANGED = 'users changed';
+export const USER_GONE = 'user gone';
 export const WAITING = 'waiting';
 export const DELIVERED = 'delivered';
 
 /** Custom blocks belong to one sprite. These only leave orders, so that a copy works in any sprite. */
 export const orders = list('cloudpost orders', 'shared');
-export const ORDER = { join: 'join', send: 'send', leave: 'leave', set: 'set' } as const;
+export const ORDER = { join: 'join', send: 'send', leave: 'leave', set: 'set', watch: 'watch' } as const;
 export const TICK = 'cloudpost tick';
 
 /** After this many sends, their numbers start again from 1. */
@@ -48,6 +53,12 @@ export const send = define(
     numberTheSend();
     order(ORDER.send, sendNumber, user, text);
   },
+);
+
+export const keepAnEyeOn = define(
+  'keep an eye on (user)',
+  `Someone who stops answering moves from "users" to "away users", and your sends wait for them. If they are not back in a minute, "${USER_GONE}" is broadcast, with "gone user" and "gone user id" set.\nIn a big, quiet room it can take another minute to notice. For this one user, such as your opponent, it takes about 11 seconds. Leave it empty to stop.`,
+  (user) => order(ORDER.watch, user),
 );
 
 export const leave = define(

@@ -25,19 +25,21 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { overhearGreeting } from './away.ts';
 import { computeCrc, crc } from './crc.ts';
 import { at, piece, read, readInto, source } from './digits.ts';
 import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hello.ts';
 import { takeSegment } from './inbox.ts';
 import { LONG_AGO } from './limits.ts';
-import { removePeer, takeGreeting } from './pairing.ts';
+import { takeGreeting } from './meeting.ts';
+import { removePeer } from './pairing.ts';
 import { assembly } from './part.ts';
-import { isListed, peer, row } from './peers.ts';
+import { isListed, isPaired, peer, row } from './peers.ts';
 import { noteFrame, ownFrameAt } from './presence.ts';
 import { ACK_DIGITS, frame } from './records.ts';
 import { takeAck } from './segments.ts';
 import { myAlias } from './self.ts';
-import { now, since } from './time.ts';
+import { isPast, now, since } from './time.ts';
 
 const FIRST_RECORD_AT = VERSION.open.length + FRAME_HEADER_DIGITS + 1;
 /** How long one checked frame vouches for its writer being alive. */
@@ -86,11 +88,13 @@ export const checkFrame = define(
     computeCrc(minus(length(frame), CRC_DIGITS), frame, 0);
     stopIf(differs(crc, piece));
     hello.id.set('');
+    hello.announced.set('');
     eachRecord(() => {
       stopIf(above(recordEnd, crcAt));
       stopIf(and(below(kind, KIND.ack), below(bodyDigits, DATA_HEADER_DIGITS)));
       stopIf(and(isKind(KIND.ack), below(bodyDigits, ACK_DIGITS)));
       stopIf(and(isKind(KIND.greetings), above(mod(bodyDigits, GREETING_DIGITS), 0)));
+      when(isKind(KIND.capabilities), () => readInto(hello.announced, bodyDigits));
       when(isKind(KIND.hello), () => {
         readHello(recordEnd);
         stopIf(or(equals(hello.name, ''), equals(letter(1, hello.epoch), 0)));
@@ -107,7 +111,7 @@ export const takeGreetings = define('take our greetings', 'One record can greet 
       until(equals(greetingAt, recordEnd), () => {
         at.set(greetingAt);
         read(WIDTH.alias);
-        when(equals(piece, myAlias), takeGreeting);
+        when(equals(piece, myAlias), takeGreeting, () => overhearGreeting(piece));
         greetingAt.change(GREETING_DIGITS);
       });
     }),
@@ -138,7 +142,7 @@ export const readFrame = define(
   () => {
     row.set(peer.alias.all.indexOf(from));
     const wishes = assembly().parts.flatMap(({ wantsFrame }) => wantsFrame ?? []);
-    when(and(isListed, below(since(peer.heardAt), TRUST_SECONDS)), () =>
+    when(and(isPaired, below(since(peer.heardAt), TRUST_SECONDS)), () =>
       stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id), ...wishes)), () => noteFrame(from)),
     );
     checkFrame();
@@ -146,10 +150,14 @@ export const readFrame = define(
     findWriter();
     stopIf(equals(row, 0));
     peer.heardAt.set(now);
-    peer.probes.set(0);
-    when(hasHello, takeGreetings);
+    when(hasHello, () => {
+      when(above(length(hello.announced), 0), () => peer.announced.set(hello.announced));
+      takeGreetings();
+    });
     takeData();
-    stopIf(not(isListed));
+    // A user who owes us an answer may be unable to hear us.
+    when(not(and(isListed, isPast(peer.answerDueAt))), () => peer.probes.set(0));
+    stopIf(not(isPaired));
     when(isHelloFor(PURPOSE.rollCall), () => ownFrameAt.set(LONG_AGO));
     when(isHelloFor(PURPOSE.goodbye), () => removePeer('they left'));
     noteFrame(from);

@@ -32,7 +32,7 @@ import {
   jobSentDigits,
   waitingSends,
 } from './outbox.ts';
-import { eachPeerFairly, expectAnswer, peer, timeAnswer } from './peers.ts';
+import { eachPeerFairly, expectAnswer, isAway, peer, timeAnswer } from './peers.ts';
 import { DELIVERED } from './public.ts';
 import { ACK_DIGITS, addRecord, RECORD_HEADER_DIGITS, room } from './records.ts';
 import { isPast, later, now } from './time.ts';
@@ -91,6 +91,7 @@ export const addSegment = define(
   'Each peer has one segment on its way at a time. We repeat it until they acknowledge it.',
   () => {
     const leaveOut = (): void => dataLeftOut.set('yes');
+    stopIf(isAway);
     when(not(hasSegment), () => {
       job.set(firstJobForPeer);
       stopIf(equals(job, 0));

@@ -30,12 +30,16 @@ export const randomDigits = (width: number): Reporter => random(10 ** (width - 1
 export const randomAlias = randomDigits(WIDTH.alias);
 
 export const isEarlierEpoch = (epoch: Value, than: Value): Reporter =>
-  above(mod(minus(epoch, than), EPOCH_COUNT), EPOCH_COUNT / 2);
+  above(stepsBetween(than, epoch), EPOCH_COUNT / 2);
+
+export const epochAfter = (epoch: Value, steps: Value): Reporter =>
+  plus(FIRST_EPOCH, mod(plus(epoch, steps, -FIRST_EPOCH), EPOCH_COUNT));
+export const stepsBetween = (from: Value, to: Value): Reporter => mod(minus(to, from), EPOCH_COUNT);
 
 export const nextEpoch = define(
   'next epoch',
   'Old frames stay in the cloud, and look just like new ones. So we only believe in a peer who repeats our epoch back to us, and we change it whenever we may have missed something.',
-  () => myEpoch.set(plus(FIRST_EPOCH, mod(minus(myEpoch, FIRST_EPOCH - 1), EPOCH_COUNT))),
+  () => myEpoch.set(epochAfter(myEpoch, 1)),
 );
 
 export const announce = define(

@@ -1,21 +1,33 @@
 import { BASE_LANES } from '../../../../protocol/limits.ts';
 import type { Column, Script, Sprite } from '../language/index.ts';
+import { checkOnAwayUser, markAway, overhearGreeting, resume, takeAwayGreeting } from './away.ts';
 import { computeCrc } from './crc.ts';
+import { noteDeparture, tellDeparture } from './departures.ts';
 import { pad, read } from './digits.ts';
 import { catchUp, loop, noticeStop, restart, tick, windDown } from './engine.ts';
 import { addGreetings, greetPeer, planHello } from './greetings.ts';
-import { findWriter, followUser, pickAlias, readHello } from './hello.ts';
+import { addCandidate, findWriter, followUser, pickAlias, readHello } from './hello.ts';
 import { giveHint, updateHint } from './hints.ts';
 import { deliver, takeSegment, unpackParcels } from './inbox.ts';
 import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
+import { addUser, takeGreeting } from './meeting.ts';
 import { chooseName, enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
 import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
-import { addUser, removePeer, startPairing, takeGreeting } from './pairing.ts';
+import { removePeer, restartPairing, startPairing } from './pairing.ts';
 import { type Assembly, assembled, type Part } from './part.ts';
 import { PARTS } from './parts.ts';
-import { addRow, deleteRow, expectAnswer, findUser, showUsers, timeAnswer } from './peers.ts';
-import { checkHeartbeat, checkOnPeer, findTurn, noteFrame } from './presence.ts';
-import { joinAs, leave, send, setCloudVariable } from './public.ts';
+import {
+  addRow,
+  deleteRow,
+  expectAnswer,
+  findId,
+  findUser,
+  setRoundTrip,
+  showUsers,
+  timeAnswer,
+} from './peers.ts';
+import { checkHeartbeat, findTurn, noteFrame, PROBING } from './presence.ts';
+import { joinAs, keepAnEyeOn, leave, send, setCloudVariable } from './public.ts';
 import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
 import { addHello, addRecord, sealFrame } from './records.ts';
 import { addAcks, addSegment, addSegments, cutSegment, takeAck } from './segments.ts';
@@ -56,10 +68,39 @@ const ENGINE = [
   column('MAKING A FRAME', makeFrame, addRecord, addHello, addGreetings, greetPeer, planHello, sealFrame),
   column(
     'MEETING OTHERS',
-    ...[announce, nextEpoch, pickAlias, takeGreeting, addUser, startPairing, removePeer],
+    ...[
+      announce,
+      nextEpoch,
+      pickAlias,
+      addCandidate,
+      takeGreeting,
+      addUser,
+      startPairing,
+      restartPairing,
+      removePeer,
+    ],
   ),
-  column('WHO IS STILL HERE?', checkHeartbeat, findTurn, noteFrame, checkOnPeer, expectAnswer, timeAnswer),
-  column('THE TABLE OF PEERS', addRow, deleteRow, findUser, showUsers),
+  column(
+    'WHO IS STILL HERE?',
+    checkHeartbeat,
+    findTurn,
+    noteFrame,
+    ...PROBING,
+    expectAnswer,
+    timeAnswer,
+    setRoundTrip,
+  ),
+  column(
+    'AWAY, BACK OR GONE',
+    markAway,
+    checkOnAwayUser,
+    overhearGreeting,
+    takeAwayGreeting,
+    resume,
+    noteDeparture,
+    tellDeparture,
+  ),
+  column('THE TABLE OF PEERS', addRow, deleteRow, findId, findUser, showUsers),
   column('THE OUTBOX', addToOutbox, addressJobs, finishJob, finishWrittenJobs, emptyOutbox),
   column('SENDING', addSegments, addSegment, cutSegment, takeAck),
   column('RECEIVING', takeSegment, unpackParcels, addAcks),
@@ -77,7 +118,7 @@ export function cloudpostSprite({ parts = PARTS, lanes = BASE_LANES }: Partial<A
   const chosen = { parts: withNeeds(parts), lanes };
   const partBlocks = chosen.parts.flatMap(({ blocks }) => blocks);
   const columns = [
-    column(START_HERE, joinAs, send, ...partBlocks, leave, setCloudVariable, setOwnVariable),
+    column(START_HERE, joinAs, send, ...partBlocks, keepAnEyeOn, leave, setCloudVariable, setOwnVariable),
     ...ENGINE,
     ...chosen.parts.flatMap((part) => part.columns),
   ];

@@ -20,8 +20,7 @@ import { warn } from './hints.ts';
 import { writeInLane } from './lanes.ts';
 import { FRAME_DIGITS, seconds } from './limits.ts';
 import { eachPart } from './part.ts';
-import { eachPeer } from './peers.ts';
-import { checkHeartbeat, checkOnPeer, noteFrame, ownFrameAt } from './presence.ts';
+import { checkHeartbeat, checkOnPeers, noteFrame, ownFrameAt } from './presence.ts';
 import { frame, records, sealFrame } from './records.ts';
 import { addAcks, addSegments, dataLeftOut, mustWrite } from './segments.ts';
 import { isJoined, myAlias } from './self.ts';
@@ -74,7 +73,7 @@ export const makeFrame = define(
   () => {
     records.set('');
     mustWrite.set('no');
-    eachPeer(checkOnPeer);
+    checkOnPeers();
     when(equals(dataLeftOut, 'yes'), addSegments);
     addGreetings();
     addAcks();
