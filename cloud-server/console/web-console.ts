@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import { HTML, pathOf, reply } from '../serve/reply.ts';
+import { HTML, isCrossSite, pathOf, refuseUpgrade, reply } from '../../common/reply.ts';
 import type { Gateway } from '../shell/gateway.ts';
 import type { PersistentStore } from '../stores/persistent-store.ts';
 import { MARKUP } from './markup.ts';
@@ -61,7 +61,7 @@ export class WebConsole {
   handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
     if (pathOf(request) !== '/console/feed') return false;
     const status = this.#refuse(request);
-    if (status) stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
+    if (status) refuseUpgrade(stream, status);
     else this.#feeds.handleUpgrade(request, stream, head, (socket) => new Watcher(socket, this.#watched));
     return true;
   }
@@ -70,12 +70,11 @@ export class WebConsole {
     for (const socket of this.#feeds.clients) socket.terminate();
   }
 
-  #refuse({ headers }: IncomingMessage): string | undefined {
+  #refuse(request: IncomingMessage): string | undefined {
     // A subprotocol is the one header that a page may set on a socket, and unlike a query it stays out of proxies' logs.
-    const token = /^console, *(\S+)$/.exec(headers['sec-websocket-protocol'] ?? '')?.[1] ?? '';
+    const token = /^console, *(\S+)$/.exec(request.headers['sec-websocket-protocol'] ?? '')?.[1] ?? '';
     if (!timingSafeEqual(digest(token), this.#tokenDigest)) return '401 Unauthorized';
-    const { origin, host } = headers;
-    if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) return '403 Forbidden';
+    if (isCrossSite(request)) return '403 Forbidden';
     return this.#feeds.clients.size >= MAX_WATCHERS ? '503 Service Unavailable' : undefined;
   }
 }

@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
+import { type Handler, pathOf, reply } from '../../common/reply.ts';
 import { WebConsole } from '../console/web-console.ts';
 import type { AppFactory } from '../server.ts';
 import { logCloud } from './log.ts';
-import { type Handler, pathOf, reply } from './reply.ts';
 
 const noGame: Handler = async (request, response) =>
   pathOf(request) === '/' &&

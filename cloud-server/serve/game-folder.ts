@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { basename, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import serveStatic from 'serve-static';
-import { type Handler, HTML, pathOf, reply } from './reply.ts';
+import { escapeHtml, type Handler, HTML, pathOf, reply } from '../../common/reply.ts';
 import { repointGame } from './repoint-game.ts';
 
 const PAGE = /\.html?$/i;
@@ -45,10 +45,9 @@ async function sendPage(path: string, response: ServerResponse): Promise<true> {
 }
 
 function listGames(names: string[]): string {
-  const asText = (name: string) => name.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
   const items = names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => {
     const link = name.split('/').map(encodeURIComponent).join('/');
-    return `<li><a href="./${asText(link)}">${asText(name.replace(PAGE, '').replace(/\/$/, ''))}</a>`;
+    return `<li><a href="./${escapeHtml(link)}">${escapeHtml(name.replace(PAGE, '').replace(/\/$/, ''))}</a>`;
   });
   return `<!doctype html><meta name="viewport" content="width=device-width"><title>Games</title><h1>Games</h1><ul style="line-height:2">${items.join('')}</ul>`;
 }

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { serveGame } from '../../cloud-server/serve/game-folder.ts';
-import { reply } from '../../cloud-server/serve/reply.ts';
+import { reply } from '../../common/reply.ts';
 import { eventually, request, startRedirected, tempFolder } from './support/servers.ts';
 import { startSite } from './support/site.ts';
 

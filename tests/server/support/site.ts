@@ -2,8 +2,8 @@ import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import type { CloudServerOptions } from '../../../cloud-server/index.ts';
 import { appFactory } from '../../../cloud-server/serve/app.ts';
-import type { Handler } from '../../../cloud-server/serve/reply.ts';
 import { startServer } from '../../../cloud-server/server.ts';
+import type { Handler } from '../../../common/reply.ts';
 
 export const TOKEN = '0123456789abcdef';
 
