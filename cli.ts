@@ -16,8 +16,10 @@ const program = new Command('cloudpost')
 addPeerCommands(program, async (options) =>
   (await import('./cloud-server/index.ts')).startCloudServer(options),
 );
-addServerCommands(program);
-addScratchCommands(program);
+addServerCommands(program, async () => (await import('./peer/scratch/play/classroom.ts')).classroom);
+addScratchCommands(program, async (port, createHost) =>
+  (await import('./cloud-server/embedded.ts')).embedCloud(port, createHost),
+);
 
 // A reader that has gone, as in `cloudpost --help | head -1`, is no reason for a stack trace.
 for (const stream of [process.stdout, process.stderr]) {

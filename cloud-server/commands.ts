@@ -1,5 +1,6 @@
 // Loaded for every `cloudpost` command, so all that is heavy is imported inside the actions.
 import { type Command, Option } from 'commander';
+import type { ProjectPlayer } from '../common/embedding.ts';
 import { PROFILES } from './core/profiles.ts';
 import { faultOptions, limitOptions, listParser, parseOrigin, parsePort, parseRoom } from './flags.ts';
 
@@ -14,7 +15,7 @@ function addStoreOptions(command: Command): Command {
     );
 }
 
-function addServe(program: Command): void {
+function addServe(program: Command, loadPlayer: () => Promise<ProjectPlayer>): void {
   const serve = program
     .command('serve')
     .description('run a cloud variable server')
@@ -32,7 +33,10 @@ function addServe(program: Command): void {
     .option('--host <address>', 'address to listen on; 0.0.0.0 lets other machines in', '127.0.0.1')
     // A packaged game does not pace its writes, so Scratch's limits would thin them out and delay them.
     .addOption(
-      new Option('--static <dir>', 'also serve a packaged game; the default profile becomes "host"').implies({
+      new Option(
+        '--static <path>',
+        'also serve a game: an .sb3, a packaged page, or a folder of them; the default profile becomes "host"',
+      ).implies({
         profile: 'host',
       }),
     );
@@ -52,7 +56,7 @@ function addServe(program: Command): void {
         'json',
       ]),
     )
-    .action(async (flags) => (await import('./serve/serve.ts')).serve(flags));
+    .action(async (flags) => (await import('./serve/serve.ts')).serve(flags, loadPlayer));
   for (const option of faultOptions())
     serve.addOption(option.helpGroup('Faults (a chance is 0 to 1, or a percentage):'));
   for (const option of limitOptions())
@@ -81,7 +85,7 @@ function addRoom(program: Command): void {
     .action(async (id, flags) => (await load()).clearRoom(id, flags));
 }
 
-export function addServerCommands(program: Command): void {
-  addServe(program);
+export function addServerCommands(program: Command, loadPlayer: () => Promise<ProjectPlayer>): void {
+  addServe(program, loadPlayer);
   addRoom(program);
 }

@@ -34,3 +34,7 @@ export function refuseUpgrade(stream: Duplex, status: string): void {
 export function isCrossSite({ headers: { origin, host } }: IncomingMessage): boolean {
   return origin !== undefined && origin.replace(/^https?:\/\//, '') !== host;
 }
+
+export function queryOf(request: IncomingMessage): URLSearchParams {
+  return new URLSearchParams(request.url?.slice(pathOf(request).length));
+}

@@ -1,17 +1,19 @@
 import { createReadStream, existsSync, fstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import serveStatic from 'serve-static';
-import { escapeHtml, type Handler, HTML, pathOf, reply } from '../../common/reply.ts';
+import type { HostedProject, ProjectPlayer } from '../../common/embedding.ts';
+import { type Handler, HTML, pathOf, queryOf, reply } from '../../common/reply.ts';
+import { encodePath, listGames, PAGE, PLAY_QUERY, PROJECT, titleOf } from './game-list.ts';
 import { repointGame } from './repoint-game.ts';
 
-const PAGE = /\.html?$/i;
 const HIDDEN = /(?:^|[/\\])\./;
 /** Unzipping often puts a game's folder inside another of the same name. */
 const MAX_GAME_DEPTH = 3;
-const NO_GAME = 'There is no game here yet. Put a packaged page, or an unzipped game, in the folder.\n';
+const NO_GAME =
+  'There is no game here yet. Put an .sb3 file, a packaged page or an unzipped game in the folder.\n';
 
 /** As the `realpath` that finds files does it. Plain `realpathSync` keeps the typed letter case and drive. */
 const realPathOf = realpathSync.native;
@@ -44,15 +46,28 @@ async function sendPage(path: string, response: ServerResponse): Promise<true> {
   return true;
 }
 
-function listGames(names: string[]): string {
-  const items = names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => {
-    const link = name.split('/').map(encodeURIComponent).join('/');
-    return `<li><a href="./${escapeHtml(link)}">${escapeHtml(name.replace(PAGE, '').replace(/\/$/, ''))}</a>`;
+function sendFile(
+  serveAsset: ReturnType<typeof serveStatic>,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<boolean> {
+  return new Promise((done, fail) => {
+    response.once('close', () => done(true));
+    serveAsset(request, response, (error) => {
+      if (!error) done(false);
+      else if (error.status < 500) done(reply(response, error.status, `${error.message}\n`));
+      else fail(error);
+    });
   });
-  return `<!doctype html><meta name="viewport" content="width=device-width"><title>Games</title><h1>Games</h1><ul style="line-height:2">${items.join('')}</ul>`;
 }
 
-function serveFolder(root: string, dataFolder: string | undefined): Handler {
+/** A project's room is its path in the folder, so that each game has its own, and keeps it. */
+function projectAt(file: string, path: string): HostedProject {
+  const name = posix.normalize(path);
+  return { file, url: encodePath(name), room: name.slice(1).normalize() };
+}
+
+function serveFolder(root: string, dataFolder: string | undefined, player: ProjectPlayer): Handler {
   if (dataFolder && existsSync(dataFolder) && isWithin(realPathOf(dataFolder), root))
     throw new Error(
       'The data folder is never shared, so it cannot hold the game. Give --data another folder.',
@@ -67,66 +82,83 @@ function serveFolder(root: string, dataFolder: string | undefined): Handler {
     return dataFolder && isWithin(await realpath(dataFolder), real) ? undefined : real;
   }
 
-  /** A folder's index.html or, without one, its pages and its folders that hold any. A folder's name ends in a slash. */
+  /** A folder's index.html or, without one, its pages, its projects and its folders that hold any. A folder's name ends in a slash. */
   async function findGames(path: string, depth = MAX_GAME_DEPTH): Promise<string[]> {
     const real = await locate(path);
     const entries = real ? await readdir(real, { withFileTypes: true }).catch(() => []) : [];
-    const games: string[] = [];
+    const files: string[] = [];
     for (const entry of entries) {
-      if (!entry.isDirectory() && PAGE.test(entry.name) && (await locate(path + entry.name)))
-        games.push(entry.name);
+      const isGame = !entry.isDirectory() && (PAGE.test(entry.name) || PROJECT.test(entry.name));
+      if (isGame && (await locate(path + entry.name))) files.push(entry.name);
     }
-    const index = games.find((name) => name.toLowerCase() === 'index.html');
+    const index = files.find((name) => name.toLowerCase() === 'index.html');
     if (index) return [index];
+    // A project beside a page of its own name is that page's source, not a second game.
+    const packaged = new Set(files.filter((name) => PAGE.test(name)).map(titleOf));
+    const games = files.filter((name) => PAGE.test(name) || !packaged.has(titleOf(name)));
     for (const { name } of entries.filter((entry) => depth > 0 && !entry.isFile())) {
       if ((await findGames(`${path}${name}/`, depth - 1)).length > 0) games.push(`${name}/`);
     }
     return games;
   }
 
-  async function answer(path: string, request: IncomingMessage, response: ServerResponse): Promise<boolean> {
+  async function answer(
+    path: string,
+    isToPlay: boolean,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<boolean> {
     const real = await locate(path);
     if (!real) return false;
     const entry = await stat(real);
     if (entry.isFile() ? isOwnOutput(entry) : !entry.isDirectory()) return false;
     if (entry.isFile() && PAGE.test(path)) return sendPage(real, response);
+    if (entry.isFile() && PROJECT.test(path) && isToPlay)
+      return player.sendPage(projectAt(real, path), response);
     if (entry.isDirectory() && path.endsWith('/')) {
       const games = await findGames(path);
       const [first] = games;
       if (!first) return path === '/' && reply(response, 404, NO_GAME);
-      // The packager names a page after its game, so a lone page stands in for index.html.
-      if (games.length === 1 && PAGE.test(first)) return answer(path + first, request, response);
+      // The packager names a page after its game, so a lone game stands in for index.html.
+      if (games.length === 1 && !first.endsWith('/')) return answer(path + first, true, request, response);
       return reply(response, 200, listGames(games), HTML);
     }
-    return new Promise((done, fail) => {
-      response.once('close', () => done(true));
-      serveAsset(request, response, (error) => {
-        if (!error) done(false);
-        else if (error.status < 500) done(reply(response, error.status, `${error.message}\n`));
-        else fail(error);
-      });
-    });
+    return sendFile(serveAsset, request, response);
   }
 
   return async (request, response) => {
     const path = decodePath(request);
     // A service worker would stand between the browser and every page of this site, the console included.
     if (!path?.startsWith('/') || request.headers['service-worker']) return false;
-    return answer(path, request, response);
+    return answer(path, queryOf(request).has(PLAY_QUERY), request, response);
   };
 }
 
-/** Serves a folder, or one packaged page by itself. */
-export function serveGame(typedPath: string, dataFolder: string | undefined): Handler {
+function serveProject(file: string, player: ProjectPlayer): Handler {
+  player.check(file);
+  const path = `/${basename(file)}`;
+  const serveAsset = serveStatic(dirname(file), { dotfiles: 'allow', index: false });
+  return async (request, response) =>
+    pathOf(request) === '/'
+      ? player.sendPage(projectAt(file, path), response)
+      : decodePath(request) === path && sendFile(serveAsset, request, response);
+}
+
+/** Serves a folder, or one project or packaged page by itself. */
+export function serveGame(typedPath: string, dataFolder: string | undefined, player: ProjectPlayer): Handler {
   if (!existsSync(typedPath))
     throw new Error(
-      `Cannot serve "${typedPath}": there is no such folder. Give --static the folder of a packaged game.`,
+      `Cannot serve "${typedPath}": there is no such folder or file. Give --static an .sb3 file, or a folder of games.`,
     );
   const path = realPathOf(typedPath);
-  if (statSync(path).isDirectory()) return serveFolder(path, dataFolder);
-  if (PAGE.test(path))
+  const isFolder = statSync(path).isDirectory();
+  if (!isFolder && PAGE.test(path))
     return async (request, response) => pathOf(request) === '/' && sendPage(path, response);
-  throw new Error(
-    `Cannot serve ${basename(path)}: --static takes a folder or an HTML page. Unzip a zip first, or package a project as HTML.`,
-  );
+  if (!isFolder && /\.zip$/i.test(path))
+    throw new Error(
+      `Cannot serve ${basename(path)}: --static takes a project, a page or a folder. Unzip it first.`,
+    );
+  const serveGames = isFolder ? serveFolder(path, dataFolder, player) : serveProject(path, player);
+  return async (request, response) =>
+    (await player.handleRequest(request, response)) || serveGames(request, response);
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
+import type { ProjectPlayer } from '../../common/embedding.ts';
 import type { Faults } from '../core/faults.ts';
 import type { ProfileName } from '../core/profiles.ts';
 import { FAULT_HELP, LIMIT_HELP } from '../flags.ts';
@@ -48,7 +49,7 @@ function stopSignal(): Promise<string> {
 }
 
 /** Runs `cloudpost serve` until it is told to stop. */
-export async function serve(flags: ServeFlags): Promise<void> {
+export async function serve(flags: ServeFlags, loadPlayer: () => Promise<ProjectPlayer>): Promise<void> {
   const { profile, port } = flags;
   const host = flags.host.trim().replace(/^\[(.*)\]$/, '$1');
   const place = chooseLocation(flags);
@@ -57,7 +58,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const game =
     flags.static === undefined
       ? undefined
-      : (await import('./game-folder.ts')).serveGame(flags.static, place.data);
+      : (await import('./game-folder.ts')).serveGame(flags.static, place.data, await loadPlayer());
   const stopped = stopSignal();
   const server = await startServer(
     {

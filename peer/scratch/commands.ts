@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
+import type { EmbedCloud } from '../../common/embedding.ts';
+import { addPlayCommand } from './play/command.ts';
 
-export function addScratchCommands(program: Command): void {
+export function addScratchCommands(program: Command, embedCloud: EmbedCloud): void {
+  addPlayCommand(program, embedCloud);
   program
     .command('scratch-kit')
     .description('write the Scratch projects and the TurboWarp extension')

@@ -3,8 +3,9 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { serveGame } from '../../cloud-server/serve/game-folder.ts';
+import { serveGame as serveWith } from '../../cloud-server/serve/game-folder.ts';
 import { reply } from '../../common/reply.ts';
+import { classroom } from '../../peer/scratch/play/classroom.ts';
 import { eventually, request, startRedirected, tempFolder } from './support/servers.ts';
 import { startSite } from './support/site.ts';
 
@@ -13,6 +14,8 @@ vi.mock('node:fs', async (original) => {
   const fs = await original();
   return { ...fs, realpathSync: Object.assign((path) => path, { native: fs.realpathSync.native }) };
 });
+
+const serveGame = (path, dataFolder) => serveWith(path, dataFolder, classroom);
 
 function folderWith(files: Record<string, string>): string {
   const folder = join(tempFolder(), 'games');
