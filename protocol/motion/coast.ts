@@ -2,12 +2,12 @@ import { PER_PIXEL, within } from './pose.ts';
 import { type MotionRecord, STEP_UNITS } from './records.ts';
 
 /** A player of whom nothing more is heard is back, after this long, where they were last seen. */
-const FADE_MS = 2000;
+export const FADE_MS = 2000;
 /** A step gives the speed at its middle. This share of the change since the step before brings that up to its end. */
-const LEAD = 0.4;
+export const LEAD = 0.4;
 /** The speed at which a player who has only just set off is trusted to go on. */
-const SUDDEN_PX_PER_MS = 0.12;
-const REACH = { firstMs: 400, leastMs: 20, mostMs: 3000, factor: 1.05 };
+export const SUDDEN_PX_PER_MS = 0.12;
+export const REACH = { firstMs: 400, leastMs: 20, mostMs: 3000, factor: 1.05 };
 
 /** The speed along one axis, in pixels a millisecond, with which a record ends. */
 export function speedOf({ steps, unit, spacingMs }: MotionRecord, axis: 'dx' | 'dy'): number {

@@ -1,29 +1,29 @@
 import { within } from './pose.ts';
 
-const USUAL_GAP_MS = 100;
-const LONGEST_GAP_MS = 2000;
+export const USUAL_GAP_MS = 100;
+export const LONGEST_GAP_MS = 2000;
 /** An outage must not pass for the room's usual pace. */
-const LONGEST_GAP_IN_MEANS = 5;
-const GAPS_AVERAGED = { forEachPlayer: 30, most: 300 };
+export const LONGEST_GAP_IN_MEANS = 5;
+export const GAPS_AVERAGED = { forEachPlayer: 30, most: 300 };
 /** The buffer is the lower of these two lines: longer gaps vary more, but there is a limit to what lag is worth. */
-const BUFFER_LINES = [
+export const BUFFER_LINES = [
   { ms: -26, perGap: 1.16 },
   { ms: 146, perGap: 0.49 },
 ];
 /** What a writer with a slow frame rate gets on top of its frame. */
-const JITTER_MS = 30;
+export const JITTER_MS = 30;
 
-const TRANSITS_AVERAGED = { recent: 4, settled: 20, most: 200 };
+export const TRANSITS_AVERAGED = { recent: 4, settled: 20, most: 200 };
 /** When the recent transit is this far from the mean, the link has changed. */
-const SHIFT_MS = 80;
+export const SHIFT_MS = 80;
 /** One late record counts for no more than this. */
-const MOST_RISE_MS = 250;
+export const MOST_RISE_MS = 250;
 /** Nothing arrives early by chance, so one quick record undoes any number of late ones. */
-const MOST_ABOVE_QUICKEST_MS = 150;
+export const MOST_ABOVE_QUICKEST_MS = 150;
 /** A settled delay stays put while it is this near to what it should be. */
-const SLACK_MS = 25;
+export const SLACK_MS = 25;
 /** A change of delay is eased in. Unless it is large, it makes the player at most this much faster or slower. */
-const SLEW = { easeMs: 400, mostShare: 0.2, largeMs: 500 };
+export const SLEW = { easeMs: 400, mostShare: 0.2, largeMs: 500 };
 
 /** The mean time between a moving player's records, as they reach us. One mean for the room is steadier than one each. */
 export class RoomGap {

@@ -7,9 +7,9 @@ import type { Pose } from './pose.ts';
 import { MOTION_KINDS } from './records.ts';
 
 /** Those who move are heard before the first query. Those who share no motion never answer, so the queries end. */
-const QUERIES = { count: 10, firstPauseMs: 300, growth: 1.3 };
+export const QUERIES = { count: 10, firstPauseMs: 300, growth: 1.3 };
 /** Past this many, a query asks everyone. */
-const MAX_QUERIED = 12;
+export const MAX_QUERIED = 12;
 
 /** Reads where the other players are, and asks those whom it has not heard. */
 export class OthersMotion implements Part {

@@ -6,12 +6,12 @@ import { type Pose, samePose } from './pose.ts';
 import { Trail } from './trail.ts';
 
 /** Steps that reach back further than a reader's buffer would arrive too late to be shown. */
-const STEPS = 6;
-const SPACING = { leastMs: 50, mostMs: 999, perWriteInterval: 0.3 };
+export const STEPS = 6;
+export const SPACING = { leastMs: 50, mostMs: 999, perWriteInterval: 0.3 };
 /** Nobody acknowledges a pose, so the last is repeated, after this share of the time for which it has stood. */
-const REPEAT = { perStillMs: 0.5, rarestMs: 30_000 };
+export const REPEAT = { perStillMs: 0.5, rarestMs: 30_000 };
 /** Many who ask at once share an answer. */
-const ANSWER_PAUSE_MS = 300;
+export const ANSWER_PAUSE_MS = 300;
 
 /** Writes where our player is, and has just been. */
 export class OwnMotion implements Part {
@@ -48,6 +48,11 @@ export class OwnMotion implements Part {
 
   /** The others may not have noticed that we were cut off, and so will not ask. */
   handleConnect(): void {
+    this.#isAsked = true;
+  }
+
+  /** A project that only watches asks nobody until it has heard of a position. */
+  handlePairing(): void {
     this.#isAsked = true;
   }
 

@@ -7,15 +7,15 @@ import { type MotionRecord, STAMP_MODULUS } from './records.ts';
 
 const MAX_WAYPOINTS = 128;
 /** Raising it softens corrections, and keeps players off their paths for longer. */
-const EASE_MS = 40;
+export const EASE_MS = 40;
 /** A gap between stamps that is this much longer than that between arrivals is not believed. */
 const GAP_TOLERANCE_MS = 200;
 /** Records that come closer together were held up. Only the last of them times the link, so each waits for the next. */
 const BURST_MS = 10;
 /** A record that is this late may have lain in a variable. */
-const STALE_MS = 1000;
+export const STALE_MS = 1000;
 /** More records from the past than a snapshot can hold mean that a clock has stood still, or a stamp was false. */
-const MAX_OLD_RECORDS = 10;
+export const MAX_OLD_RECORDS = 10;
 
 /** What is learnt from all the players together. */
 export class RoomHabits {

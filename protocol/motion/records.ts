@@ -15,7 +15,7 @@ export const STAMP_MODULUS = 10 ** MOTION_WIDTH.stamp;
 export const STEP_UNITS = [1, 3, 10, 30, 100, 200, 500, 1500, 5000, 20_000] as const;
 export const LONGEST_STEP = 49;
 export const MAX_STEPS = 9;
-const HAS = { directions: 1, costumes: 2 } as const;
+export const HAS = { directions: 1, costumes: 2 } as const;
 
 /** One spacing further into the past. `dx` and `dy` lead there from the step before, in the record's unit. */
 export type Step = { dx: number; dy: number; direction: number; costume: number };
@@ -37,7 +37,7 @@ export interface MotionRecord extends Pose {
 export type MotionQueryRecord = { type: 'motion-query'; aliases: number[] };
 
 /** Half of the field's range stands for 0, so that blocks need only subtract. */
-const zeroOf = (width: number): number => 10 ** width / 2;
+export const zeroOf = (width: number): number => 10 ** width / 2;
 const padSigned = (value: number, width: number): string => pad(value + zeroOf(width), width);
 const readSigned = (body: Fields, width: number): number => body.number(width) - zeroOf(width);
 

@@ -1,16 +1,16 @@
 import { interpolate, type Keyframe, type Pose, samePose } from './pose.ts';
 
 /** Poses that come closer together than this replace one another, which bounds the trail. */
-const SHORTEST_FRAME_MS = 8;
+export const SHORTEST_FRAME_MS = 8;
 /** After a longer pause a game is not slow: it had nothing to say. */
-const LONGEST_FRAME_MS = 500;
-const USUAL_FRAME_MS = 1000 / 30;
+export const LONGEST_FRAME_MS = 500;
+export const USUAL_FRAME_MS = 1000 / 30;
 /** What is allowed for until a frame has been timed. */
-const SLOW_FRAME_MS = 200;
-const FRAME_MEMORY_MS = 4000;
+export const SLOW_FRAME_MS = 200;
+export const FRAME_MEMORY_MS = 4000;
 const MAX_KEYFRAMES = 256;
 /** A move is a teleport if it is this long, and this far from where the last move was leading. */
-const TELEPORT = { px: 40, morePxPerMs: 0.6 };
+export const TELEPORT = { px: 40, morePxPerMs: 0.6 };
 
 /** Our own recent poses, since the last teleport, at whatever rate the game gives them. */
 export class Trail {

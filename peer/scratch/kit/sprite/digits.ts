@@ -1,4 +1,15 @@
-import { define, join, length, letter, minus, repeat, type Value, variable } from '../language/index.ts';
+import {
+  define,
+  join,
+  length,
+  letter,
+  minus,
+  plus,
+  type Reporter,
+  repeat,
+  type Value,
+  variable,
+} from '../language/index.ts';
 
 export const source = variable('source', 'sprite', '');
 export const at = variable('at');
@@ -26,6 +37,13 @@ export const pad = define(
     repeat(minus(width, length(number)), () => piece.set(join(0, piece)));
   },
 );
+
+/** Several times as fast as `read`, for a few digits of a fixed width. They start `offset` after `from`. */
+export function digitsAt(text: Value, from: Value, count: number, offset = 0): Reporter {
+  const digit = (index: number): Reporter =>
+    letter(offset + index === 0 ? from : plus(from, offset + index), text);
+  return Array.from({ length: count }, (_, index) => digit(index)).reduce((all, one) => join(all, one));
+}
 
 export function readInto(place: { set(value: Value): void }, count: Value): void {
   read(count);

@@ -27,7 +27,7 @@ import {
 } from '../language/index.ts';
 import { overhearGreeting } from './away.ts';
 import { computeCrc, crc } from './crc.ts';
-import { at, piece, read, readInto, source } from './digits.ts';
+import { at, digitsAt, piece, read, source } from './digits.ts';
 import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hello.ts';
 import { takeSegment } from './inbox.ts';
 import { LONG_AGO } from './limits.ts';
@@ -36,7 +36,7 @@ import { removePeer } from './pairing.ts';
 import { assembly } from './part.ts';
 import { isListed, isPaired, peer, row } from './peers.ts';
 import { noteFrame, ownFrameAt } from './presence.ts';
-import { ACK_DIGITS, frame } from './records.ts';
+import { ACK_DIGITS, frame, RECORD_HEADER_DIGITS, recordKinds } from './records.ts';
 import { takeAck } from './segments.ts';
 import { myAlias } from './self.ts';
 import { isPast, now, since } from './time.ts';
@@ -59,20 +59,19 @@ export const nextRecord = define(
   'Reads its kind and its length, and leaves "at" at the start of what it holds.',
   () => {
     source.set(frame);
-    at.set(recordEnd);
-    readInto(kind, WIDTH.kind);
-    read(WIDTH.length);
-    recordEnd.set(plus(at, piece));
+    kind.set(letter(recordEnd, frame));
+    at.set(plus(recordEnd, RECORD_HEADER_DIGITS));
+    recordEnd.set(plus(at, digitsAt(frame, recordEnd, WIDTH.length, WIDTH.kind)));
     when(isKind(KIND.extended), () => {
-      read(WIDTH.subtype);
-      kind.set(join(kind, piece));
+      kind.set(join(kind, digitsAt(frame, at, WIDTH.subtype)));
+      at.change(WIDTH.subtype);
     });
   },
 );
 
 function eachRecord(body: () => void): void {
   recordEnd.set(FIRST_RECORD_AT);
-  until(or(equals(recordEnd, crcAt), equals(letter(recordEnd, frame), KIND.padding)), () => {
+  until(or(not(below(recordEnd, crcAt)), equals(letter(recordEnd, frame), KIND.padding)), () => {
     nextRecord();
     body();
   });
@@ -142,6 +141,10 @@ export const readFrame = define(
   () => {
     row.set(peer.alias.all.indexOf(from));
     const wishes = assembly().parts.flatMap(({ wantsFrame }) => wantsFrame ?? []);
+    if (wishes.length > 0) {
+      recordKinds.clear();
+      eachRecord(() => recordKinds.add(kind));
+    }
     when(and(isPaired, below(since(peer.heardAt), TRUST_SECONDS)), () =>
       stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id), ...wishes)), () => noteFrame(from)),
     );

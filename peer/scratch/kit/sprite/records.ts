@@ -2,7 +2,7 @@ import { ANNOUNCED, READS } from '../../../../protocol/wire/capabilities.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, openWrapping, VERSION } from '../../../../protocol/wire/frame.ts';
-import { define, join, length, minus, mod, plus, type Value, variable } from '../language/index.ts';
+import { define, join, length, list, minus, mod, plus, type Value, variable } from '../language/index.ts';
 import { computeCrc, crc } from './crc.ts';
 import { pad, piece } from './digits.ts';
 import { FRAME_DIGITS } from './limits.ts';
@@ -19,6 +19,8 @@ const SMALLEST_SIZE = 0;
 
 export const frame = variable('frame', 'sprite', '');
 export const records = variable('records', 'sprite', '');
+/** Of the frame being read, before it has been checked. For a part's `wantsFrame`. */
+export const recordKinds = list('record kinds');
 const frameCount = variable('frame count');
 
 export const room = minus(openWrapping.capacity(FRAME_DIGITS) - FRAME_HEADER_DIGITS, length(records));

@@ -7,6 +7,7 @@ import {
   minus,
   plus,
   type Reporter,
+  round,
   times,
   type Value,
   variable,
@@ -17,7 +18,12 @@ const SECONDS_A_DAY = 86_400;
 /** A hidden tab has one frame a second, and its timeouts should still run at full speed. */
 const LONGEST_STEP_SECONDS = 1;
 
+/** A longer gap is more likely a change to the computer's clock than a frozen tab. */
+const LONGEST_FREEZE_SECONDS = 120;
+
 export const now = variable('now');
+/** For stamps that others compare with their own clocks. Unlike `now`, it runs on while the tab is frozen. */
+export const nowMs = variable('now in ms');
 export const lastTickAt = variable('last tick at');
 export const gap = variable('gap');
 
@@ -31,11 +37,12 @@ export const later = (delaySeconds: Value): Reporter => plus(now, delaySeconds);
 
 export const keepTime = define(
   'keep time',
-  '"now" is our own clock, in seconds. It never goes back and never leaps, whatever happens to the timer or to the computer\'s clock.',
+  '"now" is our own clock, in seconds. It never goes back and never leaps, whatever happens to the timer or to the computer\'s clock. "now in ms" also counts the time for which the project was frozen.',
   () => {
     gap.set(minus(deviceClock, lastTickAt));
     lastTickAt.change(gap);
     when(above(gap, 0), () => {
+      when(below(gap, LONGEST_FREEZE_SECONDS), () => nowMs.change(round(times(gap, 1000))));
       when(
         below(gap, LONGEST_STEP_SECONDS),
         () => now.change(gap),
