@@ -1,13 +1,22 @@
 import { type PATHS, pathsOf } from '../games/support/motion-paths.ts';
-import { scoreViews } from '../games/support/motion-score.ts';
+import { scoreViews, type View } from '../games/support/motion-score.ts';
 import { film, movingPair, type Scene } from '../games/support/motion-trials.ts';
 import { atMost, type Figure, show } from './figure.ts';
 
-const TARGETS = [
+export const TARGETS = [
   { players: 8, lagMs: 250, offPathPx: 1.2, stutterPercent: 1 },
   { players: 30, lagMs: 370, offPathPx: 5, stutterPercent: 4 },
   { players: 60, lagMs: 500, offPathPx: 11, stutterPercent: 8 },
 ];
+
+export function against(most: (typeof TARGETS)[number], name: string, views: View[]): Figure[] {
+  const { lagMs, offPathPx, stutterPercent } = scoreViews(views);
+  return [
+    atMost(most.lagMs, `${name}: lag`, lagMs, 'ms'),
+    atMost(most.offPathPx, `${name}: off path`, offPathPx, 'px'),
+    atMost(most.stutterPercent, `${name}: stutter`, stutterPercent, '%'),
+  ];
+}
 
 async function untargeted(
   name: string,
@@ -36,13 +45,9 @@ async function stillFigure(): Promise<Figure> {
 
 export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
-  for (const { players, ...most } of TARGETS) {
-    const { lagMs, offPathPx, stutterPercent } = scoreViews(await film(pathsOf('platformer', players)));
-    figures.push(
-      atMost(most.lagMs, `${players} players: lag`, lagMs, 'ms'),
-      atMost(most.offPathPx, `${players} players: off path`, offPathPx, 'px'),
-      atMost(most.stutterPercent, `${players} players: stutter`, stutterPercent, '%'),
-    );
+  for (const target of TARGETS) {
+    const views = await film(pathsOf('platformer', target.players));
+    figures.push(...against(target, `${target.players} players`, views));
   }
   for (const kind of ['walker', 'car', 'pointer'] as const)
     for (const players of [8, 30]) figures.push(await untargeted(kind, kind, players));

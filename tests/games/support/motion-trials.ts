@@ -1,6 +1,6 @@
 import { type Pose, type PoseUpdate, sharedMotion } from '../../../peer/games/index.ts';
 import { type Machine, names, World, type WorldOptions } from '../../sim/world.ts';
-import { FRAME_MS, type Path, pointAt } from './motion-paths.ts';
+import { FRAME_MS, type Path, type Point, pointAt } from './motion-paths.ts';
 import type { View } from './motion-score.ts';
 import { addSkewed, joinTogether } from './room.ts';
 
@@ -36,48 +36,74 @@ export interface Scene extends WorldOptions {
   poseMs?: (random: () => number) => number;
 }
 
-/** A room in which everyone follows a path, with clocks hours apart and frames out of step. */
+/** A player's game, in the library or in blocks. */
+export interface Mover {
+  id: string;
+  /** Starts its frames. In each it shares where `placeAt` says, and then calls `draw`. */
+  start(placeAt: (elapsedMs: number) => Point, draw: () => void): void;
+  placeOf(id: string): Point;
+}
+
+export function libraryMover(
+  world: World,
+  machine: Machine,
+  { likeBlocks = true, poseMs }: Scene = {},
+): Mover {
+  const motion = sharedMotion(machine.peer);
+  const look = likeBlocks ? readLikeBlocks(machine) : () => {};
+  return {
+    id: machine.peer.id,
+    start(placeAt, draw) {
+      const move = (elapsedMs: number) => {
+        const [x, y] = placeAt(elapsedMs);
+        motion.set({ x, y });
+      };
+      const drawFrame = (elapsedMs: number) => {
+        look();
+        if (!poseMs) move(elapsedMs);
+        draw();
+      };
+      everyFrame(world, () => FRAME_MS, drawFrame);
+      if (poseMs) everyFrame(world, () => poseMs(world.random), move);
+    },
+    placeOf(id) {
+      const { x = 0, y = 0 } = motion.get(id) ?? {};
+      return [x, y];
+    },
+  };
+}
+
+/** Each mover follows its path, with frames out of step. The views of the first few screens fill up as the world runs. */
+export function followPaths(world: World, movers: Mover[], paths: Path[], screens: number): View[] {
+  return movers.flatMap((mover, own) => {
+    const watched = movers
+      .map(({ id }, other) => ({ id, truth: paths[other], shown: [] as Path }))
+      .filter(({ id }) => own < screens && id !== mover.id);
+    const draw = () => {
+      for (const { id, truth, shown } of watched)
+        if (shown.length < truth.length) shown.push(mover.placeOf(id));
+    };
+    // A filmed screen is half a frame in, so that the others are as often ahead of it as behind.
+    world.clock.after(FRAME_MS * (own < screens ? 0.5 : world.random()), () =>
+      mover.start((elapsedMs) => pointAt(paths[own], elapsedMs / FRAME_MS), draw),
+    );
+    return watched;
+  });
+}
+
+/** A room in which everyone follows a path, with clocks hours apart. */
 export async function startScene(
   paths: Path[],
-  { secret, screens = 2, likeBlocks = true, poseMs, ...options }: Scene = {},
+  { secret, screens = 2, likeBlocks, poseMs, ...options }: Scene = {},
 ) {
   const world = new World(options);
-  const { random } = world;
   const machines = await joinTogether(
     world,
     names(paths.length).map((name) => addSkewed(world, name, { secret })),
   );
   await world.run(1000);
-  const views: View[] = [];
-  machines.forEach((machine, own) => {
-    const motion = sharedMotion(machine.peer);
-    const look = likeBlocks ? readLikeBlocks(machine) : () => {};
-    const watched =
-      own < screens
-        ? machines.flatMap(({ peer }, other) =>
-            other === own ? [] : [{ id: peer.id, truth: paths[other], shown: [] as Path }],
-          )
-        : [];
-    views.push(...watched);
-    const move = (elapsedMs: number) => {
-      const [x, y] = pointAt(paths[own], elapsedMs / FRAME_MS);
-      motion.set({ x, y });
-    };
-    const drawFrame = (elapsedMs: number) => {
-      look();
-      if (!poseMs) move(elapsedMs);
-      for (const { id, truth, shown } of watched) {
-        const { x = 0, y = 0 } = motion.get(id) ?? {};
-        if (shown.length < truth.length) shown.push([x, y]);
-      }
-    };
-    // A filmed screen is half a frame in, so that the others are as often ahead of it as behind.
-    world.clock.after(FRAME_MS * (own < screens ? 0.5 : random()), () => {
-      everyFrame(world, () => FRAME_MS, drawFrame);
-      if (poseMs) everyFrame(world, () => poseMs(random), move);
-    });
-  });
-  return { world, machines, views };
+  const movers = machines.map((machine) => libraryMover(world, machine, { likeBlocks, poseMs }));
+  return { world, machines, views: followPaths(world, movers, paths, screens) };
 }
 
 export async function film(paths: Path[], scene?: Scene): Promise<View[]> {

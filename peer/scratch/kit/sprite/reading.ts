@@ -27,7 +27,7 @@ import {
 } from '../language/index.ts';
 import { overhearGreeting } from './away.ts';
 import { computeCrc, crc } from './crc.ts';
-import { at, digitsAt, piece, read, source } from './digits.ts';
+import { at, digitsAt, piece, read, readInto, source } from './digits.ts';
 import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hello.ts';
 import { takeSegment } from './inbox.ts';
 import { LONG_AGO } from './limits.ts';

@@ -102,6 +102,9 @@ export const motionPart: Part = {
       watching.set('no');
     },
     startPairing: swapPositions,
+    resume: swapPositions,
+    // They may come back anywhere, and must not glide there.
+    away: dropWaypoints,
     removeUser: dropWaypoints,
     clearUsers: () => {
       for (const one of USER_LISTS) one.clear();
