@@ -36,6 +36,8 @@ export const log = (value: Value): Reporter => mathOf('log', value);
 export const answer = reporter('sensing_answer')();
 export const timer = reporter('sensing_timer')();
 export const username = reporter('sensing_username')();
+/** Scratch takes it for an input that no block has, and so for false. */
+export const isTurboWarp = predicate('argument_reporter_boolean', slot.field('VALUE'))('is TurboWarp?');
 export const daysSince2000 = reporter('sensing_dayssince2000')();
 export const costumeNumber = reporter('looks_costumenumbername', slot.field('NUMBER_NAME'))('number');
 

@@ -19,8 +19,9 @@ import {
   whenReceived,
   whenTimerAbove,
 } from '../language/index.ts';
+import { countLanes } from './crowd.ts';
 import { tellNextDeparture } from './departures.ts';
-import { giveHint, updateHint } from './hints.ts';
+import { clearHint, updateHint } from './hints.ts';
 import { DELIVER, delivering, INBOX_LISTS, inbox, inboxSenderIds } from './inbox.ts';
 import { lookAtLanes } from './lanes.ts';
 import { NEVER } from './limits.ts';
@@ -68,6 +69,7 @@ export const tick = define('tick', 'Everything that the sprite does in one frame
   updateHint();
   when(equals(usersChanged, 'yes'), () => {
     usersChanged.set('no');
+    countLanes();
     broadcast(USERS_CHANGED);
   });
   when(and(above(inbox.length, 0), equals(delivering, 'no')), () => {
@@ -98,7 +100,7 @@ export const windDown = define(
     for (const one of INBOX_LISTS) one.clear();
     delivering.set('no');
     usersChanged.set('no');
-    giveHint('', 0);
+    clearHint();
     broadcast(TICK);
   },
 );

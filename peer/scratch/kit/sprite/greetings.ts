@@ -1,3 +1,4 @@
+import { BASE_LANES } from '../../../../protocol/limits.ts';
 import { LONELY_HELLO_MS } from '../../../../protocol/roster/heartbeat.ts';
 import { CHALLENGE, GREETING_DIGITS, PURPOSE } from '../../../../protocol/roster/records.ts';
 import { HELLO_PAUSES_MS } from '../../../../protocol/roster/self.ts';
@@ -7,6 +8,7 @@ import {
   above,
   and,
   below,
+  contains,
   define,
   differs,
   equals,
@@ -20,10 +22,12 @@ import {
   when,
 } from '../language/index.ts';
 import { nonce } from './away.ts';
+import { frameLanes, keepToLanesOf } from './crowd.ts';
 import { pad, piece } from './digits.ts';
 import { seconds } from './limits.ts';
-import { eachPeerFairly, isAway, isListed, OWES, peer } from './peers.ts';
-import { users } from './public.ts';
+import { assembly } from './part.ts';
+import { eachPeerFairly, isAway, isListed, OWES, peer, row } from './peers.ts';
+import { myId, users } from './public.ts';
 import {
   addHello,
   addRecord,
@@ -31,15 +35,19 @@ import {
   capabilityDigits,
   HELLO_DIGITS,
   RECORD_HEADER_DIGITS,
+  records,
   room,
 } from './records.ts';
 import { mustWrite } from './segments.ts';
 import { helloAt, hellosSaid, myNameDigits, nextEpoch } from './self.ts';
-import { isPast, later } from './time.ts';
+import { isPast, later, now, since } from './time.ts';
 
 /** A hidden tab sees one frame a second, so from then on every frame that we write carries the probe. */
 const PROBES_BEFORE_ALARM = 4;
+/** With few lanes we say so this often, or a stranger would greet us where we never look. */
+const SIGNATURE_SECONDS = 1;
 
+const signedAt = variable('signed at');
 const greetings = variable('greetings', 'sprite', '');
 
 const INTRODUCTION_DIGITS = HELLO_DIGITS + WIDTH.subtype + ANNOUNCED.length + 2 * RECORD_HEADER_DIGITS;
@@ -52,6 +60,13 @@ const isHelloDue = and(
   or(below(hellosSaid, HELLO_PAUSES_MS.length + 1), equals(users.length, 0)),
 );
 
+const readsFewLanes = (): boolean => assembly().lanes < BASE_LANES;
+
+/** For a frame that is being written. */
+export function noteSignature(): void {
+  if (readsFewLanes()) when(contains(records, myId), () => signedAt.set(now));
+}
+
 export const greetPeer = define(
   'greet this peer if we should',
   'Adds to "greetings": their alias, our epoch, their epoch, and 1 if we want an answer. A user who is away gets a challenge instead.',
@@ -60,6 +75,7 @@ export const greetPeer = define(
     stopIf(not(or(isOwed, and(isListed, above(peer.probes, PROBES_BEFORE_ALARM)))));
     stopIf(hasNoRoom);
     when(isOwed, () => mustWrite.set('yes'));
+    keepToLanesOf(frameLanes, row);
     pad(peer.echo, WIDTH.epoch);
     stopIf(isAway, () => {
       // Someone else may have taken its alias.
@@ -97,7 +113,11 @@ export const addGreetings = define(
     greetings.set('');
     stopIf(hasNoRoom);
     eachPeerFairly(greetPeer);
-    when(isHelloDue, planHello, () => stopIf(equals(greetings, '')));
+    const hasNoGreetings = equals(greetings, '');
+    const isSigned = below(since(signedAt), SIGNATURE_SECONDS);
+    when(isHelloDue, planHello, () =>
+      stopIf(readsFewLanes() ? and(hasNoGreetings, isSigned) : hasNoGreetings),
+    );
     addHello(PURPOSE.hello);
     const [first, ...more] = capabilityDigits();
     if (first !== undefined)

@@ -25,13 +25,17 @@ import {
   repeat,
   stopIf,
   type Value,
+  type Variable,
   variable,
   when,
 } from '../language/index.ts';
 import { digitsChecked } from './crc.ts';
+import { frameLanes, hasFewLanes, noteWriter } from './crowd.ts';
 import { at, readInto, source } from './digits.ts';
 import { from } from './hello.ts';
+import { cloudHeardAt } from './hints.ts';
 import { FRAME_DIGITS, LONG_AGO, seconds } from './limits.ts';
+import { assembly } from './part.ts';
 import { readFrame } from './reading.ts';
 import { frame } from './records.ts';
 import { myAlias } from './self.ts';
@@ -39,16 +43,17 @@ import { now, since } from './time.ts';
 
 const SHORTEST_FRAME_DIGITS = VERSION.open.length + FRAME_HEADER_DIGITS + CRC_DIGITS;
 
-const lanes = LANE_VARIABLES.map((name) => variable(name, 'cloud'));
-const seen = list('lane seen', 'sprite', Array(lanes.length).fill('#0'));
-const usedAt = list('lane used at', 'sprite', Array(lanes.length).fill(LONG_AGO));
+const everyLane = LANE_VARIABLES.map((name) => variable(name, 'cloud'));
+const ourLanes = (): Variable[] => everyLane.slice(0, assembly().lanes);
+const seen = list('lane seen', 'sprite', Array(everyLane.length).fill('#0'));
+const usedAt = list('lane used at', 'sprite', Array(everyLane.length).fill(LONG_AGO));
 /** Starts at 1, which is the only lane for a peer who has read nothing yet. */
 const myLane = variable('my lane', 'sprite', 1);
 const lane = variable('lane');
 const values = list('lane values');
 const lookedAt = variable('lane looked at');
 
-const following = (number: Value): Reporter => plus(mod(number, lanes.length), 1);
+const following = (number: Value, count: Value): Reporter => plus(mod(number, count), 1);
 const isFree = (number: Value): Reporter => above(since(usedAt.item(number)), seconds(LANE_IDLE_MS));
 
 export const lookAtLane = define(
@@ -63,6 +68,8 @@ export const lookAtLane = define(
     readInto(from, WIDTH.alias);
     when(and(equals(number, myLane), or(isFree(number), below(from, myAlias))), () => myLane.set(0));
     usedAt.item(number).set(now);
+    cloudHeardAt.set(now);
+    when(hasFewLanes, () => noteWriter(from));
     stopIf(or(above(length(value), FRAME_DIGITS), equals(letter(1, from), 0)));
     stopIf(differs(floor(log(value)), minus(length(value), 1)));
     frame.set(value);
@@ -75,10 +82,10 @@ export const lookAtLanes = define(
   'Scratch never says when a cloud variable changes, so we keep looking. After a lot of checking we leave the other lanes for the next tick, so that the game stays smooth.',
   () => {
     values.clear();
-    for (const one of lanes) values.add(one);
+    for (const one of ourLanes()) values.add(one);
     digitsChecked.set(0);
-    repeat(lanes.length, () => {
-      lookedAt.set(following(lookedAt));
+    repeat(assembly().lanes, () => {
+      lookedAt.set(following(lookedAt, assembly().lanes));
       lookAtLane(lookedAt, values.item(lookedAt));
       stopIf(above(digitsChecked, FRAME_DIGITS));
     });
@@ -89,12 +96,13 @@ export const chooseLane = define(
   'choose a lane',
   "We keep to one lane, so that our frames do not hide anyone else's. If we have none, we claim a free one. If none is free, any will do.",
   () => {
+    when(above(myLane, frameLanes), () => myLane.set(0));
     lane.set(myLane);
     stopIf(above(lane, 0));
-    lane.set(random(1, lanes.length));
-    repeat(lanes.length, () => {
+    lane.set(random(1, frameLanes));
+    repeat(frameLanes, () => {
       stopIf(isFree(lane), () => myLane.set(lane));
-      lane.set(following(lane));
+      lane.set(following(lane, frameLanes));
     });
   },
 );
@@ -106,7 +114,7 @@ export const writeInLane = define(
     chooseLane();
     seen.item(lane).set(asText(value));
     usedAt.item(lane).set(now);
-    lanes.forEach((one, index) => {
+    ourLanes().forEach((one, index) => {
       when(equals(lane, index + 1), () => one.set(value));
     });
   },

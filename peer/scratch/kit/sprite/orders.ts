@@ -6,33 +6,32 @@ import {
   and,
   below,
   define,
-  differs,
   equals,
   join,
-  length,
   minus,
   or,
   repeat,
-  times,
   until,
   variable,
   when,
 } from '../language/index.ts';
+import { countLanes } from './crowd.ts';
 import { forgetDepartures } from './departures.ts';
 import { pickAlias } from './hello.ts';
-import { aloneSince, warn } from './hints.ts';
+import { startListening } from './hints.ts';
 import { NEVER } from './limits.ts';
+import { chooseName } from './names.ts';
 import { addToOutbox, emptyOutbox, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { assembly, eachPart, type Order } from './part.ts';
 import { eachPeer } from './peers.ts';
 import { watched } from './presence.ts';
-import { myId, myName, ORDER, orders, sendNumber, sendStatus } from './public.ts';
+import { myId, ORDER, orders, sendNumber, sendStatus } from './public.ts';
 import { addHello, records } from './records.ts';
 import { addAcks } from './segments.ts';
-import { isJoined, joined, myEpoch, myNameDigits, randomDigits } from './self.ts';
-import { checkName, encode, encoded, LONGEST_NAME, name, SHORTEST_NAME, tidyName } from './text.ts';
-import { deviceClock, later, now } from './time.ts';
+import { isJoined, joined, myEpoch, randomDigits } from './self.ts';
+import { name, tidyName } from './text.ts';
+import { deviceClock, later } from './time.ts';
 import { queuedPlaces, queueFrame, queueOwnVariable } from './writing.ts';
 
 const DRAIN_SECONDS = 3;
@@ -68,25 +67,6 @@ export const sayGoodbye = define(
   },
 );
 
-export const chooseName = define(
-  'choose our name from (typed)',
-  'Someone who is signed out has no username, and becomes "player" and a number.',
-  (typed) => {
-    tidyName(typed);
-    checkName(name);
-    encode(name);
-    when(or(equals(name, ''), below(length(encoded), times(2, length(name)))), () => {
-      when(differs(typed, ''), () =>
-        warn(`A name needs ${SHORTEST_NAME} to ${LONGEST_NAME} letters, digits, _ or -, so I made one up.`),
-      );
-      name.set(join('player', randomDigits(4)));
-      encode(name);
-    });
-    myName.set(name);
-    myNameDigits.set(encoded);
-  },
-);
-
 export const enterRoom = define(
   'enter the room as (typed)',
   'Every visit has a new, random id, so two players with one name never get mixed up.',
@@ -96,7 +76,8 @@ export const enterRoom = define(
     myId.set(join(randomDigits(WIDTH.id - 9), randomDigits(9)));
     myEpoch.set(randomDigits(WIDTH.epoch));
     pickAlias();
-    aloneSince.set(now);
+    countLanes();
+    startListening();
     leaveBy.set(NEVER);
     joined.set('yes');
     eachPart('enter');

@@ -58,6 +58,8 @@ export interface Assembly {
   parts: Part[];
   /** How many cloud variables the sprite may use. */
   lanes: number;
+  /** The project's own cloud variables, which "set my cloud variable" knows by their place here. */
+  ownVariables: readonly string[];
 }
 
 let current: Assembly | undefined;

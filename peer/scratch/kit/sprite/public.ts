@@ -42,7 +42,7 @@ export function numberTheSend(): void {
 
 export const joinAs = define(
   'join as (name)',
-  `Do this first. Everyone else who is here appears in "users", and "${USERS_CHANGED}" is broadcast. With an empty name you are "player" and a number.`,
+  `Do this first. Everyone else who is here appears in "users", and "${USERS_CHANGED}" is broadcast. With an empty name you get one like BraveOtter7.`,
   (name) => order(ORDER.join, name),
 );
 
@@ -69,7 +69,7 @@ export const leave = define(
 
 export const setCloudVariable = define(
   'set my cloud variable (which) to (value)',
-  'Use this instead of "set" for your own cloud variables: 1 is ☁ high score and 2 is ☁ spare. Scratch throws away changes that come too close together, so they must wait their turn.',
+  'Use this instead of "set" for your own cloud variables. "really set my cloud variable", below, shows which has which number. Scratch throws away changes that come too close together, so they must wait their turn.',
   (which, value) => order(ORDER.set, which, value),
 );
 

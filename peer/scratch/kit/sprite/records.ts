@@ -1,3 +1,4 @@
+import { BASE_LANES } from '../../../../protocol/limits.ts';
 import { ANNOUNCED, READS } from '../../../../protocol/wire/capabilities.ts';
 import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
@@ -42,7 +43,11 @@ export function addRecordOf(kind: number, body: Value): void {
 
 /** A digit for each capability, up to the last that the sprite has. */
 export function capabilityDigits(): Value[] {
-  const announced = Object.assign({}, ...assembly().parts.map(({ announces }) => announces));
+  const { parts, lanes } = assembly();
+  const announced = Object.assign(
+    { readsLanes: lanes % BASE_LANES },
+    ...parts.map(({ announces }) => announces),
+  );
   const digits: Value[] = ANNOUNCED.map((name) => announced[name] ?? 0);
   return digits.slice(0, digits.findLastIndex((digit) => digit !== 0) + 1);
 }

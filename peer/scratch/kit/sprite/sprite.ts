@@ -2,16 +2,18 @@ import { BASE_LANES } from '../../../../protocol/limits.ts';
 import type { Column, Script, Sprite } from '../language/index.ts';
 import { checkOnAwayUser, markAway, overhearGreeting, resume, takeAwayGreeting } from './away.ts';
 import { computeCrc } from './crc.ts';
+import { countLanes, noteWriter, pauseAfterWriting } from './crowd.ts';
 import { noteDeparture, tellDeparture } from './departures.ts';
 import { pad, read } from './digits.ts';
 import { catchUp, loop, noticeStop, restart, tick, windDown } from './engine.ts';
 import { addGreetings, greetPeer, planHello } from './greetings.ts';
 import { addCandidate, findWriter, followUser, pickAlias, readHello } from './hello.ts';
-import { giveHint, updateHint } from './hints.ts';
+import { explainSilence, giveHint, sayForAWhile, showHint, updateHint } from './hints.ts';
 import { deliver, takeSegment, unpackParcels } from './inbox.ts';
 import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
 import { addUser, takeGreeting } from './meeting.ts';
-import { chooseName, enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
+import { chooseName, makeUpName } from './names.ts';
+import { enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
 import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
 import { removePeer, restartPairing, startPairing } from './pairing.ts';
 import { type Assembly, assembled, type Part } from './part.ts';
@@ -51,15 +53,38 @@ const START_HERE =
 const ENGINE = [
   column(
     'THE ENGINE\nFrom here on, nothing needs changing. Read on if you want to know how it works!',
-    ...[loop, tick, deliver, keepTime, catchUp, updateHint, giveHint],
+    ...[loop, tick, deliver, keepTime, catchUp],
   ),
+  column('HINTS', updateHint, explainSilence, giveHint, showHint, sayForAWhile),
   column(
     'COMING AND GOING',
-    ...[takeOrders, takeOrder, enterRoom, chooseName, sayGoodbye, forgetRoom, restart, noticeStop, windDown],
+    ...[
+      takeOrders,
+      takeOrder,
+      enterRoom,
+      chooseName,
+      makeUpName,
+      sayGoodbye,
+      forgetRoom,
+      restart,
+      noticeStop,
+      windDown,
+    ],
   ),
   column(
-    'THE LANES\nEveryone shares eight cloud variables. Each value written in one is called a frame.',
-    ...[lookAtLanes, lookAtLane, takeTurnToWrite, queueOwnVariable, queueFrame, chooseLane, writeInLane],
+    'THE LANES\nEveryone shares the same few cloud variables. Each value written in one is called a frame.',
+    ...[
+      lookAtLanes,
+      lookAtLane,
+      takeTurnToWrite,
+      queueOwnVariable,
+      queueFrame,
+      chooseLane,
+      writeInLane,
+      countLanes,
+      noteWriter,
+      pauseAfterWriting,
+    ],
   ),
   column(
     'READING A FRAME',
@@ -113,9 +138,12 @@ function withNeeds(parts: Part[]): Part[] {
   return PARTS.filter((part) => all.has(part));
 }
 
-/** It stands at the right edge, so that its hints have room. */
-export function cloudpostSprite({ parts = PARTS, lanes = BASE_LANES }: Partial<Assembly> = {}): Sprite {
-  const chosen = { parts: withNeeds(parts), lanes };
+/** It stands in a corner, so that its bubble covers little of the game. */
+export function cloudpostSprite(choices: Partial<Assembly> = {}): Sprite {
+  const { parts = PARTS, lanes = BASE_LANES, ownVariables = ['☁ high score', '☁ spare'] } = choices;
+  if (!Number.isInteger(lanes) || lanes < 1 || lanes > BASE_LANES)
+    throw new RangeError(`The sprite uses 1 to ${BASE_LANES} lanes, not ${lanes}.`);
+  const chosen = { parts: withNeeds(parts), lanes, ownVariables };
   const partBlocks = chosen.parts.flatMap(({ blocks }) => blocks);
   const columns = [
     column(START_HERE, joinAs, send, ...partBlocks, keepAnEyeOn, leave, setCloudVariable, setOwnVariable),
@@ -128,7 +156,7 @@ export function cloudpostSprite({ parts = PARTS, lanes = BASE_LANES }: Partial<A
     columns: columns.map(({ heading, scripts }) =>
       column(heading, ...scripts.map((one) => assembled(chosen, one))),
     ),
-    x: 200,
-    y: -40,
+    x: 208,
+    y: -156,
   };
 }

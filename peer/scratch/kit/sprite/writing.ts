@@ -1,7 +1,7 @@
-import { PROFILES } from '../../../../protocol/limits.ts';
 import {
   above,
   and,
+  below,
   define,
   differs,
   equals,
@@ -10,37 +10,35 @@ import {
   not,
   or,
   plus,
+  round,
   stopIf,
   variable,
   when,
 } from '../language/index.ts';
+import { frameLanes, pauseAfterWriting, roomLanes, writeAt } from './crowd.ts';
 import { i } from './digits.ts';
-import { addGreetings } from './greetings.ts';
+import { addGreetings, noteSignature } from './greetings.ts';
 import { warn } from './hints.ts';
 import { writeInLane } from './lanes.ts';
-import { FRAME_DIGITS, seconds } from './limits.ts';
-import { eachPart } from './part.ts';
+import { FRAME_DIGITS } from './limits.ts';
+import { assembly, eachPart } from './part.ts';
 import { checkHeartbeat, checkOnPeers, noteFrame, ownFrameAt } from './presence.ts';
 import { frame, records, sealFrame } from './records.ts';
 import { addAcks, addSegments, dataLeftOut, mustWrite } from './segments.ts';
 import { isJoined, myAlias } from './self.ts';
-import { isPast, later, now } from './time.ts';
+import { isPast, now } from './time.ts';
 
-/** Scratch's clock counts whole milliseconds, so "more than this" is "at least the interval". */
-const WRITE_PAUSE_SECONDS = seconds(PROFILES.scratch.writeIntervalMs - 0.5);
 const A_LANE = 'lane';
 
-const ownVariables = ['☁ high score', '☁ spare'].map((name) => variable(name, 'cloud'));
 export const queuedPlaces = list('queued places');
 export const queuedValues = list('queued values');
-const writeAt = variable('write at');
 
 export const setOwnVariable = define(
   'really set my cloud variable (which) to (value)',
-  'If your project already has cloud variables, pick them in these two "set" blocks.',
+  'Pick your own cloud variables in these "set" blocks.\nScratch may forget a cloud variable between visits if it came from a file, or is the tenth. To keep a high score, delete ☁ high score and ☁ spare, make a new cloud variable, and set it here.',
   (which, value) =>
-    ownVariables.forEach((one, index) => {
-      when(equals(which, index + 1), () => one.set(value));
+    assembly().ownVariables.forEach((name, index) => {
+      when(equals(which, index + 1), () => variable(name, 'cloud').set(value));
     }),
 );
 
@@ -48,8 +46,9 @@ export const queueOwnVariable = define(
   'queue my cloud variable (which) with (value)',
   'If that variable is still waiting for its turn, only the newest value is kept.',
   (which, value) => {
-    stopIf(and(differs(which, 1), differs(which, 2)), () =>
-      warn('"set my cloud variable" needs 1 or 2 first.'),
+    const count = Math.max(1, assembly().ownVariables.length);
+    stopIf(or(differs(which, round(which)), below(which, 1), above(which, count)), () =>
+      warn(`"set my cloud variable" needs a number from 1 to ${count} first.`),
     );
     stopIf(or(differs(plus(value, 0), value), above(length(value), FRAME_DIGITS)), () =>
       warn(`A cloud variable can only hold a number, of up to ${FRAME_DIGITS} digits.`),
@@ -73,6 +72,7 @@ export const makeFrame = define(
   () => {
     records.set('');
     mustWrite.set('no');
+    frameLanes.set(roomLanes);
     checkOnPeers();
     when(equals(dataLeftOut, 'yes'), addSegments);
     addGreetings();
@@ -84,6 +84,7 @@ export const makeFrame = define(
     stopIf(equals(mustWrite, 'no'));
     queueFrame();
     ownFrameAt.set(now);
+    noteSignature();
     noteFrame(myAlias);
   },
 );
@@ -102,6 +103,6 @@ export const takeTurnToWrite = define(
     );
     queuedPlaces.delete(1);
     queuedValues.delete(1);
-    writeAt.set(later(WRITE_PAUSE_SECONDS));
+    pauseAfterWriting();
   },
 );
