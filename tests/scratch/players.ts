@@ -7,6 +7,7 @@ const LINK_DELAY_MS = 100;
 export interface Player {
   readonly id: string;
   readonly userIds: string[];
+  readonly awayIds: string[];
   readonly received: { from: string; text: string; atMs: number }[];
   /** Returns a function that reports the send's status, in the sprite's words. */
   send(to: string, text: string): () => string;
@@ -15,6 +16,8 @@ export interface Player {
 export class BlocksPlayer implements Player {
   readonly project: RunningProject;
   readonly received: Player['received'] = [];
+  /** One for each "user gone". */
+  readonly gone: { id: string; name: string; atMs: number }[] = [];
 
   constructor(world: World, project: RunningProject) {
     this.project = project;
@@ -28,6 +31,12 @@ export class BlocksPlayer implements Player {
           atMs: world.nowMs,
         });
       }
+      if (fields?.BROADCAST_OPTION === 'user gone')
+        this.gone.push({
+          id: project.read('gone user id'),
+          name: project.read('gone user'),
+          atMs: world.nowMs,
+        });
       return startHats(opcode, fields, target);
     };
   }
@@ -38,6 +47,10 @@ export class BlocksPlayer implements Player {
 
   get userIds(): string[] {
     return this.project.read('user ids');
+  }
+
+  get awayIds(): string[] {
+    return this.project.read('away user ids');
   }
 
   send(to: string, text: string) {
@@ -64,6 +77,10 @@ export class NodePlayer implements Player {
 
   get userIds() {
     return this.machine.peer.users.map(({ id }) => id);
+  }
+
+  get awayIds() {
+    return this.machine.peer.away.map(({ id }) => id);
   }
 
   send(to: string, text: string) {

@@ -55,7 +55,8 @@ test.each(['twin', ''])('two projects with the username "%s" both work', async (
   const twins = [await addBlocks(world, username), await addBlocks(world, username)];
   const carol = await addBlocks(world, 'carol');
   await meet(world, [...twins, carol]);
-  for (const name of carol.project.read('users')) expect(name).toMatch(username ? /^twin$/ : /^player\d{4}$/);
+  for (const name of carol.project.read('users'))
+    expect(name).toMatch(username ? /^twin$/ : /^([A-Z][a-z]+){2}\d$/);
   for (const [side, from] of twins.entries())
     await outcome(world, from.send(twins[1 - side].id, `from ${side}`));
   expect(twins.map(textsOf)).toEqual([['from 1'], ['from 0']]);
@@ -67,7 +68,7 @@ test('a name that is not allowed is replaced, with a hint', async () => {
   const world = new World();
   const { project } = await addBlocks(world, 'Zoë');
   await world.run(100);
-  expect(project.read('my name')).toMatch(/^player\d{4}$/);
+  expect(project.read('my name')).toMatch(/^([A-Z][a-z]+){2}\d$/);
   expect(project.read('hint')).toMatch(/^A name needs 3 to 20/);
 });
 
@@ -186,7 +187,7 @@ test('a project whose writes go nowhere lists nobody, and gives the hint', async
   project.throttle.write = () => {};
   await world.run(8000);
   expect(project.read('users')).toEqual([]);
-  expect(project.read('hint')).toContain('New Scratcher');
+  expect(project.read('hint')).toMatch(/Others are here.*New Scratcher/);
 });
 
 test("a copy that was saved mid-game neither speaks for its author nor sends the author's messages", async () => {

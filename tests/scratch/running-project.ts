@@ -34,14 +34,18 @@ export class RunningProject {
   clockOffsetMs = 0;
   /** Without a connection, sets are discarded and nothing arrives. */
   isOnline = true;
+  /** If set, it acts as a packaged page: it waits so long after a close, and then sends each variable's newest value. */
+  reconnectMs: (() => number) | undefined;
   /** The processor time that each of the VM's frames took, which other programs do not add to. */
   readonly frameCostsMs: number[] = [];
   /** Its network takes the same faults as a peer's. */
   readonly computer: Computer;
   readonly #world: World;
   readonly #Date: DateConstructor;
+  readonly #unsent = new Map<string, string>();
   #socket;
   #cancelFrame = () => {};
+  #cancelReconnect = () => {};
 
   static async open(world: World, options: ProjectOptions = {}) {
     const { file = 'cloudpost.sb3', username = '', passes = 1, json } = options;
@@ -67,6 +71,7 @@ export class RunningProject {
     } as DateConstructor;
     this.throttle = new Throttle(world.clock, (write) => {
       if (this.isOnline) this.#socket.send(encodeLine('set', 'player', DEFAULT_ROOMS.lanes, write));
+      else if (this.reconnectMs) this.#unsent.set(write.name, write.value);
     });
     const { runtime } = this.vm;
     runtime.currentStepTime = FRAME_MS;
@@ -81,9 +86,15 @@ export class RunningProject {
   /** Opens a new socket, which brings the stored values. */
   connect() {
     this.#socket?.close();
+    this.#cancelReconnect();
     this.isOnline = true;
     this.#socket = this.computer.connect({
-      onOpen: () => this.#socket.send(encodeLine('handshake', 'player', DEFAULT_ROOMS.lanes)),
+      onOpen: () => {
+        this.#socket.send(encodeLine('handshake', 'player', DEFAULT_ROOMS.lanes));
+        for (const [name, value] of this.#unsent)
+          this.#socket.send(encodeLine('set', 'player', DEFAULT_ROOMS.lanes, { name, value }));
+        this.#unsent.clear();
+      },
       onText: (text) => {
         for (const line of this.isOnline ? text.split('\n').filter(Boolean) : []) {
           this.vm.postIOData('cloud', { varUpdate: decodeLine(line) });
@@ -91,6 +102,8 @@ export class RunningProject {
       },
       onClose: () => {
         this.isOnline = false;
+        if (this.reconnectMs)
+          this.#cancelReconnect = this.#world.clock.after(this.reconnectMs(), () => this.connect());
       },
     });
   }
@@ -106,6 +119,7 @@ export class RunningProject {
   /** Like closing the tab. */
   kill() {
     this.#cancelFrame();
+    this.#cancelReconnect();
     this.computer.kill();
   }
 
