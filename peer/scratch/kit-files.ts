@@ -1,5 +1,6 @@
 export const KIT_FILES = [
   'cloudpost.sb3',
+  'coin-dash.sb3',
   'wazzup.sb3',
   'tic-tac-toe.sb3',
   'cloudpost-extension.js',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { buildExtension } from '../extension/build.ts';
 import { KIT_FOLDER, type KitFile } from '../kit-files.ts';
 import { packProject } from './language/index.ts';
+import { coinDash } from './projects/coin-dash/project.ts';
 import { starter } from './projects/starter.ts';
 import { ticTacToe } from './projects/tic-tac-toe/project.ts';
 import { wazzup } from './projects/wazzup.ts';
@@ -11,6 +12,7 @@ const folder = process.argv[2] ?? KIT_FOLDER;
 
 const kit: Record<KitFile, Uint8Array | string> = {
   'cloudpost.sb3': packProject(starter),
+  'coin-dash.sb3': packProject(coinDash),
   'wazzup.sb3': packProject(wazzup),
   'tic-tac-toe.sb3': packProject(ticTacToe),
   'cloudpost-extension.js': await buildExtension(),

@@ -18,7 +18,7 @@ export async function play(
   flags: PlayFlags,
   embedCloud: EmbedCloud,
 ): Promise<void> {
-  const watched = new WatchedGame(typedFile ?? kitPath('cloudpost.sb3'));
+  const watched = new WatchedGame(typedFile ?? kitPath('coin-dash.sb3'));
   const start = ({ port }: { port: number }) =>
     embedCloud(port, (cloud) => playSite(watched, flags.players, cloud));
   await untilInterrupted(async (stop) => {

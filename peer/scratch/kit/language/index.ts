@@ -5,4 +5,5 @@ export * from './data.ts';
 export type { Column } from './layout.ts';
 export { type Monitor, type Project, packProject, type Sprite } from './project.ts';
 export * from './scripts.ts';
+export * from './stage.ts';
 export * from './values.ts';

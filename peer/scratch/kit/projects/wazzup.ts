@@ -5,6 +5,7 @@ import {
   answer,
   ask,
   below,
+  broadcast,
   define,
   differs,
   equals,
@@ -13,6 +14,8 @@ import {
   length,
   list,
   type Project,
+  repeat,
+  startSound,
   stopIf,
   until,
   username,
@@ -41,18 +44,22 @@ import {
 } from '../sprite/public.ts';
 import { cloudpostSprite } from '../sprite/sprite.ts';
 import { SHORTEST_NAME } from '../sprite/text.ts';
-import { backdrop, button, INK, words } from './art.ts';
+import { backdrop, COG, words } from './art.ts';
+import { SOUNDS } from './sounds.ts';
 
 const NEWS_LINES = 7;
+const WATCH = 'watch our greetings';
 const QUESTION = `Who gets a "${WAZZUP}"? Type their name.`;
 
 const news = list('news', 'shared');
 const phrases = list('phrases', 'sprite', PHRASES);
 const phrase = variable('phrase');
-const myWazzup = variable('my wazzup');
+const greetings = list('greetings on their way');
+const greeted = list('who they are for');
+const row = variable('row');
+const lastGreeting = variable('your greeting', 'shared', '');
 const friend = variable('friend', 'sprite', '');
 const friendId = variable('friend id', 'sprite', '');
-const question = variable('question', 'sprite', '');
 
 const addNews = define('add (line) to the news', 'The newest line goes on top.', (line) => {
   news.insert(1, line);
@@ -72,26 +79,59 @@ const pickFriend = define(
   },
 );
 
-const askAndSend = whenFlagClicked('Join, and keep asking who to greet.', () => {
-  const status = sendStatus.item(myWazzup);
-  news.clear();
-  users.hide();
-  question.set(QUESTION);
-  joinAs(username);
-  forever(() => {
-    ask(question);
-    pickFriend(answer);
-    send(WAZZUP, friendId);
-    myWazzup.set(sendNumber);
-    addNews(join(`${WAZZUP} to `, friend));
-    until(differs(status, WAITING), () => wait(0));
-    when(
-      equals(status, DELIVERED),
-      () => question.set(join('Delivered! ', QUESTION)),
-      () => question.set(join('Oops, ', status, '. Try again.')),
+const askAndSend = whenFlagClicked(
+  'Join, and keep asking who to greet. We never wait for a greeting to arrive.',
+  () => {
+    for (const one of [news, greetings, greeted]) one.clear();
+    users.hide();
+    lastGreeting.hide();
+    joinAs(username);
+    forever(() => {
+      ask(QUESTION);
+      pickFriend(answer);
+      send(WAZZUP, friendId);
+      greetings.add(sendNumber);
+      greeted.add(friend);
+      lastGreeting.set(join('on its way to ', friend));
+      lastGreeting.show();
+      broadcast(WATCH);
+    });
+  },
+);
+
+const checkGreetings = define(
+  'check our greetings',
+  'A greeting goes in the news only once it has arrived.',
+  () => {
+    const status = sendStatus.item(greetings.item(row));
+    row.set(1);
+    repeat(greetings.length, () =>
+      when(
+        equals(status, WAITING),
+        () => row.change(1),
+        () => {
+          when(
+            equals(status, DELIVERED),
+            () => {
+              addNews(join(`${WAZZUP} to `, greeted.item(row)));
+              lastGreeting.set(join('delivered to ', greeted.item(row)));
+            },
+            () => lastGreeting.set(status),
+          );
+          greetings.delete(row);
+          greeted.delete(row);
+        },
+      ),
     );
-  });
-});
+  },
+);
+
+const watch = whenReceived(WATCH, '"wait 0 seconds" waits for the next frame.', () =>
+  until(equals(greetings.length, 0), () => {
+    checkGreetings();
+    wait(0);
+  }),
+);
 
 const showWhoIsHere = whenReceived(USERS_CHANGED, 'An empty list would only be in the way of the hint.', () =>
   when(above(users.length, 0), users.show, users.hide),
@@ -103,6 +143,8 @@ const receive = whenReceived(
   () => {
     phrase.set(phrases.indexOf(message));
     stopIf(equals(phrase, 0));
+    checkGreetings();
+    startSound(SOUNDS.pop.name);
     addNews(join(sender, ': ', phrases.item(phrase)));
     when(equals(message, WAZZUP), () => send(WAZZUP_ANSWER, senderId));
   },
@@ -113,15 +155,17 @@ export const wazzup: Project = {
   sprites: [
     {
       name: 'Wazzup',
-      costumes: [button(WAZZUP, INK)],
+      costumes: [COG],
+      sounds: [SOUNDS.pop],
       x: 0,
       y: 0,
       hidden: true,
       columns: [
         {
           heading: 'WAZZUP!\nOpen this project in two tabs to try it.',
-          scripts: [askAndSend, receive, showWhoIsHere, pickFriend, addNews],
+          scripts: [askAndSend, receive, showWhoIsHere, pickFriend],
         },
+        { heading: 'THE NEWS', scripts: [watch, checkGreetings, addNews] },
         copiedBlocks(joinAs, send),
       ],
     },
@@ -129,7 +173,8 @@ export const wazzup: Project = {
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },
-    { of: users, x: 230, y: 40, width: 242, height: 214 },
-    { of: news, x: 8, y: 40, width: 214, height: 214 },
+    { of: users, x: 230, y: 40, width: 242, height: 204 },
+    { of: news, x: 8, y: 40, width: 214, height: 204 },
+    { of: lastGreeting, x: 8, y: 250, visible: false },
   ],
 };

@@ -1,105 +1,118 @@
 import {
-  broadcast,
   define,
   equals,
   join,
+  length,
   letter,
   list,
+  mod,
+  or,
+  plus,
   type Reporter,
   repeat,
+  startSound,
   stopIf,
+  type Value,
   variable,
   when,
 } from '../../language/index.ts';
+import { writing } from '../lettering.ts';
+import { SOUNDS } from '../sounds.ts';
 
 export const SQUARES = 9;
 export const EMPTY = '-';
-export const DRAW_BOARD = 'draw the board';
 export const STATE = {
   free: 'free',
   inviting: 'inviting',
   invited: 'invited',
   myTurn: 'my turn',
   theirTurn: 'their turn',
+  over: 'over',
 } as const;
 
+export const screen = writing('the screen');
 export const board = list('board', 'shared', Array(SQUARES).fill(EMPTY));
-export const news = variable('game', 'shared', '');
-export const state = variable('state', 'sprite', STATE.free);
-export const opponent = variable('opponent', 'sprite', '');
-export const opponentId = variable('opponent id', 'sprite', '');
-export const myMark = variable('my mark', 'sprite', 'X');
-export const theirMark = variable('their mark', 'sprite', 'O');
+export const headline = variable('game', 'shared', '');
+export const state = variable('state', 'shared', STATE.free);
+export const opponent = variable('opponent', 'shared', '');
+export const opponentId = variable('opponent id', 'shared', '');
+export const myMark = variable('my mark', 'shared', 'X');
+export const theirMark = variable('their mark', 'shared', 'O');
+export const winningLine = variable('winning line', 'shared', '');
+export const moves = variable('moves', 'sprite', '');
+export const hasPlayed = variable('has played', 'sprite', 'no');
 const lines = list('lines', 'sprite', ['123', '456', '789', '147', '258', '369', '159', '357']);
 const line = variable('line');
 
-export const isState = (wanted: string): Reporter => equals(state, wanted);
+export const isState = (wanted: Value): Reporter => equals(state, wanted);
+export const isPlaying = or(isState(STATE.myTurn), isState(STATE.theirTurn));
+const nextMark = letter(plus(mod(length(moves), 2), 1), 'XO');
 
-export const finish = define(
-  'finish with (words)',
-  'After this we are free to play someone else.',
-  (words) => {
-    state.set(STATE.free);
-    opponentId.set('');
-    news.set(words);
+export const become = define(
+  'become (new state) and show (words) with sound (sound)',
+  'The Screen sprite looks at "state" to decide what to draw.',
+  (newState, words, sound) => {
+    state.set(newState);
+    headline.set(words);
+    startSound(sound);
+    screen.redraw();
   },
 );
 
-export const clearBoard = define('clear the board', 'The squares are numbered 1 to 9, like a phone.', () => {
-  board.clear();
-  repeat(SQUARES, () => board.add(EMPTY));
-  broadcast(DRAW_BOARD);
-});
-
-const giveTurn = define('give the turn to (mark)', 'Only the player whose turn it is can move.', (mark) =>
+const giveTurn = define('give the next turn', 'X has the first move, the third, and so on.', () =>
   when(
-    equals(mark, myMark),
-    () => {
-      state.set(STATE.myTurn);
-      news.set(join('Your turn. You are ', myMark));
-    },
-    () => {
-      state.set(STATE.theirTurn);
-      news.set(join('Waiting for ', opponent, ' to move'));
-    },
+    equals(nextMark, myMark),
+    () => become(STATE.myTurn, 'Your turn!', SOUNDS.ding.name),
+    () => become(STATE.theirTurn, join(opponent, "'s turn"), SOUNDS.pop.name),
   ),
 );
 
-export const startGame = define(
-  'start as (mine) against (theirs)',
-  'X always goes first.',
-  (mine, theirs) => {
-    myMark.set(mine);
-    theirMark.set(theirs);
-    clearBoard();
-    giveTurn('X');
+export const startAgainst = define(
+  'start against (mark)',
+  'The squares are numbered 1 to 9, like a phone.',
+  (mark) => {
+    when(
+      equals(mark, 'X'),
+      () => {
+        theirMark.set('X');
+        myMark.set('O');
+      },
+      () => {
+        theirMark.set('O');
+        myMark.set('X');
+      },
+    );
+    hasPlayed.set('yes');
+    moves.set('');
+    winningLine.set('');
+    board.clear();
+    repeat(SQUARES, () => board.add(EMPTY));
+    giveTurn();
   },
 );
 
 export const play = define(
-  'play (mark) on (square) and then (next)',
+  'play on (square)',
   'Both players run this for every move, so their boards stay the same. Change the rules here!',
-  (mark, square, next) => {
-    board.item(square).set(mark);
-    broadcast(DRAW_BOARD);
+  (square) => {
+    const mark = board.item(square);
+    const markAt = (place: number): Reporter => board.item(letter(place, lines.item(line)));
+    mark.set(nextMark);
+    moves.set(join(moves, square));
     line.set(0);
     repeat(lines.length, () => {
-      const markAt = (place: number): Reporter => board.item(letter(place, lines.item(line)));
       line.change(1);
-      stopIf(equals(join(markAt(1), markAt(2), markAt(3)), join(mark, mark, mark)), () =>
+      stopIf(equals(join(markAt(1), markAt(2), markAt(3)), join(mark, mark, mark)), () => {
+        winningLine.set(lines.item(line));
         when(
           equals(mark, myMark),
-          () => finish('You win!'),
-          () => finish(join(opponent, ' wins!')),
-        ),
-      );
+          () => become(STATE.over, 'You win!', SOUNDS.fanfare.name),
+          () => become(STATE.over, join(opponent, ' wins!'), SOUNDS.oops.name),
+        );
+      });
     });
-    when(
-      board.contains(EMPTY),
-      () => giveTurn(next),
-      () => finish('It is a draw!'),
-    );
+    when(board.contains(EMPTY), giveTurn, () => become(STATE.over, 'It is a draw!', SOUNDS.ring.name));
   },
 );
 
-export const rules = [startGame, play, giveTurn, clearBoard, finish];
+export const rules = [startAgainst, play, giveTurn, become];

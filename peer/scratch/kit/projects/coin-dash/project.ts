@@ -1,0 +1,28 @@
+import type { Project } from '../../language/index.ts';
+import { clockPart } from '../../sprite/clock/part.ts';
+import { motionPart } from '../../sprite/motion/part.ts';
+import { sharedPart } from '../../sprite/shared/part.ts';
+import { cloudpostSprite } from '../../sprite/sprite.ts';
+import { SCENERY } from './art.ts';
+import { coins } from './coins.ts';
+import { platforms } from './level.ts';
+import { others, tags } from './others.ts';
+import { arrow, player } from './player.ts';
+import { referee } from './referee.ts';
+import { scoreboardSprite } from './scoreboard.ts';
+
+export const coinDash: Project = {
+  backdrop: SCENERY,
+  sprites: [
+    platforms,
+    coins,
+    others,
+    tags,
+    arrow,
+    player,
+    scoreboardSprite,
+    referee,
+    cloudpostSprite({ parts: [motionPart, clockPart, sharedPart] }),
+  ],
+  monitors: [],
+};
