@@ -116,6 +116,14 @@ export class Endpoint {
     return this.#roster.members.get(user.id)?.suspicion.isHurried ?? false;
   }
 
+  /** Gives up a project that is away, since a namesake looks like the same player after a reload. Returns whether it was one. */
+  dropReloadedProject(user: User): boolean {
+    const member = this.#roster.away.get(user.id);
+    if (!member || member.capabilities.mayKeepMessages) return false;
+    this.#roster.remove(member, 'replaced');
+    return true;
+  }
+
   /** In a large room, a user who is out of touch could otherwise stay listed for a minute. */
   probe(user: User, nowMs: number): void {
     this.#roster.members.get(user.id)?.suspicion.suspect('silent', nowMs);

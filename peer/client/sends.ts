@@ -42,7 +42,7 @@ export interface PendingSend {
   readonly isWanted: ((to: User) => boolean) | undefined;
   /** A send by name waits here while that user is away, so that it can go to a successor just as well. */
   awaited?: User;
-  send?: Send;
+  send?: Send | undefined;
   settle(error?: CloudpostError): void;
 }
 
@@ -153,8 +153,33 @@ export class Sends {
       if (pending.key === keyOf(user.name)) pending.key = keyOf(by.name);
   }
 
-  /** Call when the user list changes. */
-  recheck(): void {
+  /** Call when a user joins or goes away. */
+  handleListChange({ name }: User): void {
+    const key = keyOf(name);
+    const { directory } = this.#parts;
+    const [listed] = directory.find(key);
+    const absent = directory.findAway(key);
+    if (listed && absent) this.#followReload(absent, listed);
+    this.#recheck();
+  }
+
+  /** What was under way by name to a project that has been reloaded goes to the new one, for which it is no repeat. */
+  #followReload(old: User, namesake: User): void {
+    const moved = [...this.#addressed].filter(
+      ([{ to }, { key, awaited }]) => to.id === old.id && key !== old.id && awaited?.id !== namesake.id,
+    );
+    if (moved.length === 0 || !this.#parts.endpoint.dropReloadedProject(old)) return;
+    const later = [...this.#unaddressed];
+    this.#unaddressed.clear();
+    for (const [send, pending] of moved) {
+      this.#addressed.delete(send);
+      pending.send = undefined;
+      this.#unaddressed.add(pending);
+    }
+    for (const pending of later) this.#unaddressed.add(pending);
+  }
+
+  #recheck(): void {
     this.#blocked.clear();
     for (const pending of this.#unaddressed) this.#addressInTurn(pending);
   }
@@ -171,7 +196,7 @@ export class Sends {
   #recheckLater(): void {
     this.#cancelRecheck ??= this.#parts.clock.after(RECHECK_MS, () => {
       this.#cancelRecheck = undefined;
-      this.recheck();
+      this.#recheck();
       const { endpoint, directory, clock, poke } = this.#parts;
       if (
         [...this.#unaddressed].some(({ key }) => !directory.findAway(key) && directory.find(key).length !== 1)

@@ -242,7 +242,7 @@ export class Session {
         break;
       case 'join':
         this.directory.set(event.user, 'users');
-        this.sends.recheck();
+        this.sends.handleListChange(event.user);
         this.status.setNotice('unreadable', undefined);
         this.emitter.emit('join', event.user);
         break;
@@ -252,7 +252,10 @@ export class Session {
       case 'leave':
         this.directory.set(event.user, event.isAway ? 'away' : 'gone');
         this.mailbox.forgetState(event.user);
-        if (event.isAway) this.deliveries.handleAway(event.user);
+        if (event.isAway) {
+          this.deliveries.handleAway(event.user);
+          this.sends.handleListChange(event.user);
+        }
         this.emitter.emit('leave', { user: event.user, reason: event.reason });
         break;
       case 'gone':

@@ -109,7 +109,7 @@ export class Member {
     this.resumeTag = resumeTag;
     this.firstGreetedAtMs = firstGreetedAtMs;
     this.user = Object.freeze({ id: hello.id, name: hello.name });
-    this.suspicion = new Suspicion(this.roundTrip, nowMs);
+    this.suspicion = new Suspicion(this.roundTrip, this.capabilities.answersPromptly, nowMs);
     this.alias = alias;
     this.mine = mine;
     this.theirs = theirs;

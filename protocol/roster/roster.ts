@@ -80,7 +80,7 @@ export class Roster implements Part {
       if (mayReplace(newcomer, other)) other.suspicion.hurry('deaf', nowMs);
       // A namesake, too, is often the same person back after a crash. With grace, a mistake about it is cheap.
       if (other === newcomer || other.user.name.toLowerCase() !== name) continue;
-      if (this.#graceMs > 0 && other.capabilities.answersPromptly) other.suspicion.hurry('silent', nowMs);
+      if (this.#graceMs > 0) other.suspicion.hurry('silent', nowMs);
       else other.suspicion.suspect('silent', nowMs);
     }
     this.#limitRoundTrips(newcomer);

@@ -13,6 +13,8 @@ const PROBES_BEFORE_ALARM = 5;
 const OVERHEARD_SHARE = 0.6;
 /** For a user whose place a newcomer may be waiting to take. At 20% loss all fail once in 10,000 times. */
 const HURRIED = { probes: 10, intervalMs: 100 };
+/** Time for a project in a hidden tab, with its one frame a second, to answer. */
+export const HURRIED_PROJECT_MS = 2000;
 /** A peer whom we can still hear is given four times as long to answer. */
 export const WEIGHT_WHILE_AUDIBLE = 0.25;
 
@@ -41,6 +43,7 @@ export class Suspicion {
   /** Its latest unbroken run of probes to us, which shows that our answers are not reaching it. */
   readonly #questions = { count: 0, firstAtMs: -Infinity, lastAtMs: -Infinity };
   readonly #roundTrip: RoundTrip;
+  readonly #hurriedIntervalMs: number;
   #kind: Kind | undefined;
   #hurriedAs: Kind | undefined;
   #sinceMs = 0;
@@ -48,7 +51,8 @@ export class Suspicion {
   #probedAtMs = -Infinity;
   #unansweredSinceMs = Infinity;
 
-  constructor(roundTrip: RoundTrip, nowMs: number) {
+  constructor(roundTrip: RoundTrip, answersPromptly: boolean, nowMs: number) {
+    this.#hurriedIntervalMs = answersPromptly ? HURRIED.intervalMs : HURRIED_PROJECT_MS / HURRIED.probes;
     this.#roundTrip = roundTrip;
     this.heardAtMs = nowMs;
   }
@@ -155,7 +159,7 @@ export class Suspicion {
   }
 
   get #intervalMs(): number {
-    const steadyMs = this.isHurried ? HURRIED.intervalMs : PROBE_INTERVAL_MS;
+    const steadyMs = this.isHurried ? this.#hurriedIntervalMs : PROBE_INTERVAL_MS;
     // The round trip may be a poor guess, which only an early answer can put right.
     return this.isAlarmed ? Math.max(steadyMs, this.#roundTrip.ms / 6) : steadyMs;
   }

@@ -40,6 +40,8 @@ export interface Capabilities extends Announced {
   holdsEarlySegments: boolean;
   /** A project in a hidden tab takes a second or two. */
   answersPromptly: boolean;
+  /** A project in blocks loses all that it was told when its page is reloaded. */
+  mayKeepMessages: boolean;
 }
 
 export function capabilitiesOf(
@@ -56,6 +58,7 @@ export function capabilitiesOf(
     longFrames: isFull,
     holdsEarlySegments: isFull,
     answersPromptly: isFull,
+    mayKeepMessages: isFull,
   } as Capabilities;
   for (const name of ANNOUNCED) capabilities[name] = announced?.[name] ?? 0;
   return capabilities;

@@ -1,6 +1,11 @@
 import { GREETINGS_PER_SIGN_OF_LIFE } from '../../../../protocol/roster/contact.ts';
 import { HEARTBEAT_STEP_MS, LONGEST_TURN_MS } from '../../../../protocol/roster/heartbeat.ts';
-import { PROBES_BEFORE_REMOVAL, WEIGHT_WHILE_AUDIBLE } from '../../../../protocol/roster/suspicion.ts';
+import {
+  HURRIED_PROJECT_MS,
+  PROBE_INTERVAL_MS,
+  PROBES_BEFORE_REMOVAL,
+  WEIGHT_WHILE_AUDIBLE,
+} from '../../../../protocol/roster/suspicion.ts';
 import { WIDTH } from '../../../../protocol/wire/fields.ts';
 import {
   above,
@@ -49,8 +54,7 @@ const CANDIDATE_LIFE_SECONDS = 30;
 /** Each pause between a candidate's greetings is this much longer than the last. */
 const GREETING_PAUSE_SECONDS = 0.5;
 const LONGEST_ROUND_SECONDS = seconds(LONGEST_TURN_MS);
-/** They last long enough for a hidden tab, with its one frame a second, to answer. */
-const PROBES_FOR_A_NAMESAKE = 6;
+const PROBES_FOR_A_NAMESAKE = Math.floor(HURRIED_PROJECT_MS / PROBE_INTERVAL_MS);
 /** Of a busy user's frames we check only one a second. */
 const AUDIBLE_SECONDS = 1.5;
 /** Lowering it makes a class that is playing in pairs write more probes. */
