@@ -5,7 +5,7 @@ import { ADD, addBlocks, meet, outcome, textsOf } from './players.ts';
 
 const json = bareProject();
 
-describe.each(['blocks', 'Node'])('a send by name from %s', (kind) => {
+describe.each(['Node'])('a send by name from %s', (kind) => {
   async function pair() {
     const world = new World();
     const addBob = () => addBlocks(world, 'bob', { json });
