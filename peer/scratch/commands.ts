@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { EmbedCloud } from '../../common/embedding.ts';
+import { addAddCommand } from './add/command.ts';
 import { addPlayCommand } from './play/command.ts';
 
 export function addScratchCommands(program: Command, embedCloud: EmbedCloud): void {
+  addAddCommand(program);
   addPlayCommand(program, embedCloud);
   program
     .command('scratch-kit')

@@ -131,10 +131,10 @@ function packMonitor({ of, x, y, width = 0, height = 0, visible = true, mode }: 
   return { ...common, ...(isList(of.declaration) ? list : { ...variable, ...slider }) };
 }
 
-/** Two declarations that one sprite can see would silently become one variable. */
+/** Two declarations that one sprite can see would silently become one. A cloud variable is known by its name. */
 function checkDeclarations(data: Declaration[]): void {
   const byId = new Map(data.map((one) => [one.id, one]));
-  const twice = data.find((one) => byId.get(one.id) !== one);
+  const twice = data.find((one) => one.scope !== 'cloud' && byId.get(one.id) !== one);
   if (twice) throw new Error(`"${twice.name}" is declared twice.`);
 }
 

@@ -6,6 +6,7 @@ import { countLanes, noteWriter, pauseAfterWriting } from './crowd.ts';
 import { noteDeparture, tellDeparture } from './departures.ts';
 import { pad, read } from './digits.ts';
 import { catchUp, loop, noticeStop, restart, tick, windDown } from './engine.ts';
+import { watchOwnVariables } from './giving-way.ts';
 import { addGreetings, greetPeer, planHello } from './greetings.ts';
 import { addCandidate, findWriter, followUser, pickAlias, readHello } from './hello.ts';
 import { explainSilence, giveHint, sayForAWhile, showHint, updateHint } from './hints.ts';
@@ -132,10 +133,15 @@ const ENGINE = [
   column('LETTERS AND DIGITS', read, pad, encode, decode, tidyName, checkName, computeCrc),
 ];
 
-function withNeeds(parts: Part[]): Part[] {
+export function withNeeds(parts: Part[]): Part[] {
   const needed = (part: Part): Part[] => [part, ...(part.needs ?? []).flatMap(needed)];
   const all = new Set(parts.flatMap(needed));
   return PARTS.filter((part) => all.has(part));
+}
+
+/** The custom blocks that work in any sprite. */
+export function gameBlocks(parts = PARTS): Script[] {
+  return [joinAs, send, ...parts.flatMap(({ blocks }) => blocks), keepAnEyeOn, leave, setCloudVariable];
 }
 
 /** It stands in a corner, so that its bubble covers little of the game. */
@@ -144,10 +150,10 @@ export function cloudpostSprite(choices: Partial<Assembly> = {}): Sprite {
   if (!Number.isInteger(lanes) || lanes < 1 || lanes > BASE_LANES)
     throw new RangeError(`The sprite uses 1 to ${BASE_LANES} lanes, not ${lanes}.`);
   const chosen = { parts: withNeeds(parts), lanes, ownVariables };
-  const partBlocks = chosen.parts.flatMap(({ blocks }) => blocks);
   const columns = [
-    column(START_HERE, joinAs, send, ...partBlocks, keepAnEyeOn, leave, setCloudVariable, setOwnVariable),
+    column(START_HERE, ...gameBlocks(chosen.parts), setOwnVariable),
     ...ENGINE,
+    ...(ownVariables.length > 0 ? [column('YOUR OWN CLOUD VARIABLES', watchOwnVariables)] : []),
     ...chosen.parts.flatMap((part) => part.columns),
   ];
   return {

@@ -17,6 +17,7 @@ import {
 } from '../language/index.ts';
 import { frameLanes, pauseAfterWriting, roomLanes, writeAt } from './crowd.ts';
 import { i } from './digits.ts';
+import { giveWay } from './giving-way.ts';
 import { addGreetings, noteSignature } from './greetings.ts';
 import { warn } from './hints.ts';
 import { writeInLane } from './lanes.ts';
@@ -93,6 +94,7 @@ export const takeTurnToWrite = define(
   'write if it is time',
   'Scratch sends only one cloud change every tenth of a second, and throws away most of any others.',
   () => {
+    giveWay();
     stopIf(not(isPast(writeAt)));
     when(and(isJoined, not(queuedPlaces.contains(A_LANE))), makeFrame);
     stopIf(equals(queuedPlaces.length, 0));

@@ -1,0 +1,93 @@
+import type { Script } from '../kit/language/index.ts';
+import { HEADING_ID } from '../kit/language/layout.ts';
+import type { SavedProject, SavedTarget } from '../kit/language/sb3.ts';
+import { orders, TICK } from '../kit/sprite/public.ts';
+import { isFormOf, namesIn, PREFIX } from './names.ts';
+import { copiesIn, GAME_BLOCKS, type GameBlock } from './our-blocks.ts';
+import { fingerprint, type Name, removeBlocks, type SavedScript, scriptsIn } from './scripts.ts';
+
+/** What we need to know of a cloudpost sprite, from any release, after its scripts have been removed. */
+export interface OldSprite {
+  target: SavedTarget;
+  /** Of each block for games that it defined. */
+  fingerprints: Map<GameBlock, string>;
+  /** The blocks that the author's own scripts in this sprite use. */
+  calledByAuthor: Script[];
+  mentions: Name[];
+  /** The id of the variable that each number in "set my cloud variable" stands for. */
+  numberedIds: (string | undefined)[];
+}
+
+const SETS_OWN_VARIABLES = 'really set my cloud variable %s to %s';
+const WIND_DOWN = 'wind down';
+
+const received = ({ blocks: [hat] }: SavedScript): string => String(hat?.fields?.BROADCAST_OPTION?.[0]);
+const isLoop = (script: SavedScript): boolean =>
+  isFormOf(received(script), TICK) && script.calls.includes('tick');
+
+/** Takes our scripts out of the project's cloudpost sprite, and leaves any that the author put there. */
+export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined {
+  const [target, second] = targets.filter((one) => scriptsIn(one).some(isLoop));
+  if (!target) return undefined;
+  if (second) {
+    throw new Error(
+      `The project has two cloudpost sprites, "${target.name}" and "${second.name}". Delete one.`,
+    );
+  }
+  const ours = ourScripts(target);
+  const fingerprints = new Map(copiesIn(target).map(({ of, script }) => [of, fingerprint(target, script)]));
+  removeBlocks(
+    target,
+    ours.flatMap(({ ids }) => ids),
+  );
+  for (const id of Object.keys(target.comments)) if (id.startsWith(HEADING_ID)) delete target.comments[id];
+  const calls = scriptsIn(target).flatMap((script) => script.calls);
+  return {
+    target,
+    fingerprints,
+    calledByAuthor: GAME_BLOCKS.filter(({ label }) => calls.includes(label)).map(({ script }) => script),
+    mentions: ours.flatMap(({ mentions }) => mentions),
+    numberedIds: numberedIds(ours.find(({ label }) => label === SETS_OWN_VARIABLES)),
+  };
+}
+
+/** Ours are the engine's hats, the blocks for games, and every definition that those use. */
+function ourScripts(target: SavedTarget): SavedScript[] {
+  const scripts = scriptsIn(target);
+  const withCallees = (roots: SavedScript[]): Set<SavedScript> => {
+    const all = new Set(roots);
+    for (const { calls } of all) {
+      for (const script of scripts) if (script.label && calls.includes(script.label)) all.add(script);
+    }
+    return all;
+  };
+  const engine = [...withCallees(scripts.filter((script) => isLoop(script) || script.label === WIND_DOWN))];
+  const isPrivate = ({ id }: Name): boolean => id in target.variables || id in target.lists;
+  const engineIds = new Set(engine.flatMap(({ mentions }) => mentions.filter(isPrivate).map(({ id }) => id)));
+  const usesEngine = ({ calls, mentions }: SavedScript): boolean =>
+    engine.some(({ label = '' }) => calls.includes(label)) || mentions.some(({ id }) => engineIds.has(id));
+  // An author's script may peek at the engine too. Ours have comments, unless an editor has stripped them.
+  const isEngineHat = (script: SavedScript): boolean =>
+    script.calls.includes(WIND_DOWN) ||
+    (usesEngine(script) && (received(script).startsWith(PREFIX) || script.blocks[0]?.comment !== undefined));
+  const isForGames = ({ label }: SavedScript): boolean => GAME_BLOCKS.some((block) => block.label === label);
+  return [...withCallees(scripts.filter((script) => isEngineHat(script) || isForGames(script)))];
+}
+
+/** It has an "if" for each number. Deleting a variable in the editor leaves that one empty. */
+function numberedIds(script: SavedScript | undefined): (string | undefined)[] {
+  const ids: (string | undefined)[] = [];
+  for (const { opcode, fields } of script?.blocks ?? []) {
+    if (opcode === 'control_if') ids.push(undefined);
+    if (opcode === 'data_setvariableto' && ids.length > 0)
+      ids[ids.length - 1] = fields.VARIABLE?.[1] ?? undefined;
+  }
+  return ids;
+}
+
+/** The variables, lists and broadcasts that an earlier sprite brought, even if it has since been deleted. */
+export function inheritedIds(stage: SavedTarget, old: OldSprite | undefined): Set<string> {
+  if (old) return new Set(old.mentions.map(({ id }) => id));
+  const ours = namesIn(stage).filter(({ id, name }) => /^(variable-|list-|message )/.test(id) || id === name);
+  return new Set(ours.some(({ id }) => id === orders.declaration.id) ? ours.map(({ id }) => id) : []);
+}

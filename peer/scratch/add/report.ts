@@ -1,0 +1,48 @@
+import { counted } from '../../terminal/plain-text.ts';
+import type { SavedProject } from '../kit/language/sb3.ts';
+import { PARTS } from '../kit/sprite/parts.ts';
+import type { Outcome } from './add.ts';
+import { blocksIn } from './scripts.ts';
+
+const listed = new Intl.ListFormat('en-GB');
+const quoted = (name: string): string => `"${name.replaceAll('%s', '( )')}"`;
+const changes = (names: Map<string, string>): string =>
+  listed.format([...names].map(([from, to]) => `${quoted(from)} is ${quoted(to)}`));
+
+/** Double quotes mean the same to every shell, for all but the oddest names. */
+const typed = (path: string): string => (/^[\p{L}\p{N}_./:\\-]+$/u.test(path) ? path : `"${path}"`);
+
+/** What was done, and what to do next. */
+export function report(project: SavedProject, outcome: Outcome, out: string): string[] {
+  const { isUpgrade, parts, cloud, home, addedJoin, moving, renamed, keptCopies } = outcome;
+  const names = (some: typeof parts): string[] => some.map(({ name }) => name);
+  const absent = names(PARTS.filter((part) => !parts.includes(part)));
+  const withParts =
+    parts.length > 0
+      ? `, with the ${parts.length > 1 ? 'parts' : 'part'} ${listed.format(names(parts))}`
+      : '';
+  const usesCamera = project.targets
+    .flatMap(blocksIn)
+    .some(({ opcode }) => /^(video|face)Sensing_/.test(opcode));
+  const lines = [
+    `Wrote ${out}`,
+    `${isUpgrade ? 'Upgraded' : 'Added'} the cloudpost sprite${withParts}.`,
+    `It uses ${counted(cloud.lanes, 'cloud variable')}${cloud.own.length > 0 ? `, beside ${cloud.own.length} of yours` : ''}.`,
+    `${quoted(home.name)} has the blocks, under My Blocks${addedJoin ? ', and joins at the green flag' : ''}.`,
+    moving?.isNew &&
+      `Everyone sees ${quoted(moving.player.name)} move. The new sprite ${quoted(moving.others.name)} draws the other players.`,
+    moving?.isNew === false &&
+      `${quoted(moving.others.name)} has the costumes of ${quoted(moving.player.name)} again.`,
+    renamed.size > 0 && `You already use some of our names, so our ${changes(renamed)}.`,
+    cloud.renamed.size > 0 && `The lanes need their names, so your ${changes(cloud.renamed)}.`,
+    ...keptCopies.map(
+      ({ target, script }) =>
+        `You changed ${quoted(script.label)} in ${quoted(target.name)}, so it was kept. The cloudpost sprite has a newer one.`,
+    ),
+    usesCamera &&
+      'Scratch turns the cloud off in a project with Video Sensing or Face Sensing. Remove those blocks before you share it there.',
+    absent.length > 0 && `For more blocks: npx cloudpost add ${typed(out)} --with ${absent.join(',')}`,
+    `Try it now: npx cloudpost play ${typed(out)}`,
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}

@@ -1,0 +1,134 @@
+import {
+  PRIMITIVE,
+  type Primitive,
+  type SavedBlock,
+  type SavedCode,
+  type SavedTarget,
+} from '../kit/language/sb3.ts';
+
+type Piece = SavedBlock | Primitive;
+
+/** A variable, a list or a broadcast. */
+export interface Name {
+  kind: 'variable' | 'list' | 'message';
+  name: string;
+  id: string;
+}
+
+export interface Mention extends Name {
+  pointTo(other: Name): void;
+}
+
+/** A script in a saved project, whichever editor saved it. */
+export interface SavedScript {
+  /** In reading order, from the hat. */
+  ids: string[];
+  blocks: SavedBlock[];
+  /** The label of the custom block that it defines. */
+  label?: string;
+  calls: string[];
+  mentions: Mention[];
+}
+
+const FIELD_KINDS = { VARIABLE: 'variable', LIST: 'list', BROADCAST_OPTION: 'message' } as const;
+const PRIMITIVE_KINDS = ['variable', 'list', 'message'] as const;
+
+const isBlock = (piece: Piece | undefined): piece is SavedBlock => piece !== undefined && 'opcode' in piece;
+const contentsOf = (block: SavedBlock) => Object.values(block.inputs ?? {}).flatMap(([, ...rest]) => rest);
+
+export const blocksIn = ({ blocks }: SavedCode): SavedBlock[] => Object.values(blocks).filter(isBlock);
+export const mentionsIn = ({ blocks }: SavedCode): Mention[] => Object.values(blocks).flatMap(mentionsOf);
+
+function mentionsOf(piece: Piece): Mention[] {
+  const mention = (kind: Name['kind'], place: unknown[], at: number): Mention => ({
+    kind,
+    name: String(place[at]),
+    id: String(place[at + 1]),
+    pointTo: ({ name, id }) => void place.splice(at, 2, name, id),
+  });
+  if (!isBlock(piece)) {
+    const kind = PRIMITIVE_KINDS.find((one) => PRIMITIVE[one] === piece[0]);
+    return kind ? [mention(kind, piece, 1)] : [];
+  }
+  const inFields = Object.entries(FIELD_KINDS).flatMap(([name, kind]) => {
+    const field = piece.fields?.[name];
+    return field ? [mention(kind, field, 0)] : [];
+  });
+  return [...inFields, ...contentsOf(piece).flatMap((one) => (Array.isArray(one) ? mentionsOf(one) : []))];
+}
+
+export function scriptsIn(code: SavedCode): SavedScript[] {
+  const seen = new Set<string>();
+  return Object.entries(code.blocks).flatMap(([id, piece]) =>
+    isBlock(piece) && piece.topLevel && !piece.shadow ? [readScript(code, id, seen)] : [],
+  );
+}
+
+/** It does not recurse, since a script may be thousands of blocks long. */
+export function readScript(code: SavedCode, firstId: string, seen = new Set<string>()): SavedScript {
+  const [ids, blocks] = [[] as string[], [] as SavedBlock[]];
+  const waiting: unknown[] = [firstId];
+  while (waiting.length > 0) {
+    const id = waiting.pop();
+    if (typeof id !== 'string' || seen.has(id) || !Object.hasOwn(code.blocks, id)) continue;
+    const block = code.blocks[id];
+    if (!isBlock(block)) continue;
+    seen.add(id);
+    ids.push(id);
+    blocks.push(block);
+    waiting.push(block.next, ...contentsOf(block).toReversed());
+  }
+  const labels = (wanted: string): string[] =>
+    blocks.flatMap(({ opcode, mutation }) => (opcode === wanted ? [String(mutation?.proccode)] : []));
+  const [label] = labels('procedures_prototype');
+  return { ids, blocks, label, calls: labels('procedures_call'), mentions: blocks.flatMap(mentionsOf) };
+}
+
+/** Equal for a definition and a copy of it, whatever their ids, and however often either has been saved. */
+export function fingerprint(code: SavedCode, { blocks: [hat] }: SavedScript): string {
+  const unseen = new Map(Object.entries(code.blocks));
+  const describe = (content: unknown): unknown => {
+    if (Array.isArray(content)) return String(content[1]);
+    const block = unseen.get(content as string);
+    unseen.delete(content as string);
+    if (!isBlock(block)) return null;
+    const fields = Object.values(block.fields ?? {}).map(([value]) => String(value));
+    // Release 0.1.0 wrote these as blocks, and Scratch saves them in place.
+    if (block.opcode === 'data_variable' || block.opcode === 'data_listcontents') return fields[0];
+    const inputs = Object.entries(block.inputs ?? {}).map(([name, [, shown]]) => [name, describe(shown)]);
+    return [
+      block.opcode,
+      fields,
+      inputs.toSorted(([a], [b]) => String(a).localeCompare(String(b))),
+      describe(block.next),
+    ];
+  };
+  return JSON.stringify(describe(hat?.next));
+}
+
+/** Their comments go with them. */
+export function removeBlocks(target: SavedTarget, ids: string[]): void {
+  const removed = new Set<string | null>(ids);
+  for (const id of ids) delete target.blocks[id];
+  for (const [id, { blockId }] of Object.entries(target.comments)) {
+    if (removed.has(blockId)) delete target.comments[id];
+  }
+}
+
+/** Blocks do not record their size. Few scripts are wider than this. */
+const SCRIPT_WIDTH = 1200;
+
+/** Puts the code to the right of what the target has. */
+export function placeCode(target: SavedCode, code: SavedCode): void {
+  const loose = (all: SavedCode) => [
+    ...blocksIn(all).filter(({ topLevel }) => topLevel),
+    ...Object.values(all.comments),
+  ];
+  const edge = loose(target).reduce(
+    (most, { x }) => Math.max(most, Math.ceil(Number(x) || 0) + SCRIPT_WIDTH),
+    0,
+  );
+  for (const one of loose(code)) one.x = (one.x ?? 0) + edge;
+  Object.assign(target.blocks, code.blocks);
+  Object.assign(target.comments, code.comments);
+}
