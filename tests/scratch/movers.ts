@@ -25,6 +25,8 @@ export const shownOf = (player: BlocksPlayer, list: string, id: string) =>
 
 /** Its player keeps turning and changing costume, which makes records as long as they get without numbers. */
 export function blocksMover(world: World, player: BlocksPlayer): Mover {
+  // Finding a list by its name is slow, and would count as the project's time.
+  const [ids, xs, ys] = ['user ids', 'user x', 'user y'].map((name) => player.project.variable(name));
   return {
     id: player.id,
     start(placeAt, draw) {
@@ -36,7 +38,10 @@ export function blocksMover(world: World, player: BlocksPlayer): Mover {
       aroundFrames(player, share, draw);
       player.project.freeze(0);
     },
-    placeOf: (id) => [Number(shownOf(player, 'user x', id) ?? 0), Number(shownOf(player, 'user y', id) ?? 0)],
+    placeOf(id) {
+      const row = ids.value.indexOf(id);
+      return [Number(xs.value[row] ?? 0), Number(ys.value[row] ?? 0)];
+    },
   };
 }
 
