@@ -38,10 +38,14 @@ export const pad = define(
   },
 );
 
+function after(place: Value, count: number): Value {
+  if (typeof place === 'number') return place + count;
+  return count === 0 ? place : plus(place, count);
+}
+
 /** Several times as fast as `read`, for a few digits of a fixed width. They start `offset` after `from`. */
 export function digitsAt(text: Value, from: Value, count: number, offset = 0): Reporter {
-  const digit = (index: number): Reporter =>
-    letter(offset + index === 0 ? from : plus(from, offset + index), text);
+  const digit = (index: number): Reporter => letter(after(from, offset + index), text);
   return Array.from({ length: count }, (_, index) => digit(index)).reduce((all, one) => join(all, one));
 }
 

@@ -31,7 +31,7 @@ import {
 } from '../language/index.ts';
 import { digitsChecked } from './crc.ts';
 import { frameLanes, hasFewLanes, noteWriter } from './crowd.ts';
-import { at, readInto, source } from './digits.ts';
+import { digitsAt } from './digits.ts';
 import { from } from './hello.ts';
 import { cloudHeardAt } from './hints.ts';
 import { FRAME_DIGITS, LONG_AGO, seconds } from './limits.ts';
@@ -63,9 +63,7 @@ export const lookAtLane = define(
     stopIf(equals(asText(value), seen.item(number)));
     seen.item(number).set(asText(value));
     stopIf(or(below(length(value), SHORTEST_FRAME_DIGITS), differs(letter(1, value), VERSION.open)));
-    source.set(value);
-    at.set(VERSION.open.length + 1);
-    readInto(from, WIDTH.alias);
+    from.set(digitsAt(value, VERSION.open.length + 1, WIDTH.alias));
     when(and(equals(number, myLane), or(isFree(number), below(from, myAlias))), () => myLane.set(0));
     usedAt.item(number).set(now);
     cloudHeardAt.set(now);

@@ -83,9 +83,8 @@ export const checkFrame = define(
   () => {
     frameIsGood.set('no');
     at.set(crcAt);
-    read(CRC_DIGITS);
     computeCrc(minus(length(frame), CRC_DIGITS), frame, 0);
-    stopIf(differs(crc, piece));
+    stopIf(differs(crc, digitsAt(frame, at, CRC_DIGITS)));
     hello.id.set('');
     hello.announced.set('');
     eachRecord(() => {

@@ -56,17 +56,18 @@ export const startPath = define(
 
 export const extendPath = define(
   'extend their path',
-  'News shows how wrong our guess was. We keep that error and let it fade, so that the player does not jump.',
+  'If we had run out of waypoints, news shows how wrong our guess was. We keep that error and let it fade, so that the player does not jump.',
   () => {
     when(above(stepsBefore, 0), () => noteGap(gap));
     chooseDelay(transit, heard.spacing);
-    followPath();
-    for (const name of GLIDING) before[name].set(path[name]);
-    teleportsBefore.set(waypoint.teleports.item(first));
     when(equals(heard.teleports, waypoint.teleports.item(last)), () => {
       for (const axis of AXES)
         learnReach(axis, waypointSpeed[axis].item(last), gap, minus(heard[axis], waypoint[axis].item(last)));
     });
+    stopIf(below(minus(nowMs, timing.delay), waypoint.time.item(last)), queueWaypoints);
+    followPath();
+    for (const name of GLIDING) before[name].set(path[name]);
+    teleportsBefore.set(waypoint.teleports.item(first));
     queueWaypoints();
     followPath();
     when(equals(teleportsBefore, waypoint.teleports.item(first)), () => {

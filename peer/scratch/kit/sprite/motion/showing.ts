@@ -3,6 +3,7 @@ import { EASE_MS } from '../../../../../protocol/motion/playback.ts';
 import { PER_PIXEL } from '../../../../../protocol/motion/pose.ts';
 import {
   above,
+  abs,
   define,
   differs,
   equals,
@@ -109,7 +110,7 @@ export const showPosition = define(
     followPath();
     userX.item(userRow).set(rounded(shown('x')));
     userY.item(userRow).set(rounded(shown('y')));
-    userDirection.item(userRow).set(rounded(wrapped(rounded(shown('direction')))));
+    userDirection.item(userRow).set(wrapped(round(shown('direction'))));
     userCostume.item(userRow).set(waypoint.costume.item(point));
     waypointNumbers.forEach((column, index) => {
       USER_NUMBERS[index]?.item(userRow).set(column.item(point));
@@ -128,9 +129,11 @@ export const showPositions = define(
     shownAt.set(nowMs);
     eachPeer(() =>
       when(hasPosition, () => {
-        change.set(times(ease, minus(timing.target, timing.delay)));
-        keepBetween(change, minus(0, slew), slew);
-        timing.delay.change(change);
+        when(above(abs(minus(timing.target, timing.delay)), 1), () => {
+          change.set(times(ease, minus(timing.target, timing.delay)));
+          keepBetween(change, minus(0, slew), slew);
+          timing.delay.change(change);
+        });
         for (const name of GLIDING) error[name].set(times(error[name], fade));
         showPosition();
       }),
