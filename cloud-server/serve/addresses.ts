@@ -1,6 +1,7 @@
 import { networkInterfaces } from 'node:os';
 import chalk from 'chalk';
 import { renderUnicodeCompact } from 'uqr';
+import { POSTER_PATH } from './poster.ts';
 
 /** The light margin that a camera needs to find the code, in its squares. */
 const QR_BORDER = 2;
@@ -40,6 +41,7 @@ export function pageLines({ origin, host, token, hasGame }: Pages, networks = ne
   return [
     consoleLine(origin),
     ...outward.map((at) => `${consoleLine(at)}  (for your own phone)`),
+    ...(hasGame ? outward : []).map((at) => `Poster     ${at}${POSTER_PATH}  (for the big screen)`),
     ...(hasGame ? gameOrigins : []).map((at) => `Game       ${at}/${gameAdvice()}\n${qrCode(`${at}/`)}`),
   ];
 }

@@ -5,6 +5,7 @@ import { type Handler, pathOf, reply } from '../../common/reply.ts';
 import { WebConsole } from '../console/web-console.ts';
 import type { AppFactory } from '../server.ts';
 import { logCloud } from './log.ts';
+import { servePoster } from './poster.ts';
 
 const noGame: Handler = async (request, response) =>
   pathOf(request) === '/' &&
@@ -32,7 +33,9 @@ export function appFactory(log: Logger, token: string, game = noGame): AppFactor
         return reply(response, 200, await registry.metrics(), registry.contentType);
       }
       const isAnswered =
-        (await webConsole.handleRequest(request, response)) || (await game(request, response));
+        (await webConsole.handleRequest(request, response)) ||
+        (await game(request, response)) ||
+        (game !== noGame && (await servePoster(request, response)));
       return isAnswered || reply(response, 404, 'Not found.\n');
     };
 

@@ -3,7 +3,7 @@ import type { Write } from './cloud-link.ts';
 import type { Entry } from './messages.ts';
 import { takeOverSockets } from './network.ts';
 import type { Scaffolding } from './scaffolding.ts';
-import { startStage, whyNotStarted } from './stage.ts';
+import { startStage, wakeSound, whyNotStarted } from './stage.ts';
 import { Throttle } from './throttle.ts';
 
 export interface FrameListener {
@@ -72,7 +72,9 @@ const player = {
   },
 
   setAudible(isAudible: boolean): void {
-    if (stage?.audioEngine) stage.audioEngine.inputNode.gain.value = Number(isAudible);
+    if (!stage?.audioEngine) return;
+    stage.audioEngine.inputNode.gain.value = Number(isAudible);
+    wakeSound(stage);
   },
 
   greenFlag: () => stage?.greenFlag(),

@@ -43,7 +43,8 @@ export class PlayerCard {
     this.#frame = frame;
     frame.title = `${this.name}'s game`;
     frame.onload = () => {
-      frame.contentWindow?.addEventListener('focus', () => this.#listener.onKeyboard(this));
+      for (const use of ['focus', 'keydown', 'pointerup'])
+        frame.contentWindow?.addEventListener(use, () => this.#listener.onKeyboard(this));
       const isFocusFree = hadFocus || document.activeElement === document.body;
       if (this.#hasKeyboard && isFocusFree) this.takeKeyboard();
       void this.#start(frame);

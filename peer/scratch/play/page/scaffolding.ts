@@ -8,7 +8,7 @@ export interface CloudProvider {
 export interface Scaffolding {
   shouldConnectPeripherals: boolean;
   usePackagedRuntime: boolean;
-  audioEngine?: { inputNode: GainNode };
+  audioEngine?: { inputNode: GainNode; audioContext: AudioContext };
   vm: {
     postIOData(device: string, data: object): void;
     setCompilerOptions(options: { warpTimer: boolean }): void;

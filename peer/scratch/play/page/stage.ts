@@ -52,8 +52,14 @@ export async function startStage(element: HTMLElement, options: StageOptions): P
   });
   // A key that is let go while the focus is elsewhere would stay down for ever.
   addEventListener('blur', () => vm.runtime.ioDevices.keyboard._keysPressed.splice(0));
+  addEventListener('keydown', () => wakeSound(scaffolding));
   scaffolding.greenFlag();
   return scaffolding;
+}
+
+/** A browser holds sound back until someone uses the page, and "play sound until done" waits with it. */
+export function wakeSound({ audioEngine }: Scaffolding): void {
+  if (audioEngine?.audioContext.state === 'suspended') void audioEngine.audioContext.resume();
 }
 
 /** The player rejects with text as well as with errors, and some of that text is pages long. */
