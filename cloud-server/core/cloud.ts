@@ -26,7 +26,14 @@ import type { Room, Update } from './room.ts';
 import { Rooms } from './rooms.ts';
 import type { Change, Store } from './store.ts';
 import { Throttle } from './throttle.ts';
-import { type ClientMessage, limitsLine, parseClientLine, setLine, type Value } from './wire.ts';
+import {
+  type ClientMessage,
+  HEARTBEAT_LINE,
+  limitsLine,
+  parseClientLine,
+  setLine,
+  type Value,
+} from './wire.ts';
 
 export type { Client, Connection, Faults, ProfileName, Settings };
 
@@ -142,6 +149,11 @@ export class Cloud {
     return Math.min(this.#throttle.nextDueMs(), this.#relay.nextDueMs(), this.#link.nextDueMs());
   }
 
+  /** Shows a client that it is still in its room, if it asked to be shown. */
+  sendHeartbeat({ wantsHeartbeats, room, client }: Connection): void {
+    if (wantsHeartbeats && room) client.send(HEARTBEAT_LINE);
+  }
+
   refuse(connection: Connection, refusal: Refusal, nowMs: number): void {
     if (connection.state === 'closed') return;
     const { refusalsByKind } = this.counts;
@@ -160,6 +172,7 @@ export class Cloud {
     const refusal = checkRoomId(message.project_id, this.settings) ?? checkUser(message.user);
     if (refusal) return refusal;
     connection.user = message.user as string;
+    connection.wantsHeartbeats = message.asks === 'heartbeats';
     if (message.asks === 'limits') connection.client.send(limitsLine(this.settings));
     return this.rooms.join(connection, `${message.project_id}`, nowMs);
   }
@@ -167,6 +180,7 @@ export class Cloud {
   #handleJoined(connection: Connection, room: Room, nowMs: number): void {
     this.#relay.addReader(room, connection, nowMs);
     for (const observer of this.observers) observer.joined?.(connection, room);
+    this.sendHeartbeat(connection);
     if (connection.client.hears?.() === false) return;
     if (room.variables.size === 0 || this.#dice.strikes(this.faults.missingSnapshot)) return;
     const lines = [...room.variables].map(([name, value]) => setLine(name, value));

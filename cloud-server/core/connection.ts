@@ -22,6 +22,7 @@ export interface Headers {
 export class Connection {
   state: 'open' | 'stalled' | 'closed' = 'open';
   user = '';
+  wantsHeartbeats = false;
   room: Room | undefined;
   /** What the link still holds for this reader, and when the last of it is due. */
   heldBytes = 0;

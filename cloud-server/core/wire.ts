@@ -29,6 +29,9 @@ export function setLine(name: string, value: Value): string {
   return `{"method":"set","name":${JSON.stringify(name)},"value":${json}}`;
 }
 
+/** For a page that asks, since a browser hides pings from it and leaves a dead socket open for minutes. */
+export const HEARTBEAT_LINE = '{"method":"heartbeat"}';
+
 /** Sent only to a client that asks, since others expect nothing but `set`. */
 export function limitsLine({ maxVariables, maxValueLength, batching }: Settings): string {
   return JSON.stringify({

@@ -138,6 +138,7 @@ export class Gateway {
     for (const connection of this.cloud.connections.values()) {
       const refusal = this.#checkAlive(connection.client as ClientSocket, nowMs);
       if (refusal) this.cloud.refuse(connection, refusal, nowMs);
+      else this.cloud.sendHeartbeat(connection);
     }
     this.cloud.rooms.releaseIdle(nowMs);
     this.#setTimer();

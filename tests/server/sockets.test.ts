@@ -15,6 +15,18 @@ test('a taken port rejects with its code', async () => {
   });
 });
 
+test('heartbeats keep coming to a client that asks for them, and to no other', async () => {
+  const { url } = await startHost({ idleRoomMs: 20 });
+  const other = await joinRoom(url);
+  const asker = new Player(url, '1', 'asker');
+  await once(asker.socket, 'open');
+  asker.send({ method: 'handshake', asks: 'heartbeats' });
+  for (const _ of range(3))
+    expect(`${await once(asker.socket, 'message')}`).toMatch(/^{"method":"heartbeat"}/);
+  await other.sync();
+  expect(other.heard).toEqual([]);
+});
+
 test('frames of every size class arrive intact, with any name', async () => {
   const { url } = await startHost();
   const [writer, reader] = [await joinRoom(url), await joinRoom(url)];

@@ -44,8 +44,6 @@ export function playSite(watched: WatchedGame, playerCount: number, cloud: Cloud
       }
       case PROJECT_URL:
         return reply(response, 200, game.bytes, 'application/x.scratch.sb3');
-      case '/healthz':
-        return reply(response, 200, 'ok\n');
       default:
         return (await servePageFiles(request, response)) || reply(response, 404, 'Not found.\n');
     }

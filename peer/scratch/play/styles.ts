@@ -110,6 +110,7 @@ body.classroom { display: grid; grid-template: minmax(0, 1fr) / minmax(0, 1fr); 
 #advice { color: var(--soft); }
 #game { display: grid; grid-template: auto minmax(0, 1fr) / minmax(0, 1fr); }
 #game h1 { flex: 1; }
+#name { overflow: hidden; text-overflow: ellipsis; }
 #game .screen { background: var(--ink); }
 #stage { position: absolute; inset: 0; }`;
 

@@ -14,8 +14,10 @@ export const OWN_CLOUD = location.origin.replace(/^http/, 'ws');
 /** Short, because the server is in the same building. Each wait is drawn from this to twice this. */
 const RETRY_MS = 400;
 const RETRY_AFTER_REFUSAL_MS = 3000;
-const QUIET_MS = 2000;
-const ANSWER_MS = 3000;
+const CONNECT_MS = 4000;
+/** The server sends a heartbeat every second. */
+const SILENCE_MS = 5000;
+const SERVER_STOPPING = 1001;
 
 /** A connection to the cloud that served the page. As on Scratch, what is written while it is down is lost. */
 export class CloudLink {
@@ -38,39 +40,22 @@ export class CloudLink {
   #connect(): void {
     const socket = new WebSocket(OWN_CLOUD);
     this.#socket = socket;
-    this.#after(ANSWER_MS, () => this.#retry());
-    socket.onopen = () => {
-      socket.send(JSON.stringify({ method: 'handshake', ...this.#identity }));
-      this.#awaitQuiet();
-      this.#listener.onStatus(true, '');
-    };
+    this.#after(CONNECT_MS, () => this.#retry());
+    let isOnline = false;
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ method: 'handshake', ...this.#identity, asks: 'heartbeats' }));
     socket.onmessage = ({ data }: MessageEvent<string>) => {
-      this.#awaitQuiet();
       // A refusal may come as a line of plain English.
-      for (const line of data.split('\n').filter((line) => line.startsWith('{')))
-        this.#listener.onWrite(JSON.parse(line));
+      if (!data.startsWith('{')) return;
+      this.#after(SILENCE_MS, () => this.#retry());
+      if (!isOnline) this.#listener.onStatus(true, '');
+      isOnline = true;
+      for (const line of data.trim().split('\n')) {
+        const { method, name, value } = JSON.parse(line);
+        if (method === 'set') this.#listener.onWrite({ name, value });
+      }
     };
-    socket.onclose = ({ code, reason }) => this.#retry(code === 1001 ? '' : reason);
-  }
-
-  #awaitQuiet(): void {
-    this.#after(QUIET_MS, () => void this.#probe());
-  }
-
-  /** Lost Wi-Fi leaves a socket open for minutes, and a page cannot ping. So we ask the server for something. */
-  async #probe(): Promise<void> {
-    this.#after(ANSWER_MS, () => this.#retry());
-    const timer = this.#timer;
-    const isAnswered = await fetch('/healthz', {
-      method: 'HEAD',
-      signal: AbortSignal.timeout?.(ANSWER_MS),
-    }).then(
-      () => true,
-      () => false,
-    );
-    if (timer !== this.#timer) return;
-    if (isAnswered) this.#awaitQuiet();
-    else this.#retry();
+    socket.onclose = ({ code, reason }) => this.#retry(code === SERVER_STOPPING ? '' : reason);
   }
 
   #retry(problem = ''): void {

@@ -3,7 +3,7 @@ const GAP_PX = 12;
 /** A card's height beside its stage: the bar, and the border. */
 const BAR_PX = 46;
 /** Below this the page scrolls instead. */
-const MIN_WIDTH_PX = 250;
+const MIN_WIDTH_PX = 220;
 
 /** Makes the cards as large as they can be while all are in view. */
 export function fitCards(area: HTMLElement): void {

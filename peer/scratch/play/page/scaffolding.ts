@@ -31,7 +31,8 @@ export interface Scaffolding {
 }
 
 export function createScaffolding(): Scaffolding {
-  const { Scaffolding } = window as unknown as { Scaffolding: { Scaffolding: new () => Scaffolding } };
+  const { Scaffolding } = window as unknown as { Scaffolding?: { Scaffolding: new () => Scaffolding } };
+  if (!Scaffolding) throw new Error('Part of the page did not arrive. Reload it.');
   const scaffolding = new Scaffolding.Scaffolding();
   scaffolding.shouldConnectPeripherals = false;
   scaffolding.usePackagedRuntime = true;

@@ -14,24 +14,34 @@ export interface StageOptions {
 
 /** Stored values have no end marker, and an empty room sends none. */
 const STORED_VALUES_MS = 300;
+const DOWNLOAD_RETRY_MS = 1000;
 
-async function download(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url, { cache: 'no-cache' });
-  if (!response.ok) throw new Error('Its file has gone.');
-  return response.arrayBuffer();
+/** Keeps trying while the server is out of reach. Gives nothing if the server no longer has the file. */
+async function download({ projectUrl, onStatus }: StageOptions): Promise<ArrayBuffer | undefined> {
+  for (;;) {
+    try {
+      const response = await fetch(projectUrl, { cache: 'no-cache' });
+      return response.ok ? await response.arrayBuffer() : undefined;
+    } catch {
+      onStatus(false, '');
+      await new Promise((resolve) => setTimeout(resolve, DOWNLOAD_RETRY_MS));
+    }
+  }
 }
 
 /** Loads a project, connects it to the cloud, and clicks its green flag once it has the stored values. */
 export async function startStage(element: HTMLElement, options: StageOptions): Promise<Scaffolding> {
   const { name, room, maxVariables = Infinity } = options;
-  const bytes = download(options.projectUrl);
+  const downloading = download(options);
   const scaffolding = createScaffolding();
   const { vm } = scaffolding;
   vm.runtime.cloudOptions.limit = maxVariables;
   scaffolding.appendTo(element);
   new ResizeObserver(() => scaffolding.relayout()).observe(element);
   scaffolding.setUsername(name);
-  await scaffolding.loadProject(await bytes);
+  const bytes = await downloading;
+  if (!bytes) throw new Error('Its file has gone.');
+  await scaffolding.loadProject(bytes);
 
   await new Promise<void>((start) => {
     const link = new CloudLink(name, room, {
