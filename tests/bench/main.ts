@@ -19,6 +19,7 @@ const SUITES = [
   'browser',
   'simulator',
   'pipe',
+  'play',
 ];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
