@@ -14,7 +14,7 @@ export interface Payload {
   readonly bytes: Uint8Array;
 }
 
-const ROLES = ['notification', 'request', 'answer', 'handler-failed', 'no-handler'] as const;
+export const ROLES = ['notification', 'request', 'answer', 'handler-failed', 'no-handler'] as const;
 
 /** What makes a message part of a request, a notification or a beacon. */
 export interface Envelope {
@@ -36,7 +36,7 @@ const ADVICE: Record<string, string> = {
   Date: 'Put in its toISOString() or getTime().',
 };
 
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 

@@ -148,8 +148,14 @@ export class Requests {
     const request = message.envelope as Envelope;
     const handler = this.#handlers.get(request.topic)?.handler;
     const reply = (role: Envelope['role'], value: unknown): void => {
-      // If this send fails, the asker has gone or its pairing has ended, and it learns of that by itself.
-      if (request.role === 'request') this.#sends.start(to, toPayload(value, { ...request, role }), () => {});
+      if (request.role !== 'request') return;
+      this.#sends.start(to, toPayload(value, { ...request, role }), (error) => {
+        // Otherwise the asker has gone or its pairing has ended, and it learns of that by itself.
+        if (error?.code !== 'unsupported' && error?.code !== 'too-large') return;
+        this.#trace('junk', `the answer about ${quoted(request.topic)} was not sent: ${error.message}`);
+        const reason = (role === 'answer' ? error.message : String(value)).replace(/[^ -~]/g, '?');
+        if (reason !== value) reply('handler-failed', reason);
+      });
     };
     this.#confirm(message);
     this.#runningHandlers++;

@@ -64,6 +64,7 @@ export class Session {
       refusesMessages: Number(!settings.listens),
       readsPieces: READS_PIECES.parity,
       readsLanes: settings.readsLanes,
+      readsEnvelopes: 1,
     };
     this.#id = id;
     this.profile = settings.profile;

@@ -1,13 +1,12 @@
 import { Sharing } from '../broadcast/sharing.ts';
-import { isPrintable } from '../codec/text.ts';
-import { CloudpostError, type Delivery, type ErrorCode, notSent } from '../errors.ts';
+import { CloudpostError, type Delivery, type ErrorCode } from '../errors.ts';
 import type { Progress, Send } from '../events.ts';
 import type { FrameBuilder } from '../frame-builder.ts';
 import type { Context } from '../part.ts';
-import { PAYLOAD_KIND } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
 import type { Compression } from './compression.ts';
 import { Outbox, type Span } from './outbox.ts';
+import { checkReadable } from './readable.ts';
 import { Receiver } from './receiver.ts';
 import { Sender, type SpanListener } from './sender.ts';
 import { type Acknowledgement, firstSeqno } from './window.ts';
@@ -45,18 +44,7 @@ export class Channel {
 
   /** Throws if the recipient could not read the message. */
   send(send: Send, nowMs: number): void {
-    const { name } = this.member.user;
-    const { anyData, refusesMessages, limitBytes } = this.member.capabilities;
-    const { kind, bytes } = send.payload;
-    if (!anyData && (kind !== PAYLOAD_KIND.text || !bytes.every(isPrintable))) {
-      throw notSent('unsupported', `${name} is a project in blocks. Send it only printable ASCII text.`);
-    }
-    if (refusesMessages && kind !== PAYLOAD_KIND.enveloped) {
-      throw notSent('unsupported', `${name} does not listen for messages. Send to someone who does.`);
-    }
-    if (bytes.length > limitBytes && kind !== PAYLOAD_KIND.enveloped) {
-      throw notSent('too-large', `${name} takes messages of at most ${limitBytes} bytes. Send less at once.`);
-    }
+    checkReadable(send.payload, this.member);
     if (this.isIdle) this.#waitingSinceMs = nowMs;
     this.#unsettled.add(send);
     this.outbox.push(send);

@@ -7,8 +7,17 @@ export const READS = { asciiText: 0, deflate: 1, brotli: 2 } as const;
 /** The size digit of a hello stands for this many bytes, doubled that many times. */
 export const SMALLEST_LIMIT_BYTES = 2048;
 
+/** For a peer that reads only text, yet reads envelopes. This much takes half a minute to send. */
+export const LONGEST_TEXT_ANSWER_BYTES = 32_768;
+
 /** The digits of a capabilities record, in order. Add new ones at the end: a reader skips those past its own. */
-export const ANNOUNCED = ['refusesMessages', 'readsPieces', 'readsLanes', 'sharesVariables'] as const;
+export const ANNOUNCED = [
+  'refusesMessages',
+  'readsPieces',
+  'readsLanes',
+  'sharesVariables',
+  'readsEnvelopes',
+] as const;
 
 /** As `readsPieces`. Each level includes the one before it. */
 export const READS_PIECES = { plain: 1, parity: 2 } as const;

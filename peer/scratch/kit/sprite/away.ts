@@ -82,7 +82,7 @@ export const resume = define(
   'carry on with this user',
   'One of us had the other down as away, so whatever they have not acknowledged goes again.',
   () => {
-    peer.retryAt.set(LONG_AGO);
+    peer.waitingSince.set(LONG_AGO);
     eachPart('resume');
   },
 );

@@ -10,6 +10,7 @@ import {
   not,
   or,
   plus,
+  type Reporter,
   stopIf,
   timer,
   variable,
@@ -28,7 +29,7 @@ import { NEVER } from './limits.ts';
 import { forgetRoom, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
 import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
-import { eachPart } from './part.ts';
+import { assembly, eachPart } from './part.ts';
 import { eachPeer, isPaired, usersChanged } from './peers.ts';
 import { orders, TICK, USERS_CHANGED } from './public.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
@@ -45,7 +46,10 @@ const FRESH_SECONDS = 5;
 
 const tickSeen = variable('tick seen');
 
-const hasWork = or(isJoined, above(plus(orders.length, waitingSends, queuedPlaces.length), 0));
+const hasWork: Reporter = () => {
+  const isQueued = above(plus(orders.length, waitingSends, queuedPlaces.length), 0);
+  return or(isJoined, isQueued, ...assembly().parts.flatMap(({ isBusy }) => isBusy ?? []))();
+};
 
 export const catchUp = define(
   'catch up after a gap',
@@ -99,6 +103,7 @@ export const windDown = define(
     });
     for (const one of INBOX_LISTS) one.clear();
     delivering.set('no');
+    eachPart('stop');
     usersChanged.set('no');
     clearHint();
     broadcast(TICK);

@@ -34,6 +34,7 @@ import {
 import { doubt } from './presence.ts';
 import { announcedAt, isEarlierEpoch } from './self.ts';
 import { now, since } from './time.ts';
+import { isAwaitingAck } from './window.ts';
 
 const echoed = variable('greeting echo');
 const asks = variable('greeting asks');
@@ -83,7 +84,7 @@ export const takeGreeting = define(
     stopIf(equals(asks, 1), () =>
       when(equals(peer.owedGreeting, OWES.nothing), () => peer.owedGreeting.set(OWES.answer)),
     );
-    when(equals(peer.segment, ''), () => {
+    when(not(isAwaitingAck), () => {
       when(above(peer.probes, 0), timeAnswer);
       peer.answerDueAt.set(NEVER);
     });

@@ -15,6 +15,7 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { addAcks } from './acks.ts';
 import { countLanes } from './crowd.ts';
 import { forgetDepartures } from './departures.ts';
 import { pickAlias } from './hello.ts';
@@ -28,10 +29,10 @@ import { eachPeer } from './peers.ts';
 import { watched } from './presence.ts';
 import { myId, ORDER, orders, sendNumber, sendStatus } from './public.ts';
 import { addHello, records } from './records.ts';
-import { addAcks } from './segments.ts';
 import { isJoined, joined, myEpoch, randomDigits } from './self.ts';
 import { name, tidyName } from './text.ts';
 import { deviceClock, later } from './time.ts';
+import { PASS } from './window.ts';
 import { queuedPlaces, queueFrame, queueOwnVariable } from './writing.ts';
 
 const DRAIN_SECONDS = 3;
@@ -60,7 +61,7 @@ export const sayGoodbye = define(
     when(and(isJoined, below(queuedPlaces.length, MAX_QUEUED_WRITES)), () => {
       records.set('');
       addHello(PURPOSE.goodbye);
-      addAcks();
+      addAcks(PASS.due);
       repeat(GOODBYES, queueFrame);
     });
     forgetRoom();

@@ -2,26 +2,31 @@ import { CODEC } from '../../../../protocol/codec/parcel.ts';
 import { PAYLOAD_KIND } from '../../../../protocol/payload.ts';
 import {
   above,
+  and,
   asText,
   below,
   define,
   equals,
   join,
+  type List,
   length,
+  letter,
   list,
   not,
   or,
+  type Place,
+  plus,
   type Reporter,
   stopIf,
   times,
   until,
-  type Value,
   variable,
   when,
 } from '../language/index.ts';
 import { MAX_LETTERS, MAX_WAITING_SENDS } from './limits.ts';
-import { findUser, found, matches, peer } from './peers.ts';
-import { sendStatus } from './public.ts';
+import { assembly, eachPart } from './part.ts';
+import { capability, findUser, found, matches, peer } from './peers.ts';
+import { DELIVERED, sendStatus, WAITING } from './public.ts';
 import { isJoined } from './self.ts';
 import { encode, encoded, name, tidyName } from './text.ts';
 import { isPast, later } from './time.ts';
@@ -29,103 +34,149 @@ import { isPast, later } from './time.ts';
 export const TEXT_PARCEL = `${CODEC.text}${PAYLOAD_KIND.text}`;
 /** Time enough for those who are in the room to answer our hello. */
 const WAIT_FOR_NAME_SECONDS = 3;
-const NOBODY_YET = '?';
+export const NOBODY_YET = '?';
 
 export const job = variable('job');
-const lists = {
-  number: list('outbox number'),
-  name: list('outbox name'),
-  id: list('outbox id'),
-  findBy: list('outbox find by'),
-  parcel: list('outbox parcel'),
-  sentDigits: list('outbox digits sent'),
+const jobNumber = variable('job number');
+
+/** One list of the outbox. Used as a value, it is the item of the current job. */
+export function jobField(fieldName: string): Place & { all: List } {
+  const all = list(`outbox ${fieldName}`);
+  return Object.assign(all.item(job), { all });
+}
+
+export const outbox = {
+  number: jobField('number'),
+  name: jobField('name'),
+  id: jobField('id'),
+  findBy: jobField('find by'),
+  parcel: jobField('parcel'),
+  digitsCut: jobField('digits sent'),
 };
-export const waitingSends = lists.number.length;
-export const jobParcel = lists.parcel.item(job);
-export const jobSentDigits = lists.sentDigits.item(job);
-export const isJobForPeer = equals(lists.id.item(job), asText(peer.id));
-export const firstJobForPeer = lists.id.indexOf(asText(peer.id));
+const partsLists = (): List[] => assembly().parts.flatMap(({ jobLists }) => jobLists ?? []);
+
+export const waitingSends = outbox.number.all.length;
+/** Of those that still have digits to cut. */
+export const firstJobForPeer = outbox.id.all.indexOf(asText(peer.id));
 
 export const notSent = (why: string): string => `not sent: ${why}`;
+export const TOO_MANY = 'too many messages are waiting';
 
-export const addToOutbox = define(
-  'put send (number) for (user) in the outbox: (text)',
-  'Wraps the text as a parcel: a few digits that say how long it is, and then its letters. Send numbers are used again in the end, so an old send may have to give up its number.',
-  (number, user, text) => {
+export const report = define(
+  'report on send (number): (status)',
+  'Tells the project how a send ended. Only the first report counts.',
+  (number, status) => {
+    when(equals(sendStatus.item(number), WAITING), () => sendStatus.item(number).set(status));
+    eachPart('report', number, status);
+  },
+);
+
+export const insertJob = define(
+  'insert job (place): send (number) for (user) with id (id) holding (parcel)',
+  'The "outbox" lists make a table, with a row for each job. "job" says which one we are working on.',
+  (place, number, user, id, parcel) => {
+    outbox.number.all.insert(place, number);
+    outbox.name.all.insert(place, user);
+    outbox.id.all.insert(place, id);
+    outbox.findBy.all.insert(place, later(WAIT_FOR_NAME_SECONDS));
+    outbox.parcel.all.insert(place, parcel);
+    for (const one of [outbox.digitsCut.all, ...partsLists()]) one.insert(place, 0);
+  },
+);
+
+export const addParcel = define(
+  'add send (number) for (user) as a parcel of kind (kind): (first digits) (text)',
+  'A parcel is a few digits that say what it is and how long, and then its letters. Send numbers are used again in the end, so an old send may have to give up its number.',
+  (number, user, kind, firstDigits, text) => {
     const refuseIf = (condition: Reporter, why: string): void =>
-      stopIf(condition, () => sendStatus.item(number).set(notSent(why)));
-    lists.number.item(lists.number.indexOf(number)).set(0);
+      stopIf(condition, () => report(number, notSent(why)));
+    const numbers = outbox.number.all;
+    until(not(and(above(number, 0), numbers.contains(number))), () =>
+      numbers.item(numbers.indexOf(number)).set(0),
+    );
     refuseIf(above(length(text), MAX_LETTERS), `it has more than ${MAX_LETTERS} letters`);
-    refuseIf(not(below(waitingSends, MAX_WAITING_SENDS)), 'too many messages are waiting');
+    refuseIf(not(below(waitingSends, MAX_WAITING_SENDS)), TOO_MANY);
     encode(text);
     refuseIf(
       below(length(encoded), times(2, length(text))),
       'use only English letters, digits, spaces and punctuation',
     );
+    refuseIf(equals(user, ''), 'it does not say who it is for');
+    encoded.set(join(firstDigits, encoded));
+    const parcel = join(kind, length(length(encoded)), length(encoded), encoded);
+    insertJob(plus(waitingSends, 1), number, user, NOBODY_YET, parcel);
+  },
+);
+
+export const addToOutbox = define(
+  'put send (number) for (user) in the outbox: (text)',
+  'It waits there until it has been acknowledged.',
+  (number, user, text) => {
     tidyName(user);
-    refuseIf(equals(name, ''), 'it does not say who it is for');
-    lists.number.add(number);
-    lists.name.add(name);
-    lists.id.add(NOBODY_YET);
-    lists.findBy.add(later(WAIT_FOR_NAME_SECONDS));
-    lists.parcel.add(join(TEXT_PARCEL, length(length(encoded)), length(encoded), encoded));
-    lists.sentDigits.add(0);
+    addParcel(number, name, TEXT_PARCEL, '', text);
   },
 );
 
 export const finishJob = define(
   'finish the job: (status)',
-  'Tells the project how one send ended, and takes it out of the outbox.',
+  'Takes it out of the outbox. A send that needed several jobs is only delivered when they all are.',
   (status) => {
-    sendStatus.item(lists.number.item(job)).set(status);
-    for (const one of Object.values(lists)) one.delete(job);
+    jobNumber.set(outbox.number);
+    for (const one of [...Object.values(outbox).map(({ all }) => all), ...partsLists()]) one.delete(job);
+    stopIf(and(equals(status, DELIVERED), outbox.number.all.contains(jobNumber)));
+    report(jobNumber, status);
   },
 );
 
-export const finishWrittenJobs = define(
-  'finish what this peer was sent: (status)',
-  'Finishes the sends whose last digit has gone out. "job" ends up at the next one for this peer, or at 0.',
-  (status) => {
-    job.set(firstJobForPeer);
-    until(or(equals(job, 0), below(jobSentDigits, length(jobParcel))), () => {
-      finishJob(status);
-      job.set(firstJobForPeer);
-    });
+export const refuseJob = define(
+  'refuse the job because (why)',
+  '"job" steps back, so that the one after it is not skipped.',
+  (why) => {
+    finishJob(join(notSent(''), why));
+    job.change(-1);
   },
 );
 
-export const addressJobs = define(
-  'address the outbox',
-  'Finds the user for each new send. One who is not here yet gets a few seconds to turn up. A shared name fails at once, or later sends could overtake it.',
+const addressJob = define(
+  'address the job',
+  'A user who is not here yet gets a few seconds to turn up. A shared name fails at once, or later sends could overtake it.',
   () => {
-    const fail = (why: Value): void => {
-      finishJob(join(notSent(''), why));
-      job.change(-1);
-    };
-    const failIfLate = (): void =>
-      when(isPast(lists.findBy.item(job)), () =>
+    findUser(outbox.name);
+    stopIf(above(matches, 1), () => refuseJob('several users have that name, so use an id'));
+    stopIf(equals(matches, 0), () =>
+      when(isPast(outbox.findBy), () =>
         when(
           isJoined,
-          () => fail(join('nobody else here is called ', lists.name.item(job))),
-          () => fail('join first'),
+          () => refuseJob(join('nobody else here is called ', outbox.name)),
+          () => refuseJob('join first'),
         ),
-      );
-    job.set(lists.id.indexOf(NOBODY_YET));
-    until(or(equals(job, 0), above(job, waitingSends)), () => {
-      when(equals(lists.id.item(job), NOBODY_YET), () => {
-        findUser(lists.name.item(job));
-        when(
-          equals(matches, 1),
-          () => lists.id.item(job).set(asText(peer.id.all.item(found))),
-          () => when(above(matches, 1), () => fail('several users have that name, so use an id'), failIfLate),
-        );
-      });
-      job.change(1);
-    });
+      ),
+    );
+    const isMessage = equals(letter(2, outbox.parcel), PAYLOAD_KIND.text);
+    stopIf(and(isMessage, above(capability('refusesMessages', found), 0)), () =>
+      refuseJob('they do not listen for messages'),
+    );
+    eachPart('vetRecipient');
+    outbox.id.set(asText(peer.id.all.item(found)));
+    eachPart('addressed');
   },
 );
+
+export const addressJobs = define('address the outbox', 'Finds the user for each new send.', () => {
+  job.set(outbox.id.all.indexOf(NOBODY_YET));
+  until(or(equals(job, 0), above(job, waitingSends)), () => {
+    eachPart('addressFirst');
+    when(equals(outbox.id, NOBODY_YET), addressJob);
+    job.change(1);
+  });
+});
 
 export const emptyOutbox = define('empty the outbox', 'For when we leave.', () => {
   job.set(1);
   until(equals(waitingSends, 0), () => finishJob(notSent('you left')));
 });
+
+export const OUTBOX = [
+  ...[addToOutbox, addParcel, insertJob, addressJobs, addressJob],
+  ...[refuseJob, finishJob, report, emptyOutbox],
+];

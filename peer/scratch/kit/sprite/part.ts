@@ -21,6 +21,8 @@ interface Hooks {
   /** On joining, and on leaving or being stopped. */
   enter(): void;
   leave(): void;
+  /** After `leave`, when the project's own scripts have been stopped too. */
+  stop(): void;
   /** For the peer in the current row. */
   startPairing(): void;
   /** It has dropped off "users", but keeps its row and its pairing. */
@@ -35,6 +37,18 @@ interface Hooks {
   /** Adds records to the frame being made: before the messages, and then in the room that they leave. */
   fillFirst(): void;
   fill(): void;
+  /** Beside the sprite's own acknowledgements and segments: once for what is due, and once for spare room. */
+  fillAcks(pass: Value): void;
+  fillSegments(pass: Value): void;
+  /** The peer in the current row says that it has this many more of our segments. */
+  takeAck(count: Value): void;
+  /** For each job in turn. Stopping the script holds up the later ones too. */
+  addressFirst(): void;
+  /** The job is for the user in row `found`. Stopping the script leaves it unaddressed. */
+  vetRecipient(): void;
+  addressed(): void;
+  /** A send has ended. */
+  report(number: Value, status: Value): void;
 }
 
 /** A feature of the sprite that a project may do without. */
@@ -46,6 +60,14 @@ export interface Part {
   needs?: Part[];
   announces?: Partial<Record<keyof Announced, Value>>;
   peerFields?: PeerField[];
+  /** Lists with an item for each job in the outbox, which starts as 0. */
+  jobLists?: List[];
+  /** Whether the job must not be written to the peer in the current row yet. */
+  holdsJobBack?: Reporter;
+  /** Another kind of parcel that it reads. "at" is at the body, which stops before `end`. */
+  parcel?: { kind: string; longestDigits: number; take(end: Reporter): void };
+  /** Whether it needs ticks even outside the room. */
+  isBusy?: Reporter;
   orders?: Order[];
   /** Whether the frame being read is worth checking, though it does not mention us. */
   wantsFrame?: Reporter;
@@ -84,6 +106,7 @@ export function assembled(chosen: Assembly, { comment, build }: Script): Script 
   };
 }
 
-export function eachPart(hook: keyof Hooks): void {
-  for (const { on } of assembly().parts) on?.[hook]?.();
+export function eachPart<Name extends keyof Hooks>(hook: Name, ...inputs: Parameters<Hooks[Name]>): void {
+  for (const { on } of assembly().parts)
+    (on?.[hook] as ((...inputs: Value[]) => void) | undefined)?.(...inputs);
 }

@@ -77,12 +77,12 @@ export const peer = {
   nextIn: field('next in', 0),
   crcIn: field('crc in', 0),
   stream: field('stream', ''),
-  owedAck: field('owed ack', 'no'),
   nextOut: field('next out', 0),
   crcOut: field('crc out', 0),
-  segment: field('segment', ''),
-  segmentKind: field('segment kind', 0),
-  retryAt: field('retry at', NEVER),
+  unconfirmed: field('unconfirmed', 0),
+  written: field('written', 0),
+  timeouts: field('timeouts', 0),
+  waitingSince: field('waiting since', LONG_AGO),
 };
 
 const allFields = (): PeerField[] => [

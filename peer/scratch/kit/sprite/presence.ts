@@ -46,6 +46,7 @@ import { users } from './public.ts';
 import { mustWrite } from './segments.ts';
 import { myAlias } from './self.ts';
 import { isPast, later, now, since } from './time.ts';
+import { isAwaitingAck } from './window.ts';
 
 const STEP_SECONDS = seconds(HEARTBEAT_STEP_MS);
 /** For a user who can be heard, but takes nothing from us. */
@@ -125,7 +126,7 @@ export const doubt = define(
 
 const probe = define('probe this peer', 'A probe is a greeting that asks for an answer.', () => {
   // Only if no answer to an earlier probe can still be on its way.
-  when(and(equals(peer.segment, ''), above(since(peer.probeAt), roundTrip)), () => peer.askedAt.set(now));
+  when(and(not(isAwaitingAck), above(since(peer.probeAt), roundTrip)), () => peer.askedAt.set(now));
   peer.owedGreeting.set(OWES.question);
   peer.probeAt.set(later(peer.probePause));
   when(

@@ -1,5 +1,6 @@
 import { BASE_LANES } from '../../../../protocol/limits.ts';
 import type { Column, Script, Sprite } from '../language/index.ts';
+import { ACKNOWLEDGING } from './acks.ts';
 import { checkOnAwayUser, markAway, overhearGreeting, resume, takeAwayGreeting } from './away.ts';
 import { computeCrc } from './crc.ts';
 import { countLanes, noteWriter, pauseAfterWriting } from './crowd.ts';
@@ -10,12 +11,12 @@ import { watchOwnVariables } from './giving-way.ts';
 import { addGreetings, greetPeer, planHello } from './greetings.ts';
 import { addCandidate, findWriter, followUser, pickAlias, readHello } from './hello.ts';
 import { explainSilence, giveHint, sayForAWhile, showHint, updateHint } from './hints.ts';
-import { deliver, takeSegment, unpackParcels } from './inbox.ts';
+import { addToStream, deliver, takeSegment, unpackParcels } from './inbox.ts';
 import { chooseLane, lookAtLane, lookAtLanes, writeInLane } from './lanes.ts';
 import { addUser, takeGreeting } from './meeting.ts';
 import { chooseName, makeUpName } from './names.ts';
 import { enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
-import { addressJobs, addToOutbox, emptyOutbox, finishJob, finishWrittenJobs } from './outbox.ts';
+import { OUTBOX } from './outbox.ts';
 import { removePeer, restartPairing, startPairing } from './pairing.ts';
 import { type Assembly, assembled, type Part } from './part.ts';
 import { PARTS } from './parts.ts';
@@ -33,7 +34,7 @@ import { checkHeartbeat, findTurn, noteFrame, PROBING } from './presence.ts';
 import { joinAs, keepAnEyeOn, leave, send, setCloudVariable } from './public.ts';
 import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
 import { addHello, addRecord, sealFrame } from './records.ts';
-import { addAcks, addSegment, addSegments, cutSegment, takeAck } from './segments.ts';
+import { SENDING } from './segments.ts';
 import { announce, nextEpoch } from './self.ts';
 import { COSTUME_NAMES, checkName, decode, encode, tidyName } from './text.ts';
 import { keepTime } from './time.ts';
@@ -127,9 +128,9 @@ const ENGINE = [
     tellDeparture,
   ),
   column('THE TABLE OF PEERS', addRow, deleteRow, findId, findUser, showUsers),
-  column('THE OUTBOX', addToOutbox, addressJobs, finishJob, finishWrittenJobs, emptyOutbox),
-  column('SENDING', addSegments, addSegment, cutSegment, takeAck),
-  column('RECEIVING', takeSegment, unpackParcels, addAcks),
+  column('THE OUTBOX', ...OUTBOX),
+  column('SENDING', ...SENDING),
+  column('RECEIVING', takeSegment, addToStream, unpackParcels, ...ACKNOWLEDGING),
   column('LETTERS AND DIGITS', read, pad, encode, decode, tidyName, checkName, computeCrc),
 ];
 

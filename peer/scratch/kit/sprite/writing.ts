@@ -15,6 +15,7 @@ import {
   variable,
   when,
 } from '../language/index.ts';
+import { addAcks } from './acks.ts';
 import { frameLanes, pauseAfterWriting, roomLanes, writeAt } from './crowd.ts';
 import { i } from './digits.ts';
 import { giveWay } from './giving-way.ts';
@@ -25,9 +26,10 @@ import { FRAME_DIGITS } from './limits.ts';
 import { assembly, eachPart } from './part.ts';
 import { checkHeartbeat, checkOnPeers, noteFrame, ownFrameAt } from './presence.ts';
 import { frame, records, sealFrame } from './records.ts';
-import { addAcks, addSegments, dataLeftOut, mustWrite } from './segments.ts';
+import { addSegments, addSpareSegments, dataLeftOut, mustWrite } from './segments.ts';
 import { isJoined, myAlias } from './self.ts';
 import { isPast, now } from './time.ts';
+import { PASS } from './window.ts';
 
 const A_LANE = 'lane';
 
@@ -77,12 +79,14 @@ export const makeFrame = define(
     checkOnPeers();
     when(equals(dataLeftOut, 'yes'), addSegments);
     addGreetings();
-    addAcks();
+    addAcks(PASS.due);
     eachPart('fillFirst');
     when(equals(dataLeftOut, 'yes'), () => dataLeftOut.set('no'), addSegments);
     eachPart('fill');
     checkHeartbeat();
     stopIf(equals(mustWrite, 'no'));
+    addSpareSegments();
+    addAcks(PASS.spare);
     queueFrame();
     ownFrameAt.set(now);
     noteSignature();

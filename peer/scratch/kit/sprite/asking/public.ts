@@ -6,15 +6,17 @@ export const theirReplyList = list('their reply list', 'shared');
 export const replyStatus = variable('reply status', 'shared', '');
 export const question = variable('question', 'shared', '');
 export const questionTopic = variable('question topic', 'shared', '');
+export const asker = variable('asker', 'shared', '');
+export const askerId = variable('asker id', 'shared', '');
 
 export const NEW_QUESTION = 'new question';
 export const ANSWERED = 'answered';
 export const ASK_ORDER = 'ask';
+export const REPLY_ORDER = 'reply';
 
 /** A custom block has no variables of its own, so a script knows its question by what it asked. */
 export const openQuestions = list('cloudpost questions', 'shared');
 export const answeredQuestion = variable('cloudpost answered', 'shared', '');
-export const myReply = list('cloudpost reply', 'shared');
 
 export const askAndWait = define(
   'ask (user) about (topic) with (text) and wait',
@@ -32,6 +34,6 @@ export const askAndWait = define(
 
 export const reply = define(
   'reply (text)',
-  `When someone asks you, "${NEW_QUESTION}" is broadcast, with "question topic", "question", "sender" and "sender id" set. Use this block in that script. If you do not, they are told that you have no answer.`,
-  (text) => myReply.add(text),
+  `When someone asks you, "${NEW_QUESTION}" is broadcast, with "question topic", "question", "asker" and "asker id" set. Use this block in that script. If you do not, they are told that you have no answer.`,
+  (text) => order(REPLY_ORDER, text),
 );
