@@ -138,5 +138,7 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
       expect(await outcome(world, other.send(old.id, text))).toBe('delivered');
     }
     expect([old, ...others].map(textsOf)).toEqual([[text, text], [text], [text]]);
+    for (const other of others) await outcome(world, other.tell('to all'));
+    expect(textsOf(old).slice(2)).toEqual(['to all', 'to all']);
   });
 });

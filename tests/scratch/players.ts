@@ -11,6 +11,8 @@ export interface Player {
   readonly received: { from: string; text: string; atMs: number }[];
   /** Returns a function that reports the send's status, in the sprite's words. */
   send(to: string, text: string): () => string;
+  /** The same, to everyone. */
+  tell(text: string): () => string;
 }
 
 export class BlocksPlayer implements Player {
@@ -55,6 +57,15 @@ export class BlocksPlayer implements Player {
 
   send(to: string, text: string) {
     this.project.call('send %s to %s', text, to);
+    return this.#lastStatus();
+  }
+
+  tell(text: string) {
+    this.project.call('send %s to everyone', text);
+    return this.#lastStatus();
+  }
+
+  #lastStatus() {
     const number = this.project.read('send number');
     return () => this.project.read('send status')[number - 1];
   }
@@ -89,6 +100,14 @@ export class NodePlayer implements Player {
       () => (status = 'delivered'),
       (error) => (status = `${error.delivery}: ${error.message}`),
     );
+    return () => status;
+  }
+
+  tell(text: string) {
+    let status = 'waiting';
+    void this.machine.peer.broadcast(text).then((outcomes) => {
+      status = outcomes.every(({ ok }) => ok) ? 'delivered' : 'unknown: it did not reach everyone';
+    });
     return () => status;
   }
 }

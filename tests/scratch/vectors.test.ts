@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { crcOf } from '../../protocol/wire/digits.ts';
 import { vectors } from '../protocol/vectors.ts';
 import { World } from '../sim/world.ts';
+import { bareProject } from './bare-project.ts';
 import { addBlocks, textsOf } from './players.ts';
 import { RunningProject } from './running-project.ts';
 
@@ -30,7 +31,7 @@ function decode(digits) {
 async function impersonate(about) {
   const world = new World({ faults: { delayMs: 0 } });
   const { from, records } = frameOf(about);
-  const player = await addBlocks(world, records[0].name);
+  const player = await addBlocks(world, records[0].name, { json: bareProject() });
   const { project } = player;
   await world.run(2000);
   const identity = { 'my alias': from, 'my id': records[0].id, 'my epoch': records[0].epoch };
