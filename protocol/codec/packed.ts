@@ -1,6 +1,6 @@
 /** 256^22 is just under 10^53, so blocks of this size waste 0.04%, and the work stays linear. */
-const BLOCK_BYTES = 22;
-const BLOCK_DIGITS = 53;
+export const BLOCK_BYTES = 22;
+export const BLOCK_DIGITS = 53;
 
 const DIGITS_FOR_BYTES = Array.from({ length: BLOCK_BYTES + 1 }, (_, n) => Math.ceil(n * Math.log10(256)));
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));

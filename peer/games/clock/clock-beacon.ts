@@ -5,7 +5,7 @@ export const MAX_REPORTS = 4;
 /** A lag may be days, but a round trip is not, so a report holds only the lag's remainder. */
 export const LAG_MODULUS_MS = 2 ** 28;
 
-const ROLES = ['seeker', 'follower', 'reference'] as const;
+export const ROLES = ['seeker', 'follower', 'reference'] as const;
 /** A seeker has no shared time yet. */
 export type Role = (typeof ROLES)[number];
 
@@ -26,13 +26,13 @@ export interface ClockBeacon {
   readonly reports: readonly Report[];
 }
 
-const SETTLING = 4;
-const HEADER_BYTES = 9;
-const REPORT_BYTES = 11;
-const LAG_STEPS_PER_MS = 16;
+export const SETTLING = 4;
+export const HEADER_BYTES = 9;
+export const REPORT_BYTES = 11;
+export const LAG_STEPS_PER_MS = 16;
 const SLOPE_STEPS = 1e7;
 /** Over 200 years, and small enough that shared times keep fractions of a millisecond. */
-const MAX_OFFSET_MS = 2 ** 43;
+export const MAX_OFFSET_MS = 2 ** 43;
 
 export function encodeClockBeacon({ role, settling, offsetMs, reports }: ClockBeacon): Uint8Array {
   const flags = ROLES.indexOf(role) | (settling ? SETTLING : 0);

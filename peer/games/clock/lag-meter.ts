@@ -1,8 +1,8 @@
 import { fitLine, type Sample } from './line-fit.ts';
+import { MIN_GATE_MS } from './pace.ts';
 
 /** Ten minutes' worth once settled: long enough to measure drift, short enough to follow its changes. */
 const MAX_SAMPLES = 255;
-const MIN_GATE_MS = 150;
 /** So many late samples that agree with each other mean that the lag itself has changed. */
 const LATE_RUN = 8;
 /** Fitting is most of the clock's work, and among many samples a few more change little. */

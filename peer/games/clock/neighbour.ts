@@ -4,6 +4,7 @@ import { tagOf } from '../per-peer.ts';
 import { type ClockBeacon, LAG_MODULUS_MS, type Report } from './clock-beacon.ts';
 import { LagMeter } from './lag-meter.ts';
 import { type Line, lagAt } from './line-fit.ts';
+import { MIN_SAMPLES } from './pace.ts';
 
 /** A reference's shared time, as seen from here. */
 export interface Estimate {
@@ -16,7 +17,6 @@ export interface Estimate {
   readonly count: number;
 }
 
-const MIN_SAMPLES = 4;
 /** The standard link's jitter, which stands in for the real one while samples are few. */
 const ASSUMED_JITTER_MS = 25;
 /** A mean drift beyond this is more likely our own link's delay changing. */

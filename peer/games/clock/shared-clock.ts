@@ -5,14 +5,19 @@ import { GameError } from '../errors.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf, whenClosed } from '../per-peer.ts';
 import { CLOCK_TOPIC, decodeClockBeacon, encodeClockBeacon, MAX_REPORTS, type Role } from './clock-beacon.ts';
 import { type Estimate, meanDrift, Neighbour } from './neighbour.ts';
+import {
+  FAST_INTERVAL_MS,
+  FAST_SLEW,
+  LISTEN_MS,
+  ROOM_GAP_MS,
+  SEEKER_LEAD_MS,
+  SETTLED_INTERVAL_MS,
+  SILENCE_MS,
+  SUCCESSION_STEP_MS,
+} from './pace.ts';
 import { SteeredTime } from './steered-time.ts';
 import type { ClockJump, SharedClock } from './types.ts';
 
-const FAST_INTERVAL_MS = 200;
-/** Under 5% of ten writes a second. */
-const SETTLED_INTERVAL_MS = 2200;
-/** The fast beacons of a whole room come no closer together than this. */
-const ROOM_GAP_MS = 25;
 const SETTLED_SAMPLES = 80;
 /** Old samples of a new reference leave its drift in doubt, so we always take some fresh ones. */
 const MIN_SETTLING_MS = 16_000;
@@ -20,16 +25,8 @@ const MIN_SETTLING_MS = 16_000;
 const HOLD_COURSE_MS = 10_000;
 /** On a bad link we make do with the samples that came in this time. */
 const MAX_SETTLING_MS = 30_000;
-/** How long a newcomer listens before it starts a clock. Longer than any running peer stays quiet. */
-const LISTEN_MS = 3000;
-/** Five beacons. A false alarm costs only a change of reference. */
-const SILENCE_MS = 12_000;
-/** How much sooner a seeker gets its next report than a peer that is only settling. */
-const SEEKER_LEAD_MS = 1500;
-const SUCCESSION_STEP_MS = 1500;
 /** Clocks closer than this count as the same clock. */
 const SAME_CLOCK_MS = 30;
-const FAST_SLEW = 0.05;
 const SETTLED_SLEW = 0.005;
 
 class RoomClock implements SharedClock {
