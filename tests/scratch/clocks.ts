@@ -1,9 +1,13 @@
 import { sharedClock } from '../../peer/games/index.ts';
+import { clockPart } from '../../peer/scratch/kit/sprite/clock/part.ts';
 import { ROLE } from '../../peer/scratch/kit/sprite/clock/state.ts';
 import { addSkewed } from '../games/support/room.ts';
 import type { World } from '../sim/world.ts';
+import { bareProject } from './bare-project.ts';
 import { aroundFrames } from './movers.ts';
 import { addBlocks } from './players.ts';
+
+export const CLOCK_PROJECT = bareProject({ parts: [clockPart] });
 
 /** A peer that runs the shared clock. */
 export interface Timekeeper {
@@ -15,7 +19,7 @@ export interface Timekeeper {
 
 /** Its device's clock is up to 12 hours out. It throws if its shared clock ever goes back. */
 export async function blocksTimekeeper(world: World, name: string) {
-  const player = await addBlocks(world, name);
+  const player = await addBlocks(world, name, { json: CLOCK_PROJECT });
   const { project } = player;
   project.clockOffsetMs = Math.round(world.random() * 12 * 3_600_000);
   project.call('start the shared clock');

@@ -1,0 +1,3 @@
+import { projectsMoving } from './blocks-motion.ts';
+
+export const measure = () => projectsMoving(60);
