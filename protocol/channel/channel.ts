@@ -26,6 +26,7 @@ export class Channel {
   readonly #context: Context;
   readonly #unsettled = new Set<Send>();
   #waitingSinceMs = 0;
+  #patienceMs = 0;
 
   constructor(member: Member, context: Context, compression: Compression) {
     this.member = member;
@@ -123,12 +124,22 @@ export class Channel {
     const { link, roster } = this.#context;
     if (this.outbox.hasChanged) this.outbox.compressAhead();
     if (nowMs >= this.sender.retryAtMs(link.intervalMs)) this.sender.handleTimeout(nowMs);
+    this.#followPatience(link.patienceMs, nowMs);
     if (this.sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
     this.failAll(
       'timeout',
       `${this.member.user.name} is here, but nothing has got through for a long time. They may not be taking their messages, or the server may be dropping values this long: check the profile.`,
     );
     roster.renew(this.member, nowMs);
+  }
+
+  /** When a slow link recovers and its patience shrinks, the time already waited shrinks with it. */
+  #followPatience(patienceMs: number, nowMs: number): void {
+    if (patienceMs < this.#patienceMs) {
+      const waitedMs = nowMs - this.#givesUpAtMs(0);
+      this.#waitingSinceMs = nowMs - (waitedMs * patienceMs) / this.#patienceMs;
+    }
+    this.#patienceMs = patienceMs;
   }
 
   #givesUpAtMs(patienceMs: number): number {

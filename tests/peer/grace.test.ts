@@ -270,3 +270,14 @@ test.each([{ graceMs: -1 }, { graceMs: '60' }, { graceMs: Number.NaN }, { resume
     expect(() => createPeer({ name: 'alice', ...options })).toThrow(Object.keys(options)[0]);
   },
 );
+
+test('on classic, a send that waited through a long delay is not given up when the delay ends', async () => {
+  const world = new World({ link: 'classic', seed: 3 });
+  const machines = await world.joinAll(names(3));
+  await world.run(20_000 * world.random());
+  const talk = chatter(world, machines, 6000);
+  await world.run(3000);
+  await OUTAGES['the delay jumps to 10 s for two minutes'](world);
+  await world.run(90_000);
+  expect(await world.settle(talk.stop())).toEqual({ failed: [], misdelivered: [] });
+});
