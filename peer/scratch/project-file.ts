@@ -98,8 +98,11 @@ function findJson(zip: AdmZip): AdmZip.IZipEntry {
 }
 
 function parse(json: Buffer): SavedProject {
-  const project = JSON.parse(new TextDecoder().decode(json));
-  if (project?.objName) throw new Refusal(`is a Scratch 2 project. ${SAVE_AGAIN}`);
+  const text = new TextDecoder().decode(json);
+  // Scratch 2 did not always write valid JSON.
+  if (text.includes('"objName":') && !text.includes('"targets":'))
+    throw new Refusal(`is a Scratch 2 project. ${SAVE_AGAIN}`);
+  const project = JSON.parse(text);
   if (!v.is(Project, project)) throw new Refusal('is not a Scratch 3 project, though it has a project.json.');
   return project as SavedProject;
 }

@@ -13,10 +13,11 @@ export interface AddFlags extends Choices {
   force?: boolean;
 }
 
+/** Returns what to tell the author. */
 export function addToFile(
   path: string,
   { out = nameAfter(path), force = false, ...choices }: AddFlags,
-): void {
+): string {
   const file = readProject(path);
   const outcome = addCloudpost(file.project, choices);
   const bytes = repack(file, outcome.files);
@@ -26,7 +27,7 @@ export function addToFile(
   } catch (error) {
     throw fileError('write', `"${out}"`, error);
   }
-  process.stdout.write(report(file.project, outcome, out).map(oneLine).join(''));
+  return report(file.project, outcome, out).map(oneLine).join('');
 }
 
 /** `game.sb3` gives `game-multiplayer.sb3`, which gives `game-multiplayer-2.sb3`. PenguinMod's keep their `.pmp`. */

@@ -56,10 +56,11 @@ function freeLaneNames(
   { targets, monitors = [] }: SavedProject,
   old: OldSprite | undefined,
 ): Map<string, string> {
+  const renamed = new Map<string, string>();
+  if (!targets.flatMap(namesIn).some(isLane)) return renamed;
   const ours = new Set(old?.mentions.map(({ id }) => id));
   const mentions = targets.flatMap(mentionsIn).filter((one) => isLane(one) && !ours.has(one.id));
   const taken = new Set(targets.flatMap(namesIn).map(({ name }) => name));
-  const renamed = new Map<string, string>();
   for (const target of targets) {
     for (const variable of namesIn(target).filter(isLane)) {
       const uses = mentions.filter(({ id }) => id === variable.id);

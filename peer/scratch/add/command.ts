@@ -19,5 +19,8 @@ export function addAddCommand(program: Command): void {
     .option('--with <parts>', 'more blocks: everyone, asking, motion, clock, shared, or all', words)
     .option('--trim', 'leave out the parts that the project does not use')
     .option('--force', 'replace the output file if there is one')
-    .action(async (file, flags) => (await import('./add-to-file.ts')).addToFile(file, flags));
+    .action(async (file, flags) => {
+      const { addToFile } = await import('./add-to-file.ts');
+      process.stdout.write(addToFile(file, flags));
+    });
 }

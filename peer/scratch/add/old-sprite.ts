@@ -1,6 +1,6 @@
 import type { Script } from '../kit/language/index.ts';
 import { HEADING_ID } from '../kit/language/layout.ts';
-import type { SavedProject, SavedTarget } from '../kit/language/sb3.ts';
+import type { SavedBlock, SavedProject, SavedTarget } from '../kit/language/sb3.ts';
 import { orders, TICK } from '../kit/sprite/public.ts';
 import { isFormOf, namesIn, PREFIX } from './names.ts';
 import { copiesIn, GAME_BLOCKS, type GameBlock } from './our-blocks.ts';
@@ -21,13 +21,13 @@ export interface OldSprite {
 const SETS_OWN_VARIABLES = 'really set my cloud variable %s to %s';
 const WIND_DOWN = 'wind down';
 
-const received = ({ blocks: [hat] }: SavedScript): string => String(hat?.fields?.BROADCAST_OPTION?.[0]);
-const isLoop = (script: SavedScript): boolean =>
-  isFormOf(received(script), TICK) && script.calls.includes('tick');
+const received = (hat?: SavedBlock): string => String(hat?.fields?.BROADCAST_OPTION?.[0]);
+const receivesTick = (hat?: SavedBlock): boolean => isFormOf(received(hat), TICK);
+const isLoop = ({ blocks, calls }: SavedScript): boolean => receivesTick(blocks[0]) && calls.includes('tick');
 
 /** Takes our scripts out of the project's cloudpost sprite, and leaves any that the author put there. */
 export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined {
-  const [target, second] = targets.filter((one) => scriptsIn(one).some(isLoop));
+  const [target, second] = targets.filter((one) => scriptsIn(one, receivesTick).some(isLoop));
   if (!target) return undefined;
   if (second) {
     throw new Error(
@@ -69,7 +69,8 @@ function ourScripts(target: SavedTarget): SavedScript[] {
   // An author's script may peek at the engine too. Ours have comments, unless an editor has stripped them.
   const isEngineHat = (script: SavedScript): boolean =>
     script.calls.includes(WIND_DOWN) ||
-    (usesEngine(script) && (received(script).startsWith(PREFIX) || script.blocks[0]?.comment !== undefined));
+    (usesEngine(script) &&
+      (received(script.blocks[0]).startsWith(PREFIX) || script.blocks[0]?.comment !== undefined));
   const isForGames = ({ label }: SavedScript): boolean => GAME_BLOCKS.some((block) => block.label === label);
   return [...withCallees(scripts.filter((script) => isEngineHat(script) || isForGames(script)))];
 }

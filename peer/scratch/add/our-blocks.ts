@@ -5,7 +5,7 @@ import type { Part } from '../kit/sprite/part.ts';
 import { PARTS } from '../kit/sprite/parts.ts';
 import { gameBlocks } from '../kit/sprite/sprite.ts';
 import { isFormOf, PREFIX } from './names.ts';
-import { blocksIn, type SavedScript, scriptsIn } from './scripts.ts';
+import { blocksIn, labelOf, type SavedScript, scriptsIn } from './scripts.ts';
 
 /** One of the custom blocks that games use. */
 export interface GameBlock {
@@ -33,8 +33,9 @@ export const GAME_BLOCKS: GameBlock[] = gameBlocks().map((script) => {
 
 /** An author's own block may have the same label, but it does not talk to the sprite. */
 export function copiesIn(target: SavedTarget): Copy[] {
-  return scriptsIn(target).flatMap(({ label = '', ...script }) => {
-    const of = GAME_BLOCKS.find((block) => isFormOf(label, block.label));
+  const blockFor = (label = '') => GAME_BLOCKS.find((block) => isFormOf(label, block.label));
+  return scriptsIn(target, (hat) => !!blockFor(labelOf(target, hat))).flatMap(({ label = '', ...script }) => {
+    const of = blockFor(label);
     const talks = script.mentions.some(({ name }) =>
       of?.hiddenNames.some((hidden) => isFormOf(name, hidden)),
     );

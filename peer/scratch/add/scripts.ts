@@ -30,38 +30,57 @@ export interface SavedScript {
   mentions: Mention[];
 }
 
-const FIELD_KINDS = { VARIABLE: 'variable', LIST: 'list', BROADCAST_OPTION: 'message' } as const;
-const PRIMITIVE_KINDS = ['variable', 'list', 'message'] as const;
+/** By the name of a field, or the first item of a primitive. */
+const KINDS = new Map<unknown, Name['kind']>([
+  ['VARIABLE', 'variable'],
+  ['LIST', 'list'],
+  ['BROADCAST_OPTION', 'message'],
+  [PRIMITIVE.variable, 'variable'],
+  [PRIMITIVE.list, 'list'],
+  [PRIMITIVE.message, 'message'],
+]);
 
-const isBlock = (piece: Piece | undefined): piece is SavedBlock => piece !== undefined && 'opcode' in piece;
+const isBlock = (piece: Piece | undefined): piece is SavedBlock =>
+  typeof piece === 'object' && !Array.isArray(piece);
 const contentsOf = (block: SavedBlock) => Object.values(block.inputs ?? {}).flatMap(([, ...rest]) => rest);
 
 export const blocksIn = ({ blocks }: SavedCode): SavedBlock[] => Object.values(blocks).filter(isBlock);
-export const mentionsIn = ({ blocks }: SavedCode): Mention[] => Object.values(blocks).flatMap(mentionsOf);
+export const mentionsIn = ({ blocks }: SavedCode): Mention[] => mentionsOf(Object.values(blocks));
 
-function mentionsOf(piece: Piece): Mention[] {
-  const mention = (kind: Name['kind'], place: unknown[], at: number): Mention => ({
-    kind,
-    name: String(place[at]),
-    id: String(place[at + 1]),
-    pointTo: ({ name, id }) => void place.splice(at, 2, name, id),
-  });
-  if (!isBlock(piece)) {
-    const kind = PRIMITIVE_KINDS.find((one) => PRIMITIVE[one] === piece[0]);
-    return kind ? [mention(kind, piece, 1)] : [];
+function mentionsOf(pieces: Piece[]): Mention[] {
+  const mentions: Mention[] = [];
+  const note = (kind: Name['kind'] | undefined, place: unknown[] | undefined, at: number): void => {
+    if (!kind || !place) return;
+    const pointTo = ({ name, id }: Name): void => void place.splice(at, 2, name, id);
+    mentions.push({ kind, name: String(place[at]), id: String(place[at + 1]), pointTo });
+  };
+  for (const piece of pieces) {
+    if (!isBlock(piece)) {
+      note(KINDS.get(piece[0]), piece, 1);
+      continue;
+    }
+    for (const name in piece.fields) note(KINDS.get(name), piece.fields[name], 0);
+    for (const name in piece.inputs) {
+      for (const one of piece.inputs[name] ?? []) if (Array.isArray(one)) note(KINDS.get(one[0]), one, 1);
+    }
   }
-  const inFields = Object.entries(FIELD_KINDS).flatMap(([name, kind]) => {
-    const field = piece.fields?.[name];
-    return field ? [mention(kind, field, 0)] : [];
-  });
-  return [...inFields, ...contentsOf(piece).flatMap((one) => (Array.isArray(one) ? mentionsOf(one) : []))];
+  return mentions;
 }
 
-export function scriptsIn(code: SavedCode): SavedScript[] {
+/** Reading only the scripts with some hats saves time in a large project. */
+export function scriptsIn(code: SavedCode, isWanted = (_hat: SavedBlock): boolean => true): SavedScript[] {
   const seen = new Set<string>();
-  return Object.entries(code.blocks).flatMap(([id, piece]) =>
-    isBlock(piece) && piece.topLevel && !piece.shadow ? [readScript(code, id, seen)] : [],
-  );
+  const isWantedHat = (piece?: Piece): boolean =>
+    isBlock(piece) && piece.topLevel && !piece.shadow && isWanted(piece);
+  return Object.keys(code.blocks)
+    .filter((id) => isWantedHat(code.blocks[id]))
+    .map((id) => readScript(code, id, seen));
+}
+
+/** The label of the custom block that this hat defines. */
+export function labelOf({ blocks }: SavedCode, hat: SavedBlock | undefined): string | undefined {
+  const prototype = blocks[hat?.inputs?.custom_block?.[1] as string];
+  return isBlock(prototype) ? String(prototype.mutation?.proccode) : undefined;
 }
 
 /** It does not recurse, since a script may be thousands of blocks long. */
@@ -78,10 +97,10 @@ export function readScript(code: SavedCode, firstId: string, seen = new Set<stri
     blocks.push(block);
     waiting.push(block.next, ...contentsOf(block).toReversed());
   }
-  const labels = (wanted: string): string[] =>
-    blocks.flatMap(({ opcode, mutation }) => (opcode === wanted ? [String(mutation?.proccode)] : []));
-  const [label] = labels('procedures_prototype');
-  return { ids, blocks, label, calls: labels('procedures_call'), mentions: blocks.flatMap(mentionsOf) };
+  const calls = blocks
+    .filter(({ opcode }) => opcode === 'procedures_call')
+    .map(({ mutation }) => String(mutation?.proccode));
+  return { ids, blocks, label: labelOf(code, blocks[0]), calls, mentions: mentionsOf(blocks) };
 }
 
 /** Equal for a definition and a copy of it, whatever their ids, and however often either has been saved. */
