@@ -22,6 +22,7 @@ const SUITES = [
   'browser',
   'simulator',
   'pipe',
+  'add',
   'play',
 ];
 

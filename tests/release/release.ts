@@ -14,14 +14,16 @@ export const hasRelease =
   !!process.env.CLOUDPOST_REQUIRE_PROGRAMS ||
   spawnSync('git', ['cat-file', '-e', COMMIT], { cwd: ROOT }).status === 0;
 
-/** The released library and sprite, from the repository's own history. */
+/** The file that the release built, as its users have it. */
+export const RELEASED_STARTER = readFileSync(new URL('starter-0.1.0.sb3', import.meta.url));
+
+/** The released library, from the repository's own history, and the released sprite. */
 export async function openRelease() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cloudpost-release-')));
   const paths = ['package.json', 'LICENSE', 'peer', 'protocol'];
   const archive = execFileSync('git', ['archive', COMMIT, ...paths], { cwd: ROOT, maxBuffer: 2 ** 26 });
   execFileSync('tar', ['-x'], { cwd: folder, input: archive });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
-  execFileSync(process.execPath, ['--import', 'tsx', 'peer/scratch/kit/build.ts', 'kit'], { cwd: folder });
   const load = (path) => import(join(folder, path));
   const { createPeer } = await load('peer/index.ts');
   // A seal also decodes the records, so today's would show it kinds that it skips.
@@ -30,7 +32,7 @@ export async function openRelease() {
   return {
     games: await load('peer/games/index.ts'),
     createPeer: (options) => createPeer({ ...options, runtime: { ...options.runtime, seal } }),
-    starter: readFileSync(join(folder, 'kit/cloudpost.sb3')),
+    starter: RELEASED_STARTER,
     remove: () => rmSync(folder, { recursive: true }),
   };
 }

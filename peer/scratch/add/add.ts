@@ -90,7 +90,7 @@ export function addCloudpost(project: SavedProject, choices: Choices): Outcome {
     home,
     addedJoin: !hasJoin,
     moving: player && addOthers(editor, player, copies),
-    renamed: new Map([...names.renamed, ...labels]),
+    renamed: new Map([...names.renamed, ...labels].filter(([ours, here]) => isFormOf(here, ours))),
     keptCopies,
   };
 }

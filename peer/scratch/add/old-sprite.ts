@@ -1,5 +1,5 @@
 import type { Script } from '../kit/language/index.ts';
-import { HEADING_ID } from '../kit/language/layout.ts';
+import { COMMENT_ID } from '../kit/language/layout.ts';
 import type { SavedBlock, SavedProject, SavedTarget } from '../kit/language/sb3.ts';
 import { orders, TICK } from '../kit/sprite/public.ts';
 import { isFormOf, namesIn, PREFIX } from './names.ts';
@@ -40,7 +40,8 @@ export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined
     target,
     ours.flatMap(({ ids }) => ids),
   );
-  for (const id of Object.keys(target.comments)) if (id.startsWith(HEADING_ID)) delete target.comments[id];
+  for (const id of Object.keys(target.comments))
+    if (id.startsWith(COMMENT_ID.heading)) delete target.comments[id];
   const calls = scriptsIn(target).flatMap((script) => script.calls);
   return {
     target,
@@ -66,11 +67,11 @@ function ourScripts(target: SavedTarget): SavedScript[] {
   const engineIds = new Set(engine.flatMap(({ mentions }) => mentions.filter(isPrivate).map(({ id }) => id)));
   const usesEngine = ({ calls, mentions }: SavedScript): boolean =>
     engine.some(({ label = '' }) => calls.includes(label)) || mentions.some(({ id }) => engineIds.has(id));
-  // An author's script may peek at the engine too. Ours have comments, unless an editor has stripped them.
+  // The other signs are for when the comments have been stripped.
   const isEngineHat = (script: SavedScript): boolean =>
+    script.blocks[0]?.comment?.startsWith(COMMENT_ID.script) ||
     script.calls.includes(WIND_DOWN) ||
-    (usesEngine(script) &&
-      (received(script.blocks[0]).startsWith(PREFIX) || script.blocks[0]?.comment !== undefined));
+    (received(script.blocks[0]).startsWith(PREFIX) && usesEngine(script));
   const isForGames = ({ label }: SavedScript): boolean => GAME_BLOCKS.some((block) => block.label === label);
   return [...withCallees(scripts.filter((script) => isEngineHat(script) || isForGames(script)))];
 }

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LANE_VARIABLES } from '../../../protocol/link/variables.ts';
+import { RELEASED_STARTER as RELEASED } from '../../release/release.ts';
 import { World } from '../../sim/world.ts';
 import { addBlocks, addNode, meet } from '../players.ts';
 import { RunningProject } from '../running-project.ts';
 import { added, authorsProject, blocksOf, cloudNames, edited, labelsOf, spriteIn } from './authors.ts';
 
-const RELEASED = readFileSync(new URL('fixtures/starter-0.1.0.sb3', import.meta.url));
 const sizes = ({ targets }) =>
   targets.map((target) =>
     ['blocks', 'comments', 'variables', 'lists', 'broadcasts'].map(
@@ -63,6 +62,11 @@ test('an upgrade leaves nothing of the old sprite behind', () => {
     Object.assign(project.targets[0].variables, { a: ['☁ a', 0, true], b: ['☁ b', 0, true] });
   const fresh = added(edited(authorsProject(), own), { trim: true }).project;
   expect(sizes({ targets: [sprite(added(RELEASED).project)] })).toEqual(sizes({ targets: [sprite(fresh)] }));
+  const stripped = edited(RELEASED, (project) => {
+    sprite(project).comments = {};
+    for (const block of Object.values(sprite(project).blocks)) block.comment = undefined;
+  });
+  expect(sizes({ targets: [sprite(added(stripped).project)] })).toEqual(sizes({ targets: [sprite(fresh)] }));
   const all = added(authorsProject(), { with: ['all'], moving: true });
   expect(sizes(added(all.bytes).project)).toEqual(sizes(all.project));
 });
