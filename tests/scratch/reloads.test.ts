@@ -5,7 +5,7 @@ import { ADD, addBlocks, meet, outcome, textsOf } from './players.ts';
 
 const json = bareProject();
 
-describe.each(['Node'])('a send by name from %s', (kind) => {
+describe.each(['blocks', 'Node'])('a send by name from %s', (kind) => {
   async function pair() {
     const world = new World();
     const addBob = () => addBlocks(world, 'bob', { json });
@@ -35,4 +35,20 @@ describe.each(['Node'])('a send by name from %s', (kind) => {
     expect(await outcome(world, alice.send('bob', 'Hello!'), 3000)).toMatch(/^not.sent: (several|2) users/);
     expect([alice.awayIds, bob.received, twin.received]).toEqual([[], [], []]);
   });
+});
+
+test('a restarted program gets what a project sends by name, but nothing that the old one may have had', async () => {
+  const world = new World();
+  const [alice, bot] = [await addBlocks(world, 'alice', { json }), await ADD.Node(world, 'bot')];
+  await meet(world, [alice, bot]);
+  bot.machine.kill();
+  const doubtful = alice.send('bot', 'pay 5');
+  await world.runUntil(() => alice.awayIds.length > 0);
+  const fresh = alice.send('bot', 'pay 6');
+  const restarted = await ADD.Node(world, 'bot');
+  expect(await outcome(world, fresh, 2000)).toBe('delivered');
+  expect([doubtful(), textsOf(restarted)]).toEqual([
+    expect.stringMatching(/^unknown: they started afresh/),
+    ['pay 6'],
+  ]);
 });

@@ -32,6 +32,7 @@ import { removePeer } from './pairing.ts';
 import { assembly, eachPart } from './part.ts';
 import { eachPeer, isPaired, usersChanged } from './peers.ts';
 import { orders, TICK, USERS_CHANGED } from './public.ts';
+import { followReloads } from './reloads.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
 import { gap, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
 import { queuedPlaces, queuedValues, takeTurnToWrite } from './writing.ts';
@@ -66,6 +67,7 @@ export const tick = define('tick', 'Everything that the sprite does in one frame
   when(above(abs(gap), LONGEST_GAP_SECONDS), catchUp);
   when(above(orders.length, 0), takeOrders);
   when(isJoined, lookAtLanes);
+  followReloads();
   addressJobs();
   eachPart('tick');
   when(and(below(leaveBy, NEVER), or(equals(waitingSends, 0), isPast(leaveBy))), sayGoodbye);

@@ -17,15 +17,17 @@ import {
   type Place,
   plus,
   type Reporter,
+  sameText,
   stopIf,
   times,
   until,
   variable,
   when,
 } from '../language/index.ts';
+import { i } from './digits.ts';
 import { MAX_LETTERS, MAX_WAITING_SENDS } from './limits.ts';
 import { assembly, eachPart } from './part.ts';
-import { capability, findUser, found, matches, peer } from './peers.ts';
+import { capability, eachUser, findUser, found, isInDoubtAt, matches, peer } from './peers.ts';
 import { DELIVERED, sendStatus, WAITING } from './public.ts';
 import { isJoined } from './self.ts';
 import { encode, encoded, name, tidyName } from './text.ts';
@@ -139,10 +141,17 @@ export const refuseJob = define(
 
 const addressJob = define(
   'address the job',
-  'A user who is not here yet gets a few seconds to turn up. A shared name fails at once, or later sends could overtake it.',
+  'A user who is not here yet gets a few seconds to turn up. A name that two users have fails, unless one of them may have just reloaded: then this job and all later ones wait until we know.',
   () => {
     findUser(outbox.name);
-    stopIf(above(matches, 1), () => refuseJob('several users have that name, so use an id'));
+    stopIf(above(matches, 1), () => {
+      eachUser(() =>
+        stopIf(and(isInDoubtAt(i), sameText(peer.name.all.item(i), outbox.name)), () =>
+          job.set(waitingSends),
+        ),
+      );
+      refuseJob('several users have that name, so use an id');
+    });
     stopIf(equals(matches, 0), () =>
       when(isPast(outbox.findBy), () =>
         when(

@@ -93,6 +93,8 @@ const allFields = (): PeerField[] => [
 export const peerCount = peer.alias.all.length;
 export const isListedAt = (index: Value): Reporter => equals(peer.state.all.item(index), STATE.listed);
 export const isAwayAt = (index: Value): Reporter => equals(peer.state.all.item(index), STATE.away);
+/** Until it is heard again. */
+export const isInDoubtAt = (index: Value): Reporter => equals(peer.heardAt.all.item(index), LONG_AGO);
 export const isListed = isListedAt(row);
 export const isAway = isAwayAt(row);
 /** Listed or away. */

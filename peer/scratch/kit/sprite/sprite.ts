@@ -34,6 +34,7 @@ import { checkHeartbeat, findTurn, noteFrame, PROBING } from './presence.ts';
 import { joinAs, keepAnEyeOn, leave, send, setCloudVariable } from './public.ts';
 import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
 import { addHello, addRecord, sealFrame } from './records.ts';
+import { followReload } from './reloads.ts';
 import { SENDING } from './segments.ts';
 import { announce, nextEpoch } from './self.ts';
 import { COSTUME_NAMES, checkName, decode, encode, tidyName } from './text.ts';
@@ -124,6 +125,7 @@ const ENGINE = [
     overhearGreeting,
     takeAwayGreeting,
     resume,
+    followReload,
     noteDeparture,
     tellDeparture,
   ),
