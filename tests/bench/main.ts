@@ -19,6 +19,7 @@ const SUITES = [
   'blocks-motion',
   'blocks-motion-crowd',
   'blocks-clock',
+  'tic-tac-toe',
   'browser',
   'simulator',
   'pipe',

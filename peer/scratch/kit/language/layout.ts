@@ -67,8 +67,9 @@ function measureLine(blocks: Blocks, block: SavedBlock): { width: number; depth:
   const proccode = block.mutation?.proccode;
   const fields = Object.values(block.fields).map(([text]) => text);
   const inputs = Object.entries(block.inputs).filter(([name]) => !name.startsWith('SUBSTACK'));
-  // Most blocks with slots have about one short word for each.
-  let width = SIZE.slot * (1 + inputs.length / 2) + SIZE.letter * [proccode, ...fields].join('').length;
+  // The end of an opcode is about as long as the block's words: "mousedown" shows "mouse down?".
+  const words = proccode ?? block.opcode.replace(/^[a-z]+_/, '');
+  let width = SIZE.slot * (1 + inputs.length / 2) + SIZE.letter * [words, ...fields].join('').length;
   let depth = 0;
   for (const [, [, content]] of inputs) {
     const inner = Array.isArray(content)

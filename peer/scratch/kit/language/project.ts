@@ -35,6 +35,8 @@ export interface Project {
   stage?: { columns?: Column[]; sounds?: Sound[] };
   /** From back to front. */
   sprites: Sprite[];
+  /** The sprite that comes first in the editor, whatever its layer. */
+  opensOn?: Sprite;
   monitors: Monitor[];
 }
 
@@ -42,7 +44,7 @@ export interface Project {
 export const FIXED_TIME = new Date(2020, 0, 1, 12);
 
 /** The bytes of an .sb3 file. */
-export function packProject({ backdrop, stage, sprites, monitors }: Project): Uint8Array {
+export function packProject({ backdrop, stage, sprites, opensOn, monitors }: Project): Uint8Array {
   const files: Files = {};
   const scenery = { name: 'Stage', costumes: [backdrop].flat(), sounds: stage?.sounds };
   const stageCode = layOut(stage?.columns ?? [], 'a');
@@ -62,7 +64,9 @@ export function packProject({ backdrop, stage, sprites, monitors }: Project): Ui
         ...stageSettings,
         isStage: true,
       },
-      ...sprites.map((sprite, index) => packSprite(sprite, codes[index] as Code, index + 1, files)),
+      ...sprites
+        .map((sprite, index) => packSprite(sprite, codes[index] as Code, index + 1, files))
+        .sort((a, b) => Number(b.name === opensOn?.name) - Number(a.name === opensOn?.name)),
     ],
     monitors: monitors.map(packMonitor),
     extensions: [],

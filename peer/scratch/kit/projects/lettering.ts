@@ -27,9 +27,9 @@ import {
 } from '../language/index.ts';
 import { GOLD, words } from './art.ts';
 
-/** How far each letter of Scratch's Sans Serif font reaches, at 20 pixels. The space is first. */
+/** How far each letter of Scratch's Sans Serif font reaches, at 20 pixels. */
 const LETTERS_BY_WIDTH = {
-  5: " !',.:ijl",
+  5: "!',.:ijl",
   6: '-J',
   7: 'If',
   8: 'rt',
@@ -49,20 +49,23 @@ const LETTERS = Object.entries(LETTERS_BY_WIDTH).flatMap(([width, all]) =>
 /** Without it, Scratch would take the letter "7" for costume number 7. */
 const SUFFIX = '_';
 
-/** A sprite that writes has these as its first costumes. */
-export const LETTER_COSTUMES: Costume[] = LETTERS.map(({ character, width }) => ({
-  name: character + SUFFIX,
-  width: width + 5.5,
-  height: 28,
-  centre: { x: 3, y: 14 },
-  drawing: `<g stroke="${GOLD}" stroke-width="0.7" stroke-linejoin="round">${words(character, 3, 21, 20, GOLD)}</g>`,
-}));
+/** It is never cloned, so its drawing only shows in the editor's list of sprites. */
+const SPACE: Costume = { name: 'space', width: 32, height: 28, drawing: words('Aa', 3, 21, 20) };
+const SPACE_WIDTH = 6;
 
-const widths = list(
-  'letter widths',
-  'shared',
-  LETTERS.map(({ width }) => width),
-);
+/** A sprite that writes has these as its first costumes. */
+export const LETTER_COSTUMES: Costume[] = [
+  SPACE,
+  ...LETTERS.map(({ character, width }) => ({
+    name: character + SUFFIX,
+    width: width + 5.5,
+    height: 28,
+    centre: { x: 3, y: 14 },
+    drawing: `<g stroke="${GOLD}" stroke-width="0.7" stroke-linejoin="round">${words(character, 3, 21, 20, GOLD)}</g>`,
+  })),
+];
+
+const widths = list('letter widths', 'shared', [SPACE_WIDTH, ...LETTERS.map(({ width }) => width)]);
 const place = variable('letter number');
 const textWidth = variable('text width');
 
@@ -77,7 +80,7 @@ export const write = define(
       place.set(0);
       repeat(length(text), () => {
         place.change(1);
-        wear(` ${SUFFIX}`);
+        wear(SPACE.name);
         wear(join(letter(place, text), SUFFIX));
         body();
       });

@@ -15,22 +15,17 @@ import {
   whenReceived,
 } from '../language/index.ts';
 import { sendToEveryone } from '../sprite/everyone/public.ts';
-import { PARTS } from '../sprite/parts.ts';
 import {
   copiedBlocks,
   joinAs,
-  keepAnEyeOn,
-  leave,
   message,
   myName,
   NEW_MESSAGE,
-  send,
   sender,
   sendStatus,
-  setCloudVariable,
   users,
 } from '../sprite/public.ts';
-import { cloudpostSprite } from '../sprite/sprite.ts';
+import { cloudpostSprite, gameBlocks } from '../sprite/sprite.ts';
 import { backdrop, INK, words } from './art.ts';
 import { SOUNDS } from './sounds.ts';
 
@@ -76,14 +71,7 @@ export const starter: Project = {
       y: 25,
       columns: [
         { heading: 'YOUR GAME GOES HERE\nThe cloudpost sprite does the hard work.', scripts: example },
-        copiedBlocks(
-          joinAs,
-          send,
-          ...PARTS.flatMap(({ blocks }) => blocks),
-          keepAnEyeOn,
-          leave,
-          setCloudVariable,
-        ),
+        copiedBlocks(...gameBlocks()),
       ],
     },
     cloudpostSprite(),

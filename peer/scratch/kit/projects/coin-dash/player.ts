@@ -56,23 +56,23 @@ const speedY = variable('speed y');
 const lastY = variable('last y');
 const row = variable('row');
 
-const pointsAt = (condition: Reporter): Reporter => and(isMouseDown, condition);
+const run = define('run', 'Try a bigger number than 1.3!', () => {
+  when(isPressed('right arrow'), () => speedX.change(1.3));
+  when(isPressed('left arrow'), () => speedX.change(-1.3));
+  when(isMouseDown, followFinger);
+  speedX.set(times(speedX, 0.8));
+  changeX(round(speedX));
+  when(above(xPosition, EDGE), () => setX(EDGE));
+  when(below(xPosition, -EDGE), () => setX(-EDGE));
+  pointIn(plus(90, times(3, round(speedX))));
+});
 
-const run = define(
-  'run',
-  'Use the arrow keys, or hold the mouse or a finger where you want to go. Try a bigger number than 1.3!',
+const followFinger = define(
+  'run towards the mouse',
+  'On a tablet, hold a finger where you want to go.',
   () => {
-    when(or(isPressed('right arrow'), pointsAt(above(mouseX, plus(xPosition, 10)))), () =>
-      speedX.change(1.3),
-    );
-    when(or(isPressed('left arrow'), pointsAt(below(mouseX, minus(xPosition, 10)))), () =>
-      speedX.change(-1.3),
-    );
-    speedX.set(times(speedX, 0.8));
-    changeX(round(speedX));
-    when(above(xPosition, EDGE), () => setX(EDGE));
-    when(below(xPosition, -EDGE), () => setX(-EDGE));
-    pointIn(plus(90, times(3, round(speedX))));
+    when(above(mouseX, plus(xPosition, 10)), () => speedX.change(1.3));
+    when(below(mouseX, minus(xPosition, 10)), () => speedX.change(-1.3));
   },
 );
 
@@ -81,38 +81,43 @@ const leap = define('leap (speed) with sound (sound)', 'The speed is in steps a 
   startSound(sound);
 });
 
-const standAt = define(
-  'stand at (height)',
-  'We can only jump from here. Try a bigger jump than 12!',
-  (height) => {
-    setY(height);
-    speedY.set(0);
-    when(or(isPressed('up arrow'), isPressed('space'), pointsAt(above(mouseY, plus(yPosition, 45)))), () =>
-      leap(12, SOUNDS.jump.name),
-    );
-  },
-);
+const jump = define('jump', 'Try a bigger number than 12!', () => leap(12, SOUNDS.jump.name));
+
+const standAt = define('stand at (height)', 'We can only jump while we are standing.', (height) => {
+  setY(height);
+  speedY.set(0);
+  when(or(isPressed('up arrow'), isPressed('space')), jump, () =>
+    when(and(isMouseDown, above(mouseY, plus(height, 45))), jump),
+  );
+});
 
 const fellPast = (y: Value): Reporter => and(below(yPosition, y), not(below(lastY, y)));
 const isWithin = (reach: number, x: Value): Reporter => below(abs(minus(xPosition, x)), reach);
 
+const land = define('land on platforms', 'You can jump up through one, but not fall through it.', () => {
+  row.set(0);
+  repeat(platformX.length, () => {
+    row.change(1);
+    when(isWithin(PLATFORM_WIDTH / 2 + 6, platformX.item(row)), () =>
+      when(fellPast(platformY.item(row)), () => {
+        standAt(platformY.item(row));
+        when(equals(platformKinds.item(row), TRAMPOLINE.name), () => leap(20, SOUNDS.boing.name));
+      }),
+    );
+  });
+});
+
 const fall = define(
   'fall',
-  'Gravity is 1. You can jump up through a platform, and drop through one with the down arrow.',
+  'Try -0.5, for the gravity of a smaller planet. The down arrow drops you through things.',
   () => {
     lastY.set(yPosition);
     speedY.change(-1);
     changeY(speedY);
     when(below(yPosition, GROUND_Y), () => standAt(GROUND_Y));
-    row.set(0);
-    repeat(platformX.length, () => {
-      row.change(1);
-      when(and(fellPast(platformY.item(row)), isWithin(PLATFORM_WIDTH / 2 + 6, platformX.item(row))), () =>
-        when(not(isPressed('down arrow')), () => {
-          standAt(platformY.item(row));
-          when(equals(platformKinds.item(row), TRAMPOLINE.name), () => leap(20, SOUNDS.boing.name));
-        }),
-      );
+    when(and(below(speedY, 0), not(isPressed('down arrow'))), () => {
+      land();
+      bounce();
     });
   },
 );
@@ -137,7 +142,6 @@ const live = whenFlagClicked('The last block is all that it takes for the others
   forever(() => {
     run();
     fall();
-    when(below(speedY, 0), bounce);
     sharePosition(xPosition, yPosition, direction, costumeNumber);
   });
 });
@@ -155,8 +159,12 @@ export const player: Sprite = {
   x: 0,
   y: GROUND_Y,
   columns: [
-    { heading: 'YOU\nStart here! Change a number, and see what happens.', scripts: [live, run, dressUp] },
-    { heading: 'JUMPING', scripts: [fall, standAt, bounce, leap] },
+    {
+      heading: 'YOU\nStart here! Change a number, and see what happens.',
+      scripts: [live, run, followFinger, dressUp],
+    },
+    { heading: 'JUMPING', scripts: [jump, fall, standAt, leap] },
+    { heading: 'LANDING', scripts: [land, bounce] },
     copiedBlocks(sharePosition),
   ],
 };

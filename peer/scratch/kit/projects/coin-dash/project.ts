@@ -22,7 +22,8 @@ export const coinDash: Project = {
     player,
     scoreboardSprite,
     referee,
-    cloudpostSprite({ parts: [motionPart, clockPart, sharedPart] }),
+    { ...cloudpostSprite({ parts: [motionPart, clockPart, sharedPart] }), x: 222, y: -168, size: 45 },
   ],
+  opensOn: player,
   monitors: [],
 };

@@ -165,8 +165,8 @@ const followClock = define(
 const begin = whenFlagClicked(
   'Try a shorter round! The extra seconds are for the countdown and the results.',
   () => {
-    playSeconds.set(playSeconds.declaration.initial as number);
-    coinCount.set(coinCount.declaration.initial as number);
+    playSeconds.set(45);
+    coinCount.set(60);
     roundSeconds.set(plus(playSeconds, READY_SECONDS + STOP_SECONDS + RESULTS_SECONDS));
     myBest.set(0);
     phase.set(PHASE.joining);

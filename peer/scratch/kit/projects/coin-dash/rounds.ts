@@ -24,8 +24,8 @@ export const STOP_SECONDS = 3;
 export const RESULTS_SECONDS = 9;
 export const GEM_EVERY = 10;
 
-export const playSeconds = variable('seconds to play', 'shared', 45);
-export const coinCount = variable('coins in a round', 'shared', 60);
+export const playSeconds = variable('seconds to play', 'shared');
+export const coinCount = variable('coins in a round', 'shared');
 export const round = variable('round', 'shared');
 /** Seconds since "go", so it is below 0 in the countdown. */
 export const roundTime = variable('round time', 'shared');

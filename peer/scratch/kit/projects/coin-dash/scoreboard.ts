@@ -56,7 +56,12 @@ const drawResults = define('draw the results', 'They stay up until the next roun
   when(
     equals(points.item(1), points.item(2)),
     () => announce('It is a draw!'),
-    () => announce(join(leaders.item(1), ' wins!')),
+    () =>
+      when(
+        equals(leaders.item(1), myName),
+        () => announce('You win!'),
+        () => announce(join(leaders.item(1), ' wins!')),
+      ),
   );
   write(join('You got ', myPoints, '. Your best is ', myBest, '.'), 0, -87, 80, 270);
   drawLeaders(7, 0, 105, 90);
