@@ -29,7 +29,7 @@ import {
   wear,
   when,
   whenCloned,
-  whenFlagClicked,
+  whenReceived,
 } from '../../language/index.ts';
 import { copiedBlocks, myName } from '../../sprite/public.ts';
 import { claim, deleteShared, readShared, sharedValue } from '../../sprite/shared/public.ts';
@@ -38,6 +38,8 @@ import { COIN, GEM } from './art.ts';
 import { platformX, platformY } from './level.ts';
 import { PLAYER } from './player.ts';
 import {
+  BUILD_LEVEL,
+  CLEAR_LEVEL,
   coinCount,
   coinName,
   isGem,
@@ -75,9 +77,13 @@ const makeCoins = define(
     }),
 );
 
-const keepMaking = whenFlagClicked(
+const keepMaking = whenReceived(
+  BUILD_LEVEL,
   'Coins come by the shared clock, so everyone sees the same coin at the same moment.',
-  () => forever(() => when(isPhase(PHASE.go), makeCoins, () => number.set(0))),
+  () => {
+    number.set(0);
+    forever(() => when(isPhase(PHASE.go), makeCoins));
+  },
 );
 
 const findPlace = define(
@@ -132,7 +138,14 @@ export const coins: Sprite = {
   hidden: true,
   columns: [
     { heading: 'THE LIFE OF A COIN', scripts: [live, shine, findPlace] },
-    { heading: 'MAKING COINS', scripts: [keepMaking, makeCoins] },
+    {
+      heading: 'MAKING COINS',
+      scripts: [
+        keepMaking,
+        makeCoins,
+        whenReceived(CLEAR_LEVEL, 'This comes before each new round.', deleteClone),
+      ],
+    },
     copiedBlocks(claim, readShared, deleteShared),
   ],
 };

@@ -35,7 +35,6 @@ import {
   readShared,
   SHARED_CHANGED,
   sharedValue,
-  waitForShared,
 } from '../../sprite/shared/public.ts';
 import { COG } from '../art.ts';
 import { SOUNDS } from '../sounds.ts';
@@ -173,7 +172,6 @@ const begin = whenFlagClicked(
     joinAs(username);
     startClock();
     startRound(0);
-    waitForShared();
     waitUntil(above(sharedClock, 0));
     forever(followClock);
   },
@@ -198,6 +196,6 @@ export const referee: Sprite = {
   columns: [
     { heading: 'THE ROUNDS', scripts: [begin, followClock, startRound, enter] },
     { heading: 'THE SCORES', scripts: [noticeCoin, noticeUsers, count, give] },
-    copiedBlocks(joinAs, startClock, waitForShared, readShared, deleteShared),
+    copiedBlocks(joinAs, startClock, readShared, deleteShared),
   ],
 };
