@@ -87,6 +87,7 @@ export const servePageFiles: Handler = async (request, response) => {
   if (path !== OWN_PATH + name) return false;
   if (name === 'styles.css') return reply(response, 200, STYLES, 'text/css; charset=utf-8');
   if (!/^[a-z-]+\.js$/.test(name)) return false;
-  const script = await readFile(new URL(`page/${name}`, import.meta.url)).catch(() => undefined);
+  const file = name === 'fflate.js' ? import.meta.resolve('fflate/browser') : `page/${name}`;
+  const script = await readFile(new URL(file, import.meta.url)).catch(() => undefined);
   return script !== undefined && reply(response, 200, script, SCRIPT);
 };

@@ -9,6 +9,11 @@ export interface Scaffolding {
   shouldConnectPeripherals: boolean;
   usePackagedRuntime: boolean;
   audioEngine?: { inputNode: GainNode; audioContext: AudioContext };
+  renderer: { createSVGSkin(svg: string, centre?: number[]): number };
+  storage: {
+    addHelper(helper: { load(type: unknown, id: string, format: string): Promise<unknown> }): void;
+    createAsset(type: unknown, format: string, data: Uint8Array, id: string): unknown;
+  };
   vm: {
     postIOData(device: string, data: object): void;
     setCompilerOptions(options: { warpTimer: boolean }): void;
@@ -25,7 +30,7 @@ export interface Scaffolding {
   setAccentColor(colour: string): void;
   addCloudProvider(provider: CloudProvider): void;
   setExtensionSecurityManager(rules: Record<string, (url: string) => unknown>): void;
-  loadProject(bytes: ArrayBuffer): Promise<void>;
+  loadProject(json: string): Promise<void>;
   greenFlag(): void;
   stopAll(): void;
 }

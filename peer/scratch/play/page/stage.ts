@@ -1,4 +1,5 @@
 import { CloudLink, type Write } from './cloud-link.ts';
+import { loadProject } from './load-project.ts';
 import { createScaffolding, type Scaffolding } from './scaffolding.ts';
 
 export interface StageOptions {
@@ -41,7 +42,7 @@ export async function startStage(element: HTMLElement, options: StageOptions): P
   scaffolding.setUsername(name);
   const bytes = await downloading;
   if (!bytes) throw new Error('Its file has gone.');
-  await scaffolding.loadProject(bytes);
+  await loadProject(scaffolding, bytes);
 
   await new Promise<void>((start) => {
     const link = new CloudLink(name, room, {
