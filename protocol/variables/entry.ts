@@ -2,7 +2,7 @@ import { decodeText, encodeText } from '../codec/text.ts';
 import { fromUtf8, type Json, PAYLOAD_KIND, toUtf8 } from '../payload.ts';
 import { crcOf, pad } from '../wire/digits.ts';
 import type { Fields } from '../wire/fields.ts';
-import { DIGITS, MAX_NAME_BYTES, MAX_VALUE_BYTES } from './limits.ts';
+import { DIGITS, ITEM_TYPE, MAX_NAME_BYTES, MAX_VALUE_BYTES } from './limits.ts';
 
 export const DELETED = 0;
 
@@ -24,6 +24,7 @@ export interface EntryFields extends Value {
 /** One state of one variable. It never changes, and is the same in every copy. */
 export interface Entry extends EntryFields {
   readonly digits: string;
+  /** The CRC of its item, which receipts and pieces carry too. That spares blocks a second one. */
   readonly check: number;
   readonly nameCheck: number;
   readonly byteCount: number;
@@ -72,7 +73,7 @@ export function makeEntry({ name, version, author, kind, text }: EntryFields): E
     encodeText(bytes),
   ].join('');
   const byteCount = toUtf8(name).length + bytes.length;
-  const [check, nameCheck] = [crcOf(digits), crcOf(nameDigits)];
+  const [check, nameCheck] = [crcOf(ITEM_TYPE.entry + digits), crcOf(nameDigits)];
   return { name, version, author, kind, text, digits, check, nameCheck, byteCount };
 }
 

@@ -13,7 +13,7 @@ export const TOMBSTONE_LIFE_MS = 600_000;
 export const MAX_TOMBSTONES = 20_000;
 const CHECK_MS = 60_000;
 /** Having held a tombstone for this long, we have heard of all deletions before it. */
-const IN_STEP_MS = 10_000;
+export const IN_STEP_MS = 10_000;
 
 /** What we learned after this moment, the other side cannot have known. */
 type Parting = { atMs: number; clock: number };

@@ -11,7 +11,7 @@ const PIECE_HEADER_DIGITS = HEADER_DIGITS + CRC_DIGITS + 2 * DIGITS.index;
 const MAX_WAITING_ITEMS = 3;
 const MAX_KEPT_ITEMS = 32;
 /** A longer item is repeated by its last piece alone, which makes readers say what they lack. */
-const MOST_PIECES_REPEATED = 3;
+export const MOST_PIECES_REPEATED = 3;
 
 interface LongItem {
   readonly check: number;

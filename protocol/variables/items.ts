@@ -4,9 +4,15 @@ import { fromUtf8, toUtf8 } from '../payload.ts';
 import { pad } from '../wire/digits.ts';
 import { Fields } from '../wire/fields.ts';
 import { type Entry, isLive, makeEntry, readEntry } from './entry.ts';
-import { DIGITS, MAX_BATCH_BYTES, MAX_BATCH_ENTRIES, MAX_CLAIM_BYTES, MAX_NAME_BYTES } from './limits.ts';
+import {
+  DIGITS,
+  ITEM_TYPE,
+  MAX_BATCH_BYTES,
+  MAX_BATCH_ENTRIES,
+  MAX_CLAIM_BYTES,
+  MAX_NAME_BYTES,
+} from './limits.ts';
 
-const TYPE = { entry: 1, proposal: 2, promise: 3, batch: 4 } as const;
 const NO_DICTIONARY = new Uint8Array();
 
 /** `base` is the version of the tombstone that the claim follows, or 0. */
@@ -18,10 +24,10 @@ export type PromiseItem = { type: 'promise'; ballot: number; earlier: Accepted }
 /** What may be longer than a frame. */
 export type Item = { type: 'entries'; entries: Entry[] } | Proposal | PromiseItem;
 
-export const entryItem = (entry: Entry): string => TYPE.entry + entry.digits;
+export const entryItem = (entry: Entry): string => ITEM_TYPE.entry + entry.digits;
 
 export function claimItem(item: Proposal | PromiseItem): string {
-  const start = TYPE[item.type] + pad(item.ballot, DIGITS.ballot);
+  const start = ITEM_TYPE[item.type] + pad(item.ballot, DIGITS.ballot);
   if (item.type === 'proposal') return start + pad(item.base, DIGITS.version) + item.entry.digits;
   return start + pad(item.earlier.ballot, DIGITS.ballot) + item.earlier.entry.digits;
 }
@@ -32,7 +38,8 @@ export function batchItem(entries: Entry[], compressors: Compressors): string {
   const steps = sorted.map(({ version }, at) => version - (sorted[at - 1]?.version ?? 0));
   const columns = (['author', 'kind', 'name', 'text'] as const).map((key) => sorted.map((each) => each[key]));
   return (
-    TYPE.batch + packBytes(compressors.deflate(toUtf8(JSON.stringify([steps, ...columns])), NO_DICTIONARY))
+    ITEM_TYPE.batch +
+    packBytes(compressors.deflate(toUtf8(JSON.stringify([steps, ...columns])), NO_DICTIONARY))
   );
 }
 
@@ -40,11 +47,11 @@ export function batchItem(entries: Entry[], compressors: Compressors): string {
 export function readItem(digits: string, compressors: Compressors): Item | undefined {
   const fields = new Fields(digits);
   const type = fields.number(1);
-  if (type === TYPE.entry) return { type: 'entries', entries: [readEntry(fields)] };
-  if (type === TYPE.batch) return { type: 'entries', entries: readBatch(fields.digits(), compressors) };
-  if (type !== TYPE.proposal && type !== TYPE.promise) return undefined;
+  if (type === ITEM_TYPE.entry) return { type: 'entries', entries: [readEntry(fields)] };
+  if (type === ITEM_TYPE.batch) return { type: 'entries', entries: readBatch(fields.digits(), compressors) };
+  if (type !== ITEM_TYPE.proposal && type !== ITEM_TYPE.promise) return undefined;
   const ballot = fields.number(DIGITS.ballot);
-  if (type === TYPE.promise)
+  if (type === ITEM_TYPE.promise)
     return {
       type: 'promise',
       ballot,

@@ -24,6 +24,9 @@ export const DIGITS = {
   size: 3,
 } as const;
 
+/** The first digit of an item. */
+export const ITEM_TYPE = { entry: 1, proposal: 2, promise: 3, batch: 4 } as const;
+
 export const LAST_VERSION = 10 ** DIGITS.version - 1;
 /** No clock or horizon follows a version past this, so one wild version cannot use up everyone's. */
 export const HIGHEST_FOLLOWED_VERSION = 900_000_000;

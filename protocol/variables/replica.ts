@@ -17,10 +17,7 @@ import { type ItemHeader, VARIABLE_KINDS } from './records.ts';
 import type { Shared } from './shared.ts';
 import { Sharers } from './sharers.ts';
 import { Store } from './store.ts';
-import { Voter } from './voter.ts';
-
-/** About this many voters tell a claimant of an entry that it missed. */
-const CORRECTORS = 3;
+import { CORRECTORS, Voter } from './voter.ts';
 
 /** One peer's part in the room's shared variables. It hands each record to whichever job it belongs to. */
 export class Replica implements Part {

@@ -9,7 +9,7 @@ import { authorOf } from './entry.ts';
 const SHORTEST_LISTEN_MS = 900;
 /** As long as a stranger is greeted. It is all that a frame which was merely left in a variable costs. */
 const LONGEST_LISTEN_MS = 3000;
-const NEW_FOR_MS = 1500;
+export const NEW_FOR_MS = 1500;
 /** A writer with a backlog is heard at least once in this many answers' time. */
 const BULK_PAUSE_IN_ANSWERS = { lanes: 2, classic: 12 };
 

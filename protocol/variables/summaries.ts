@@ -6,7 +6,7 @@ import type { Shared } from './shared.ts';
 
 export const SHORTEST_PAUSE_MS = 1000;
 export const LONGEST_PAUSE_MS = 30_000;
-const PAUSE_GROWTH = 1.5;
+export const PAUSE_GROWTH = 1.5;
 const LONGEST_DELAY_MS = 10_000;
 
 /**

@@ -14,8 +14,10 @@ export const LAST_ROUND = 10 ** DIGITS.ballot / ROUND - 1;
 
 /** Far more than an honest room has open: each claimant works on a few at a time. */
 export const MAX_SLOTS = 4096;
-const PROMISE_LIFE_MS = 60_000;
+export const PROMISE_LIFE_MS = 60_000;
 const MOST_VOTES_IN_RECORD = 4;
+/** About this many voters tell a claimant of an entry that it missed. */
+export const CORRECTORS = 3;
 
 export interface Slot {
   readonly key: number;

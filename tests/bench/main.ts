@@ -20,6 +20,7 @@ const SUITES = [
   'blocks-motion-crowd',
   'blocks-clock',
   'tic-tac-toe',
+  'blocks-variables',
   'browser',
   'simulator',
   'pipe',

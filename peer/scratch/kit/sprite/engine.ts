@@ -70,7 +70,11 @@ export const tick = define('tick', 'Everything that the sprite does in one frame
   followReloads();
   addressJobs();
   eachPart('tick');
-  when(and(below(leaveBy, NEVER), or(equals(waitingSends, 0), isPast(leaveBy))), sayGoodbye);
+  const unsent = assembly().parts.reduce<Reporter>(
+    (sum, part) => (part.unsent ? plus(sum, part.unsent) : sum),
+    waitingSends,
+  );
+  when(and(below(leaveBy, NEVER), or(equals(unsent, 0), isPast(leaveBy))), sayGoodbye);
   takeTurnToWrite();
   updateHint();
   when(equals(usersChanged, 'yes'), () => {

@@ -69,6 +69,8 @@ export interface Part {
   /** Whether it needs ticks even outside the room. */
   isBusy?: Reporter;
   orders?: Order[];
+  /** How many things it has yet to get out, which "leave" waits for. */
+  unsent?: Reporter;
   /** Whether the frame being read is worth checking, though it does not mention us. */
   wantsFrame?: Reporter;
   /** By kind, what to do with a listed user's record. "at" is at its body, which stops before `end`. */

@@ -10,7 +10,7 @@ export const PARTS: Part[] = [
   // One to a line.
   everyone,
   asking,
-  motionPart,
   sharedPart,
+  motionPart,
   clockPart,
 ];

@@ -1,0 +1,89 @@
+import { DIGITS } from '../../../../../protocol/variables/limits.ts';
+import {
+  above,
+  define,
+  length,
+  mod,
+  plus,
+  random,
+  repeat,
+  stop,
+  stopIf,
+  times,
+  variable,
+  when,
+} from '../../language/index.ts';
+import { atLeast } from '../bounds.ts';
+import { computeCrc, crc } from '../crc.ts';
+import { pad, piece } from '../digits.ts';
+import { users } from '../public.ts';
+import { later, now } from '../time.ts';
+import { found } from './entry.ts';
+import { wish } from './pending.ts';
+import { table } from './table.ts';
+
+/** Far more than an honest room has open. Past it we do not vote, which is always safe. */
+const MAX_CONTESTS = 500;
+
+export const contestRow = variable('contest row');
+export const contests = table('contest', contestRow, [
+  ...(['id', 'key', 'base', 'wish', 'body', 'highest', 'heardAt', 'startAt'] as const),
+  ...(['promised', 'proposed', 'isMine', 'accepted', 'acceptedEntry', 'owedVotes'] as const),
+  ...(['voters', 'size', 'earlier', 'earlierEntry'] as const),
+]);
+export const contest = contests.fields;
+export const isWished = wish.key.all.contains(contest.wish);
+/** A claimant steps in first. The others are many, so they spread out. */
+export const claimantsTurn = later(random(0.6, 1));
+
+/** Goes from the last row to the first, so that `body` may delete its row. */
+export function eachContest(body: () => void): void {
+  contestRow.set(contests.size);
+  repeat(contests.size, () => {
+    body();
+    contestRow.change(-1);
+  });
+}
+
+/** Starts anywhere, so that it is not always the same one that finds no room. */
+export function eachContestFairly(body: () => void): void {
+  contestRow.set(random(1, contests.size));
+  repeat(contests.size, () => {
+    contestRow.set(plus(mod(contestRow, contests.size), 1));
+    body();
+  });
+}
+
+export const openContest = define(
+  'open a contest on the base (base)',
+  'The "contest" lists make a table, with a row for each name that is being claimed. This finds the row for the entry that was last taken apart. The base is the version that deleted it, or 0, and a later base starts afresh.',
+  (base) => {
+    contestRow.set(contest.id.all.indexOf(found.id));
+    when(above(contestRow, 0), () => when(above(base, contest.base), contests.deleteRow, stop));
+    contestRow.set(0);
+    stopIf(above(contests.size, MAX_CONTESTS));
+    computeCrc(length(found.name), found.name, 0);
+    pad(mod(crc, 10 ** DIGITS.key), DIGITS.key);
+    contestRow.set(plus(contests.size, 1));
+    contests.insert({
+      ...{ id: found.id, key: piece, base, wish: '', body: '', highest: 0, heardAt: now, startAt: 0 },
+      ...{ promised: 0, proposed: '', isMine: 'no', accepted: 0, acceptedEntry: '', owedVotes: 0 },
+      ...{ voters: '', size: 0, earlier: 0, earlierEntry: '' },
+    });
+  },
+);
+
+export const giveWay = define(
+  'give way to the ballot (ballot)',
+  'Only one player should be proposing. If they fall silent, someone else finishes the job.',
+  (ballot) => {
+    atLeast(contest.highest, ballot);
+    contest.isMine.set('no');
+    contest.heardAt.set(now);
+    when(
+      isWished,
+      () => contest.startAt.set(claimantsTurn),
+      () => contest.startAt.set(later(plus(1.2, times(users.length, random(0.001, 0.1))))),
+    );
+  },
+);

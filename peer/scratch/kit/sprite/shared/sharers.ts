@@ -1,0 +1,117 @@
+import { COPIES } from '../../../../../protocol/variables/publisher.ts';
+import { NEW_FOR_MS } from '../../../../../protocol/variables/sharers.ts';
+import {
+  above,
+  and,
+  below,
+  define,
+  equals,
+  floor,
+  type List,
+  list,
+  not,
+  or,
+  over,
+  plus,
+  type Reporter,
+  random,
+  repeat,
+  stopIf,
+  variable,
+  when,
+} from '../../language/index.ts';
+import { i } from '../digits.ts';
+import { NEVER, seconds } from '../limits.ts';
+import { eachUser, field, peer, peerCount } from '../peers.ts';
+import { users } from '../public.ts';
+import { isPast, later, now, since } from '../time.ts';
+import { quicken } from './schedule.ts';
+
+/** A little longer than the library listens, since blocks answer greetings more slowly. */
+const LISTEN_SECONDS = 1.2;
+const LISTEN_FOR_STRANGER_SECONDS = 3;
+/** If everyone vanishes without a goodbye, it is most likely our own link or the server, and soon mended. */
+const WAIT_FOR_LOST_SECONDS = 20;
+/** A crowded room hides nearly half of all frames. */
+const USERS_FOR_A_COPY = 8;
+
+export const sharingSince = field('sharing since', NEVER);
+/** It has said that it does not have the room's variables yet. */
+export const isLate = field('is late', 'no');
+export const sharers = list('sharer aliases');
+/** Those who may have all the variables. */
+export const sources = list('source aliases');
+export const newSharers = variable('new sharers');
+const listeningSince = variable('listening since');
+const aloneAt = variable('may act alone at');
+
+export const isSharer = below(sharingSince, NEVER);
+export const hasCompany = above(sharers.length, 0);
+export const hasListened = above(since(listeningSince), LISTEN_SECONDS);
+export const mayActAlone = and(hasListened, isPast(aloneAt));
+export const maySettle = or(and(hasListened, hasCompany), mayActAlone);
+export const copies = plus(COPIES, floor(over(users.length, USERS_FOR_A_COPY)));
+export const anyOf = (aliases: List): Reporter => aliases.item(random(1, aliases.length));
+
+export function listen(): void {
+  listeningSince.set(now);
+}
+
+export const noteSharer = define(
+  'note that they share variables',
+  'Only users who have these blocks are asked, counted or waited for.',
+  () => {
+    stopIf(isSharer);
+    sharingSince.set(now);
+    quicken();
+  },
+);
+
+export const loseSharer = define(
+  'lose a sharer, for now (is away)',
+  'Another latecomer may have got everything from them, so each must tell us again that they are late.',
+  (isAway) => {
+    stopIf(not(isSharer));
+    when(equals(isAway, 'yes'), () => aloneAt.set(later(WAIT_FOR_LOST_SECONDS)));
+    stopIf(equals(isLate, 'yes'));
+    forgetWhoIsLate();
+  },
+);
+
+export function forgetWhoIsLate(): void {
+  i.set(0);
+  repeat(peerCount, () => {
+    i.change(1);
+    isLate.all.item(i).set('no');
+  });
+}
+
+export const listSharers = define(
+  'list the sharers',
+  'Someone we have only just met counts as new, since others may not know of them yet. While a stranger has yet to answer, we do not assume that we are alone.',
+  () => {
+    sharers.clear();
+    sources.clear();
+    newSharers.set(0);
+    eachUser(() =>
+      when(below(sharingSince.all.item(i), NEVER), () => {
+        sharers.add(peer.alias.all.item(i));
+        when(equals(isLate.all.item(i), 'no'), () => sources.add(peer.alias.all.item(i)));
+        when(below(since(sharingSince.all.item(i)), seconds(NEW_FOR_MS)), () => newSharers.change(1));
+      }),
+    );
+    when(
+      and(
+        below(since(listeningSince), LISTEN_FOR_STRANGER_SECONDS),
+        above(peerCount, users.length),
+        below(aloneAt, later(0.5)),
+      ),
+      () => aloneAt.set(later(0.5)),
+    );
+  },
+);
+
+export function forgetSharers(): void {
+  aloneAt.set(0);
+  listen();
+}

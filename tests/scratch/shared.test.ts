@@ -1,0 +1,140 @@
+import { describe, expect, test } from 'vitest';
+import { randomText } from './players.ts';
+import { addBlocksSharer, addNodeSharer, agree, sharingRoom } from './sharers.ts';
+
+describe('shared variables in blocks', () => {
+  test('alone, a change shows at once, is announced, and bad ones are refused', async () => {
+    const { world, projects } = await sharingRoom(1, 0);
+    const [ada] = projects;
+    for (const name of ['7', '007', 'Door', '123456789012345678', '123456789012345679'])
+      ada.set(name, `v${name}`);
+    expect(['7', '007', 'door', '123456789012345679', 'nothing'].map(ada.get)).toEqual([
+      'v7',
+      'v007',
+      'vDoor',
+      'v123456789012345679',
+      '',
+    ]);
+    await world.run(1000);
+    ada.project.read('heard').length = 0;
+    ada.set('DOOR', 'VDOOR');
+    ada.set('007', 'v007');
+    ada.delete('7');
+    await world.run(500);
+    expect(ada.project.read('heard')).toEqual(['Door=VDOOR', '7=']);
+
+    const before = ada.contents();
+    for (const [name, value, hint] of [
+      ['', 'x', /name of 1 to 100/],
+      ['door', 'x'.repeat(1001), /only 1000 letters/],
+      ['door', 'café', /English letters/],
+      ['café', 'x', /English letters/],
+    ]) {
+      ada.project.variable('hint').value = '';
+      ada.set(name, value);
+      await world.run(300);
+      expect([ada.contents(), ada.project.read('hint')]).toEqual([before, expect.stringMatching(hint)]);
+    }
+  });
+
+  test('projects and programs share one set under loss, and latecomers of both kinds get it from a project', async () => {
+    const { world, projects, nodes, everyone } = await sharingRoom(2, 1, { faults: { loss: 0.2 } });
+    const [long, longer] = [1000, 3000].map((length) => randomText(length, world.random));
+    const expected = { door: 'Open', long, longer, empty: '' };
+    for (let count = 0; count < 12; count++) {
+      everyone[count % 3].set(`tile ${count}`, `0${count}`);
+      expected[`tile ${count}`] = `0${count}`;
+    }
+    for (const one of everyone) one.set('gone', one.player.id);
+    projects[0].set('door', 'Open');
+    projects[0].set('empty', '');
+    projects[1].set('long', long);
+    nodes[0].set('longer', longer);
+    await agree(world, everyone);
+    projects[1].delete('gone');
+    await agree(world, everyone);
+    expect(nodes[0].contents()).toEqual(expected);
+
+    projects[1].project.call('leave');
+    await world.settle(nodes[0].player.machine.peer.close());
+    for (const add of [addBlocksSharer, addNodeSharer]) {
+      const late = await add(world, 'late');
+      await world.runUntil(late.isReady, 60_000);
+      expect(late.contents()).toEqual(expected);
+    }
+  });
+
+  test("a program's JSON, other alphabets and names that differ in capitals are shown alike in all projects", async () => {
+    const { world, projects, nodes } = await sharingRoom(1, 1);
+    const [[ada], [bot]] = [projects, nodes];
+    for (const [name, value] of [
+      ['door', 1],
+      ['Door', [2]],
+      ['word', 'né 🙂!'],
+    ])
+      bot.set(name, value);
+    await world.run(1000);
+    expect([ada.get('door'), ada.get('word')]).toEqual(['[2]', 'n? ?!']);
+    ada.delete('DOOR');
+    await world.run(1000);
+    expect(bot.variables.names()).toEqual(['word']);
+  });
+
+  test('a project that slept through a deletion does not bring it back, and a last change outlives "leave"', async () => {
+    const { world, projects, nodes, everyone } = await sharingRoom(1, 1);
+    const [[ada], [bot]] = [projects, nodes];
+    ada.set('key', 'mine');
+    await agree(world, everyone);
+    ada.project.freeze(20_000);
+    bot.delete('key');
+    for (let count = 0; count < 20; count++) {
+      bot.set('clock', `${count}`);
+      await world.run(1000);
+    }
+    await agree(world, everyone);
+    ada.set('bye', 'yes');
+    ada.project.call('leave');
+    await world.run(2000);
+    expect(bot.contents()).toEqual({ clock: '19', bye: 'yes' });
+  });
+});
+
+describe('claims in blocks', () => {
+  test('clones claim several coins at once against programs: each has one winner, and all learn who', async () => {
+    const { world, everyone } = await sharingRoom(3, 2, { faults: { loss: 0.3 } });
+    const coins = ['1', '01', 'coin a', 'coin b', 'coin c', 'x'.repeat(100)];
+    const outcomes = coins.map((coin) => everyone.map((one) => one.claim(coin)));
+    await world.runUntil(() => outcomes.flat().every((outcome) => outcome()), 60_000);
+    for (const race of outcomes) {
+      const winners = everyone.filter((_, at) => race[at]().won);
+      expect(winners.length).toBe(1);
+      expect(race.map((outcome) => outcome().value)).toEqual(everyone.map(() => winners[0].player.id));
+    }
+  });
+
+  test('of two clones only one wins, a set name is lost, and a deleted one can be won again', async () => {
+    const { world, projects } = await sharingRoom(2, 0);
+    const [ada, bob] = projects;
+    const results = async (who, count = 1) => {
+      const grabbed = who.project.read('grabbed');
+      grabbed.length = 0;
+      for (let made = 0; made < count; made++) who.claim('coin');
+      await world.runUntil(() => grabbed.length === count);
+      return grabbed.toSorted();
+    };
+    expect(await results(ada, 2)).toEqual([`coin:no:${ada.player.id}`, `coin:yes:${ada.player.id}`]);
+    expect(await results(ada)).toEqual([`coin:no:${ada.player.id}`]);
+    expect(await results(bob)).toEqual([`coin:no:${ada.player.id}`]);
+    bob.delete('coin');
+    expect(await results(bob)).toEqual([`coin:yes:${bob.player.id}`]);
+  });
+
+  test('two projects that claim while the server is down do not both win', async () => {
+    const { world, projects } = await sharingRoom(2, 0);
+    for (const { project } of projects) project.reconnectMs = () => 1000;
+    world.restartServer({ downMs: 20_000 });
+    const outcomes = projects.map((one) => one.claim('coin'));
+    await world.runUntil(() => outcomes.every((outcome) => outcome()), 60_000);
+    expect(outcomes.filter((outcome) => outcome().won).length).toBe(1);
+  });
+});
