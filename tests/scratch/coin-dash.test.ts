@@ -80,6 +80,16 @@ test('a round on a lossy link ends with the same scores for all, a latecomer and
   );
 });
 
+test('a second player with the same name gets a name, and so a score, of their own', async () => {
+  const world = new World();
+  const first = await openDash(world, 'Sam');
+  await world.run(4000);
+  const players = [first, await openDash(world, 'Sam')];
+  await world.run(6000);
+  expect(players.map(({ project }) => project.read('users'))).toEqual([['Sam2'], ['Sam']]);
+  expect(players.map(phaseOf)).toEqual(['go', 'go']);
+});
+
 test('alone, each round has its own level, and starts with no coin taken', async () => {
   const world = new World();
   const alice = await openDash(world, 'alice');

@@ -22,7 +22,6 @@ import {
   username,
   type Value,
   variable,
-  waitUntil,
   when,
   whenFlagClicked,
   whenReceived,
@@ -37,6 +36,7 @@ import {
   sharedValue,
 } from '../../sprite/shared/public.ts';
 import { COG } from '../art.ts';
+import { keepOwnName } from '../own-name.ts';
 import { SOUNDS } from '../sounds.ts';
 import {
   BUILD_LEVEL,
@@ -172,8 +172,7 @@ const begin = whenFlagClicked(
     joinAs(username);
     startClock();
     startRound(0);
-    waitUntil(above(sharedClock, 0));
-    forever(followClock);
+    forever(() => when(above(sharedClock, 0), followClock));
   },
 );
 
@@ -195,7 +194,7 @@ export const referee: Sprite = {
   hidden: true,
   columns: [
     { heading: 'THE ROUNDS', scripts: [begin, followClock, startRound, enter] },
-    { heading: 'THE SCORES', scripts: [noticeCoin, noticeUsers, count, give] },
+    { heading: 'THE SCORES', scripts: [noticeCoin, noticeUsers, count, give, keepOwnName(startClock)] },
     copiedBlocks(joinAs, startClock, readShared, deleteShared),
   ],
 };

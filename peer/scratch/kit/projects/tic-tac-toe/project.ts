@@ -2,6 +2,7 @@ import type { Project } from '../../language/index.ts';
 import { copiedBlocks, joinAs, keepAnEyeOn, send } from '../../sprite/public.ts';
 import { cloudpostSprite } from '../../sprite/sprite.ts';
 import { backdrop, COG, NIGHT, wash } from '../art.ts';
+import { keepOwnName } from '../own-name.ts';
 import { SOUNDS } from '../sounds.ts';
 import { clicks, seating } from './clicks.ts';
 import { rules } from './rules.ts';
@@ -24,7 +25,7 @@ export const ticTacToe: Project = {
         { heading: 'THE RULES', scripts: rules },
         { heading: 'TALKING TO THE OTHER PLAYER', scripts: telling },
         { heading: 'LISTENING TO THE OTHER PLAYER', scripts: listening },
-        { heading: 'THE FRIENDS TO CHOOSE FROM', scripts: seating },
+        { heading: 'THE FRIENDS TO CHOOSE FROM', scripts: [...seating, keepOwnName()] },
         copiedBlocks(joinAs, send, keepAnEyeOn),
       ],
     },
