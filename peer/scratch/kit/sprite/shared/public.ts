@@ -12,7 +12,7 @@ import {
   waitUntil,
   when,
 } from '../../language/index.ts';
-import { order, orders } from '../public.ts';
+import { ORDER, order, orders } from '../public.ts';
 
 export const sharedNames = list('shared names', 'shared');
 export const sharedValues = list('shared values', 'shared');
@@ -98,6 +98,6 @@ export const claimAndWait = define(
 export const waitForShared = define(
   'wait for the shared variables',
   'Use this after "join as". It waits until we have all that the others have. "shared ready" is then "yes".',
-  () => waitUntil(and(equals(orders.length, 0), equals(sharedReady, 'yes'))),
+  () => waitUntil(and(not(orders.contains(ORDER.join)), equals(sharedReady, 'yes'))),
   { refresh: true },
 );
