@@ -3,6 +3,8 @@ export const KIT_FILES = [
   'coin-dash.sb3',
   'wazzup.sb3',
   'tic-tac-toe.sb3',
+  'first-game.sb3',
+  'first-game-finished.sb3',
   'cloudpost-extension.js',
 ] as const;
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { buildExtension } from '../extension/build.ts';
 import { KIT_FOLDER, type KitFile } from '../kit-files.ts';
 import { packProject } from './language/index.ts';
+import { firstGame, STEPS } from './lessons/first-game.ts';
 import { coinDash } from './projects/coin-dash/project.ts';
 import { starter } from './projects/starter.ts';
 import { ticTacToe } from './projects/tic-tac-toe/project.ts';
@@ -15,6 +16,8 @@ const kit: Record<KitFile, Uint8Array | string> = {
   'coin-dash.sb3': packProject(coinDash),
   'wazzup.sb3': packProject(wazzup),
   'tic-tac-toe.sb3': packProject(ticTacToe),
+  'first-game.sb3': packProject(firstGame([])),
+  'first-game-finished.sb3': packProject(firstGame(Object.values(STEPS))),
   'cloudpost-extension.js': await buildExtension(),
 };
 

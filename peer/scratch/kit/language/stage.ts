@@ -4,6 +4,7 @@ export const setX = command('motion_setx', slot.number('X'));
 export const setY = command('motion_sety', slot.number('Y'));
 export const changeX = command('motion_changexby', slot.number('DX'));
 export const changeY = command('motion_changeyby', slot.number('DY'));
+export const turnRight = command('motion_turnright', slot.number('DEGREES'));
 export const pointIn = command('motion_pointindirection', slot.angle('DIRECTION'));
 export const goToSprite = command('motion_goto', slot.menu('TO', 'motion_goto_menu'));
 export const xPosition = reporter('motion_xposition')();
