@@ -61,8 +61,22 @@ export class CloudLink {
   #retry(problem = ''): void {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
-    this.#after((problem ? RETRY_AFTER_REFUSAL_MS : RETRY_MS) * (1 + Math.random()), () => this.#connect());
+    this.#after(
+      (problem ? RETRY_AFTER_REFUSAL_MS : RETRY_MS) * (1 + Math.random()),
+      () => void this.#knock(),
+    );
     this.#listener.onStatus(false, problem);
+  }
+
+  /** Each socket that fails makes Firefox hold back the next, by up to a minute. A plain request has no such cost. */
+  async #knock(): Promise<void> {
+    const giveUp = new AbortController();
+    this.#after(CONNECT_MS, () => giveUp.abort());
+    const answer = await fetch(import.meta.url, { method: 'HEAD', signal: giveUp.signal }).catch(
+      () => undefined,
+    );
+    if (answer?.ok) this.#connect();
+    else this.#retry();
   }
 
   #after(delayMs: number, act: () => void): void {
