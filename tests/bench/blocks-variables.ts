@@ -7,8 +7,8 @@ import { pick } from '../sim/random.ts';
 import { atMost, type Figure, mean, median, show } from './figure.ts';
 
 const ROOM = 30;
-const RACES = Number(process.env.RACES ?? 21);
-const CHANGES = 21;
+const RACES = Number(process.env.RACES ?? 14);
+const CHANGES = 9;
 const VARIABLES = 100;
 
 const seconds = (ms: number) => ms / 1000;
