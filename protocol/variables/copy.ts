@@ -54,6 +54,11 @@ export class Copy {
     return Boolean(this.#drafts?.size);
   }
 
+  /** Whether a change of ours is waiting to replace whatever we fetch for that name. */
+  isDrafted(name: string): boolean {
+    return Boolean(this.#drafts?.has(name));
+  }
+
   get(name: string): Value | undefined {
     return this.#drafts?.get(name) ?? (this.#buried.has(name) ? undefined : this.#entryOf(name));
   }

@@ -3,6 +3,7 @@ import { crcOf } from '../wire/digits.ts';
 import { offerBacklog, SMALLEST_BATCH } from './backlog.ts';
 import type { Entry } from './entry.ts';
 import type { Offer } from './item-writer.ts';
+import { ITEM_TYPE } from './limits.ts';
 import type { Shared } from './shared.ts';
 
 /** At 20% loss, fewer leave one of 29 readers without a change more often than one time in twenty. */
@@ -84,6 +85,8 @@ export class Publisher {
     const witness = choice[Math.floor(this.#shared.context.random() * choice.length)];
     if (!witness) return;
     const { answerMs } = this.#shared.sharers;
+    const mayBatch = sharers.every(({ capabilities }) => capabilities.deflate);
+    if (!mayBatch) this.#unpackBatches();
     const due = this.#prune(nowMs, COPY_WITHIN_ANSWERS * answerMs).filter(({ atMs }) => atMs <= nowMs);
     const repeat = (flight: Flight): boolean => {
       if (!offer(flight.item, flight.isConfirmed ? 0 : witness.alias)) return false;
@@ -95,7 +98,6 @@ export class Publisher {
     const overdue = due.find((flight) => nowMs > flight.startedAtMs + 2 * answerMs && !flight.isConfirmed);
     if (overdue && repeat(overdue)) overdue.atMs = nowMs + answerMs;
     if (this.#flights.size < MAX_FLIGHTS) {
-      const mayBatch = sharers.every(({ capabilities }) => capabilities.deflate);
       offerBacklog(
         this.#unwritten,
         this.#shared,
@@ -111,6 +113,15 @@ export class Publisher {
     const flight = { item, changes, startedAtMs: nowMs, copies: 1, atMs: nowMs, isConfirmed: false };
     this.#flights.set(crcOf(item), flight);
     return this.#flights.size < MAX_FLIGHTS;
+  }
+
+  /** A sharer in blocks has come since they were made, and could never confirm them. */
+  #unpackBatches(): void {
+    for (const [check, { item, changes, isConfirmed }] of this.#flights) {
+      if (isConfirmed || Number(item[0]) !== ITEM_TYPE.batch) continue;
+      this.#flights.delete(check);
+      for (const { entry } of changes) if (this.#tickets.has(entry.name)) this.#unwritten.add(entry.name);
+    }
   }
 
   /** Returns the flights that are worth repeating. A replaced one stays a while, for its receipt. */

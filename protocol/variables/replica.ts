@@ -57,7 +57,7 @@ export class Replica implements Part {
     this.claims = new Claims(shared, this.#voter);
     this.copy = new Copy(shared, this.#horizon, this.#publisher, (entry, nowMs) => {
       this.#voter.handleEntry(entry);
-      this.claims.handleEntry(entry);
+      if (!this.copy.isDrafted(entry.name)) this.claims.handleEntry(entry);
       this.#reconciler.summaries.quicken(nowMs);
     });
     const onHorizonMoved = (isOutOfStep: boolean): void => {

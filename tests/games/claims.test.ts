@@ -140,3 +140,11 @@ test('a true split gives two winners, and then the loser hears the change', asyn
   expect(new Set(room.players.map(({ changes }) => changes.at(-1).by.name)).size).toBe(1);
   expect([ada, cy].map(({ changes }) => changes.length).sort()).toEqual([1, 2]);
 });
+
+test('a latecomer that deletes a name and claims it, before it is ready, wins it', async () => {
+  const room = await SharingRoom.of(1);
+  await room.all([room.players[0].shared.set('round', 'old')]);
+  const { shared } = room.add('late');
+  const [, hasWon] = await room.all([shared.delete('round'), shared.claim('round', 'new')]);
+  expect([hasWon, shared.get('round')]).toEqual([true, 'new']);
+});

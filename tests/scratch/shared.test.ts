@@ -97,6 +97,17 @@ describe('shared variables in blocks', () => {
     await world.run(2000);
     expect(bot.contents()).toEqual({ clock: '19', bye: 'yes' });
   });
+
+  test("a program's compressed changes are confirmed, though only a project is left to read them", async () => {
+    const { world, nodes } = await sharingRoom(0, 2);
+    nodes[1].player.machine.kill();
+    const sets = Array.from({ length: 20 }, (_, at) => nodes[0].variables.set(`tile ${at}`, at));
+    await world.run(200);
+    const ada = await addBlocksSharer(world, 'ada');
+    await world.settle(Promise.all(sets), 20_000);
+    await world.run(300);
+    expect(ada.get('tile 19')).toBe('19');
+  });
 });
 
 describe('claims in blocks', () => {
@@ -132,7 +143,7 @@ describe('claims in blocks', () => {
   test('two projects that claim while the server is down do not both win', async () => {
     const { world, projects } = await sharingRoom(2, 0);
     for (const { project } of projects) project.reconnectMs = () => 1000;
-    world.restartServer({ downMs: 20_000 });
+    world.restartServer({ downMs: 13_000 });
     const outcomes = projects.map((one) => one.claim('coin'));
     await world.runUntil(() => outcomes.every((outcome) => outcome()), 60_000);
     expect(outcomes.filter((outcome) => outcome().won).length).toBe(1);
