@@ -1,7 +1,9 @@
+import { deepStrictEqual } from 'node:assert';
 import { motionPart } from '../../peer/scratch/kit/sprite/motion/part.ts';
 import { pathsOf } from '../games/support/motion-paths.ts';
 import { followPaths } from '../games/support/motion-trials.ts';
 import { blocksMover } from '../scratch/movers.ts';
+import { FRAME_MS } from '../scratch/running-project.ts';
 import { addBlocksSharer, agree, sharingProject, sharingRoom } from '../scratch/sharers.ts';
 import { pick } from '../sim/random.ts';
 import { atMost, type Figure, mean, median, show } from './figure.ts';
@@ -10,6 +12,7 @@ const ROOM = 30;
 const RACES = Number(process.env.RACES ?? 14);
 const CHANGES = 9;
 const VARIABLES = 100;
+const DELETIONS = 1000;
 
 const seconds = (ms: number) => ms / 1000;
 const spreadOf = (valuesMs: number[]) =>
@@ -93,7 +96,32 @@ async function latecomer({ world, projects }, json): Promise<Figure> {
   };
 }
 
-export async function measure(): Promise<Figure[]> {
+/** Ada forgets old deletions while Bob is cut off. Both run a frame a second, which is cheaper, while they only wait. */
+async function forgetting(): Promise<Figure> {
+  const { world, projects, nodes, everyone } = await sharingRoom(2, 1);
+  const [[ada, bob], [bot]] = [projects, nodes];
+  const rowsOf = ({ project }) => project.read('entry id').length;
+  for (const name of ['kept', 'doomed']) ada.set(name, 'yes');
+  await agree(world, everyone);
+  bob.project.computer.network.cut = 'both';
+  bob.project.frameMs = 1000;
+  bob.set('unconfirmed', 'yes');
+  bot.delete('doomed');
+  for (let count = 0; count < DELETIONS; count++) {
+    bot.set(`coin ${count}`, 1);
+    bot.delete(`coin ${count}`);
+  }
+  await world.runUntil(() => rowsOf(ada) > DELETIONS, 120_000);
+  ada.project.frameMs = 1000;
+  await world.runUntil(() => Number(ada.project.read('horizon')) > 0, 800_000);
+  for (const { project } of projects) project.frameMs = FRAME_MS;
+  bob.project.computer.network.heal();
+  await agree(world, everyone, 120_000);
+  deepStrictEqual(bot.contents(), { kept: 'yes', unconfirmed: 'yes' });
+  return atMost(DELETIONS * 0.6, 'Rows that a project holds, ten minutes after 1,000 deletions', rowsOf(ada));
+}
+
+async function crowd(): Promise<Figure[]> {
   const json = sharingProject(motionPart);
   const room = await sharingRoom(ROOM, 0, {}, json);
   const { world, projects } = room;
@@ -112,3 +140,5 @@ export async function measure(): Promise<Figure[]> {
     await latecomer(room, json),
   ];
 }
+
+export const measure = async (): Promise<Figure[]> => [await forgetting(), ...(await crowd())];

@@ -1,11 +1,13 @@
-import { type SharedVariables, sharedVariables } from '../../../peer/games/index.ts';
+import { sharedVariables } from '../../../peer/games/index.ts';
 import { pick, randomBytes } from '../../sim/random.ts';
 import type { History } from '../history.ts';
-import type { LibraryPeer } from '../participant.ts';
+import type { LibraryPeer, Participant } from '../participant.ts';
 import type { Actor, Tick } from './actor.ts';
 
+import { type Copy, SpriteVariables } from './sprite-variables.ts';
+
 interface Call {
-  by: LibraryPeer;
+  by: Participant;
   kind: 'set' | 'delete' | 'claim';
   name: string;
   /** `roomIds` are the caller and the sharers that it listed at that moment. */
@@ -13,14 +15,14 @@ interface Call {
 }
 
 /**
- * Most peers share variables. A door is set, deleted and claimed by anyone, a note is set once and perhaps
+ * Projects and most peers share variables. A door is set, deleted and claimed by anyone, a note is set once and perhaps
  * deleted, and a coin is only ever claimed.
  */
 export class Variables implements Actor {
   static chance = () => 0.4;
-  readonly copies = new Map<LibraryPeer, SharedVariables>();
+  readonly copies = new Map<Participant, Copy>();
   readonly calls: Call[] = [];
-  readonly changes: { by: LibraryPeer; name: string; isSet: boolean }[] = [];
+  readonly changes: { by: Participant; name: string; isSet: boolean }[] = [];
   #coin = 0;
 
   constructor(readonly history: History) {}
@@ -31,12 +33,32 @@ export class Variables implements Actor {
 
   start(by: LibraryPeer) {
     if (this.history.participants.length % 5 === 0) return;
-    const shared = sharedVariables(by.peer);
+    this.#follow(by, sharedVariables(by.peer));
+  }
+
+  act(tick: Tick) {
+    for (const one of this.history.living) {
+      if (!('player' in one) || this.copies.has(one)) continue;
+      this.#follow(one, new SpriteVariables(one.player));
+    }
+    const sprite = pick(
+      this.#awake.filter((one) => 'player' in one),
+      this.history.world.random,
+    );
+    for (const chosen of [tick.chosen, sprite]) this.#use(chosen, tick);
+  }
+
+  get #awake() {
+    const { nowMs } = this.history.world;
+    return this.living.flatMap(([one]) => (one.id && one.wakesAtMs.every((atMs) => atMs < nowMs) ? one : []));
+  }
+
+  #follow(by: Participant, shared: Copy) {
     shared.on('change', ({ name, value }) => this.changes.push({ by, name, isSet: value !== undefined }));
     this.copies.set(by, shared);
   }
 
-  act({ chosen, conditions, happens }: Tick) {
+  #use(chosen: Participant, { conditions, happens }: Tick) {
     const shared = this.copies.get(chosen);
     if (!shared || !happens(conditions.sendsPerSecond / 3)) return;
     const { random } = this.history.world;
@@ -59,7 +81,7 @@ export class Variables implements Actor {
     this.#race();
   }
 
-  call(by: LibraryPeer, kind: Call['kind'], name: string, value?) {
+  call(by: Participant, kind: Call['kind'], name: string, value?) {
     const call: Call = { by, kind, name };
     const roomIds = () => [by.id, ...by.listedIds].filter((id) => this.copies.has(this.history.find(id)));
     this.calls.push(call);
@@ -74,9 +96,9 @@ export class Variables implements Actor {
 
   #race() {
     const name = `coin ${this.#coin++}`;
-    const awake = this.living.filter(([{ machine }]) => !machine.isPaused);
+    const awake = this.#awake;
     for (let count = 0; count < Math.min(3, awake.length); count++) {
-      const [by] = pick(awake, this.history.world.random);
+      const by = pick(awake, this.history.world.random);
       this.call(by, 'claim', name, by.id);
     }
   }

@@ -1,7 +1,14 @@
-import { contentsOf } from '../../games/support/variable-trials.ts';
+import { textOf } from '../actors/sprite-variables.ts';
 import { Variables } from '../actors/variables.ts';
 import type { History } from '../history.ts';
 
+const contentsOf = (shared) =>
+  JSON.stringify(
+    shared
+      .names()
+      .toSorted()
+      .map((name) => [name, textOf(shared.get(name))]),
+  );
 const majorityOf = (ids: string[]) => Math.floor(ids.length / 2) + 1;
 
 /** A room has split only if the two winners' lists were so unlike that their majorities need not meet. */

@@ -31,7 +31,7 @@ import { quicken } from './schedule.ts';
 const LISTEN_SECONDS = 1.2;
 const LISTEN_FOR_STRANGER_SECONDS = 3;
 /** If everyone vanishes without a goodbye, it is most likely our own link or the server, and soon mended. */
-const WAIT_FOR_LOST_SECONDS = 20;
+const WAIT_FOR_LOST_SECONDS = 10;
 /** A crowded room hides nearly half of all frames. */
 const USERS_FOR_A_COPY = 8;
 
