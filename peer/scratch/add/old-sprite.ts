@@ -1,5 +1,5 @@
+import { ID_MARK } from '../kit/language/code.ts';
 import type { Script } from '../kit/language/index.ts';
-import { COMMENT_ID } from '../kit/language/layout.ts';
 import type { SavedBlock, SavedProject, SavedTarget } from '../kit/language/sb3.ts';
 import { orders, TICK } from '../kit/sprite/public.ts';
 import { isFormOf, namesIn, PREFIX } from './names.ts';
@@ -41,7 +41,7 @@ export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined
     ours.flatMap(({ ids }) => ids),
   );
   for (const id of Object.keys(target.comments))
-    if (id.startsWith(COMMENT_ID.heading)) delete target.comments[id];
+    if (id.startsWith(ID_MARK.heading)) delete target.comments[id];
   const calls = scriptsIn(target).flatMap((script) => script.calls);
   return {
     target,
@@ -67,9 +67,9 @@ function ourScripts(target: SavedTarget): SavedScript[] {
   const engineIds = new Set(engine.flatMap(({ mentions }) => mentions.filter(isPrivate).map(({ id }) => id)));
   const usesEngine = ({ calls, mentions }: SavedScript): boolean =>
     engine.some(({ label = '' }) => calls.includes(label)) || mentions.some(({ id }) => engineIds.has(id));
-  // The other signs are for when the comments have been stripped.
+  // Release 0.1.0 marked no ids, and duplicating a sprite makes new ones.
   const isEngineHat = (script: SavedScript): boolean =>
-    script.blocks[0]?.comment?.startsWith(COMMENT_ID.script) ||
+    script.ids[0]?.startsWith(ID_MARK.hat) ||
     script.calls.includes(WIND_DOWN) ||
     (received(script.blocks[0]).startsWith(PREFIX) && usesEngine(script));
   const isForGames = ({ label }: SavedScript): boolean => GAME_BLOCKS.some((block) => block.label === label);

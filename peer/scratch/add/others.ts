@@ -45,7 +45,7 @@ export function othersColumns({ name, layerOrder = 1 }: SavedTarget): Column[] {
     () => {
       hide();
       goToLayer('back');
-      goLayers('forward', layerOrder - 1);
+      if (layerOrder > 1) goLayers('forward', layerOrder - 1);
       row.set(0);
       forever(() => {
         sharePosition(mine('x position'), mine('y position'), mine('direction'), mine('costume #'));

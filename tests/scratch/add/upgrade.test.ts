@@ -62,13 +62,17 @@ test('an upgrade leaves nothing of the old sprite behind', () => {
     Object.assign(project.targets[0].variables, { a: ['☁ a', 0, true], b: ['☁ b', 0, true] });
   const fresh = added(edited(authorsProject(), own), { trim: true }).project;
   expect(sizes({ targets: [sprite(added(RELEASED).project)] })).toEqual(sizes({ targets: [sprite(fresh)] }));
-  const stripped = edited(RELEASED, (project) => {
-    sprite(project).comments = {};
-    for (const block of Object.values(sprite(project).blocks)) block.comment = undefined;
-  });
-  expect(sizes({ targets: [sprite(added(stripped).project)] })).toEqual(sizes({ targets: [sprite(fresh)] }));
   const all = added(authorsProject(), { with: ['all'], moving: true });
-  expect(sizes(added(all.bytes).project)).toEqual(sizes(all.project));
+  // Scratch's editor gives each block's comment a new id.
+  const resaved = edited(all.bytes, (project) => {
+    const { blocks, comments } = sprite(project);
+    for (const [id, block] of Object.entries(blocks).filter(([, { comment }]) => comment)) {
+      comments[`${id}_comment`] = comments[block.comment];
+      delete comments[block.comment];
+      block.comment = `${id}_comment`;
+    }
+  });
+  expect(sizes(added(resaved).project)).toEqual(sizes(all.project));
 });
 
 test('copies of old blocks are renewed, unless the author changed them', () => {

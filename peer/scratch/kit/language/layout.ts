@@ -1,5 +1,5 @@
 import type { Script } from './blocks.ts';
-import { Code } from './code.ts';
+import { Code, ID_MARK } from './code.ts';
 import type { SavedBlock } from './sb3.ts';
 
 type Blocks = Code['blocks'];
@@ -15,8 +15,6 @@ const SIZE = { line: 48, nesting: 8, arm: 32, hat: 56, letter: 9, slot: 44, gap:
 /** The editor may nudge a definition up and left by about 55 when it opens the sprite. */
 const MARGIN = 72;
 const COMMENT = { width: 520, lettersPerLine: 58, line: 20, frame: 60 };
-/** How the ids of comments start. They outlive saving, so an upgrade knows our scripts by them. */
-export const COMMENT_ID = { heading: 'heading-', script: 'comment-' };
 
 /** Builds the scripts, and places them and their comments so that nothing overlaps. */
 export function layOut(columns: Column[], idPrefix: string): Code {
@@ -28,7 +26,7 @@ export function layOut(columns: Column[], idPrefix: string): Code {
     const addComment = (text: string, blockId: string | null): string => {
       const lines = text.split('\n').map((line) => Math.ceil((line.length + 1) / COMMENT.lettersPerLine));
       const height = COMMENT.frame + COMMENT.line * lines.reduce((a, b) => a + b);
-      const id = (blockId ? COMMENT_ID.script : COMMENT_ID.heading) + code.newId();
+      const id = (blockId ? '' : ID_MARK.heading) + code.newId();
       code.comments[id] = { blockId, x, y, width: COMMENT.width, height, minimized: false, text };
       y += height + (blockId ? MARGIN : SIZE.gap);
       return id;
