@@ -71,8 +71,8 @@ body.play { display: grid; grid-template: auto minmax(0, 1fr) / minmax(0, 1fr) 3
 .has-keyboard .bar button { color: white; }
 .has-keyboard .bar .keyboard { background: white; color: var(--seat); }
 .card .bar .is-on { background: var(--bad); color: white; }
-@container (max-width: 385px) { .bar :is(.reload, .offline) span { position: absolute; width: 1px; overflow: hidden; opacity: 0; } }
-@container (max-width: 285px) { .bar .keyboard span { position: absolute; width: 1px; overflow: hidden; opacity: 0; } }
+@container (max-width: 435px) { .bar :is(.reload, .offline) span { position: absolute; width: 1px; overflow: hidden; opacity: 0; } }
+@container (max-width: 300px) { .bar .keyboard span { position: absolute; width: 1px; overflow: hidden; opacity: 0; } }
 .card .screen { aspect-ratio: 4 / 3; }
 .card iframe { position: absolute; width: 100%; height: 100%; border: 0; }
 aside { display: flex; flex-direction: column; background: white; border-left: 1px solid var(--line); font-size: 13px; }

@@ -2,7 +2,7 @@ import { copyOf, find } from './dom.ts';
 import type { Entry, Variable } from './messages.ts';
 
 const MAX_LINES = 200;
-/** A line takes in later writes on its topic until they pause for this long. */
+/** A line takes in later writes on its topic for this long. Then they get a new one, back at the top. */
 const SAME_LINE_MS = 15_000;
 
 interface Line {
@@ -44,7 +44,6 @@ export class TrafficPanel {
     }
     const line = this.#lineFor(entry);
     line.count++;
-    line.atMs = performance.now();
     find('.text', line.element).textContent = entry.text;
     find('.count', line.element).textContent = line.count > 1 ? `×${line.count}` : '';
   }
@@ -59,7 +58,7 @@ export class TrafficPanel {
     const key = `${user} ${topic}`;
     const recent = this.#linesByTopic.get(key);
     if (recent?.element.isConnected && performance.now() - recent.atMs < SAME_LINE_MS) return recent;
-    const line = { element: copyOf('#line'), count: 0, atMs: 0 };
+    const line = { element: copyOf('#line'), count: 0, atMs: performance.now() };
     line.element.classList.toggle('problem', isProblem);
     this.#showUser(line.element, user);
     this.#log.prepend(line.element);
