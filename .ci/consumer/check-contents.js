@@ -16,7 +16,7 @@ const copies = code.filter((path) => /Affero|AGPL|scratch3_control|ScratchBlocks
 assert.deepEqual(copies, []);
 
 const declared = Object.keys(JSON.parse(read('package.json')).dependencies);
-const IMPORT = /(?:^(?:import|export)\b.* from |^import |\bimport\()['"]((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
+const IMPORT = /(?:^(?:import|export [{*]).* from |^import |\bimport\()['"]((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
 const imports = code.flatMap((path) =>
   Array.from(read(path).matchAll(IMPORT), ([, name]) => ({ path, name })),
 );
