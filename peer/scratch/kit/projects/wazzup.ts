@@ -169,12 +169,13 @@ export const wazzup: Project = {
         copiedBlocks(joinAs, send),
       ],
     },
-    cloudpostSprite({ parts: [] }),
+    // The question would cover it in its usual corner.
+    { ...cloudpostSprite({ parts: [] }), y: -10 },
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },
-    { of: users, x: 230, y: 40, width: 242, height: 204 },
-    { of: news, x: 8, y: 40, width: 214, height: 204 },
-    { of: lastGreeting, x: 8, y: 250, visible: false },
+    { of: users, x: 230, y: 40, width: 242, height: 180 },
+    { of: news, x: 8, y: 40, width: 214, height: 180 },
+    { of: lastGreeting, x: 8, y: 226, visible: false },
   ],
 };

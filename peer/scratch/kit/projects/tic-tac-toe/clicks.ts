@@ -2,6 +2,7 @@ import {
   and,
   define,
   equals,
+  hide,
   join,
   list,
   not,
@@ -49,6 +50,7 @@ export const seatsSkipped = variable('seats skipped', 'shared');
 const row = variable('row');
 
 const begin = whenFlagClicked('Open this project in two windows to play yourself.', () => {
+  hide();
   joinAs(username);
   hasPlayed.set('no');
   seats.clear();
