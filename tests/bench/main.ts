@@ -19,6 +19,7 @@ const SUITES = [
   'blocks-motion',
   'blocks-motion-crowd',
   'blocks-clock',
+  'coin-dash',
   'tic-tac-toe',
   'blocks-variables',
   'browser',

@@ -1,5 +1,6 @@
 import {
   above,
+  and,
   cloneMyself,
   define,
   equals,
@@ -22,7 +23,7 @@ import {
   whenCloned,
   whenReceived,
 } from '../../language/index.ts';
-import { myName } from '../../sprite/public.ts';
+import { awayUsers, myName, users } from '../../sprite/public.ts';
 import { LETTER_COSTUMES, useGold, useWhite, write } from '../lettering.ts';
 import { PANEL } from './art.ts';
 import { leaders, myBest, myPoints, points } from './referee.ts';
@@ -82,6 +83,9 @@ const drawAll = define('draw the scoreboard', 'What it shows depends on the phas
     isPhase(PHASE.go),
     () => write(minus(playSeconds, floor(roundTime)), 0, 160, 140, 100),
     () => write('Time is up!', 0, 155, 180, 200),
+  );
+  when(and(equals(users.length, 0), above(awayUsers.length, 0)), () =>
+    write('Lost touch with the others. Hang on...', 0, -168, 65, 400),
   );
   drawLeaders(3, 168, 183, 58);
 });
