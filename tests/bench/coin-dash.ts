@@ -4,7 +4,7 @@ import type { BlocksPlayer } from '../scratch/players.ts';
 import { World } from '../sim/world.ts';
 import { atMost, type Figure, mean, median, show } from './figure.ts';
 
-const CLASS_SIZE = Number(process.env.PLAYERS ?? 30);
+const CLASS_SIZE = 30;
 const EARLY_BIRDS = 3;
 
 /** Notes when each coin is first claimed, when its claimant first sees an owner, and the most clones. */

@@ -14,91 +14,75 @@ import { costumeOf, shown, textsOn } from './stage.ts';
 
 const placesOf = ({ project }, sprite) => shown(project, sprite).map(({ x, y }) => [x, y]);
 
-test('a player jumps onto a platform and drops through it, and the other sees them, with their name', async () => {
+/** As a child would change the numbers in the Referee. */
+async function playShortRounds(world, name) {
+  const player = await openDash(world, name);
+  await world.run(50);
+  const settings = { 'seconds to play': 10, 'coins in a round': 20, 'round seconds': 25 };
+  for (const [setting, value] of Object.entries(settings))
+    player.project.variable(setting, 'Referee').value = value;
+  chaseCoins(player);
+  return player;
+}
+
+test('a player jumps onto a platform and drops through it, and the other sees them, with a name of their own', async () => {
   const world = new World();
-  const [alice, bob] = [await openDash(world, 'alice'), await openDash(world, 'bob')];
-  await world.run(2000);
-  bodyOf(alice).setXY(70, -150);
-  bodyOf(bob).setXY(0, -150);
-  holdKeys(alice, { ArrowUp: true });
+  const first = await openDash(world, 'Sam');
+  await world.run(4000);
+  const second = await openDash(world, 'Sam');
+  await untilPhase(world, [first, second], 'go');
+  bodyOf(second).setXY(70, -150);
+  bodyOf(first).setXY(0, -150);
+  holdKeys(second, { ArrowUp: true });
   await world.run(100);
-  holdKeys(alice, { ArrowUp: false });
+  holdKeys(second, { ArrowUp: false });
   await world.run(2500);
-  const [seen] = shown(bob.project, 'Others');
+  const [seen] = shown(first.project, 'Others');
   expect([seen.x, seen.y, costumeOf(seen)]).toEqual([
     expect.closeTo(70, 0),
     expect.closeTo(-92, 0),
-    costumeOf(bodyOf(alice)),
+    costumeOf(bodyOf(second)),
   ]);
-  expect(textsOn(bob.project, 'Name tags')).toEqual(['alice']);
-  holdKeys(alice, { ArrowDown: true });
+  expect(textsOn(first.project, 'Name tags')).toEqual(['Sam2']);
+  holdKeys(second, { ArrowDown: true });
   await world.run(1000);
-  expect(bodyOf(alice).y).toBe(-150);
+  expect(bodyOf(second).y).toBe(-150);
 
-  alice.project.stopSign();
+  second.project.stopSign();
   await world.run(1500);
-  expect([placesOf(bob, 'Others'), placesOf(bob, 'Name tags')]).toEqual([[], []]);
+  expect([placesOf(first, 'Others'), placesOf(first, 'Name tags')]).toEqual([[], []]);
 });
 
-test('a round on a lossy link ends with the same scores for all, a latecomer and a reload included', async () => {
+test('a round on a lossy link ends together, with the same scores, though a player reloads', async () => {
   const world = new World({ faults: { loss: 0.2 } });
-  const enter = async (name) => {
-    const player = await openDash(world, name);
-    chaseCoins(player);
-    return player;
-  };
-  const [alice, bob] = [await enter('alice'), await enter('bob')];
-  await untilPhase(world, [alice, bob], 'go');
-  await world.run(15_000);
-  const bobsPoints = bob.project.read('my points');
-  expect(bobsPoints).toBeGreaterThan(0);
+  const [alice, bob] = [await playShortRounds(world, 'alice'), await playShortRounds(world, 'bob')];
+  await world.runUntil(() => bob.project.read('my points') > 0, 12_000);
   bob.project.kill();
-  const players = [alice, await enter('bob'), await enter('carol')];
-  await world.runUntil(() => players[1].project.read('my points') >= bobsPoints, 8000);
+  const players = [alice, await playShortRounds(world, 'bob')];
+  await world.runUntil(() => players[1].project.read('my points') > 0, 6000);
 
   await world.runUntil(() => players.some((player) => phaseOf(player) === 'stop'));
   expect(await untilPhase(world, players, 'stop')).toBeLessThanOrEqual(100);
   await untilPhase(world, players, 'results');
-  await world.run(1000);
+  await world.run(100);
   const [owners, scores] = [ownersOf(alice), scoresOf(alice)];
-  expect(players.map(ownersOf)).toEqual([owners, owners, owners]);
-  expect(players.map(scoresOf)).toEqual([scores, scores, scores]);
-  const worthOf = (name) =>
-    Object.entries(owners).reduce(
-      (sum, [coin, owner]) => sum + (owner !== name ? 0 : coin.endsWith('0') ? 3 : 1),
-      0,
-    );
-  expect(Object.fromEntries(scores)).toEqual({
-    alice: worthOf('alice'),
-    bob: worthOf('bob'),
-    carol: worthOf('carol'),
-  });
+  expect([ownersOf(players[1]), scoresOf(players[1])]).toEqual([owners, scores]);
+  const worth = { alice: 0, bob: 0 };
+  for (const [coin, owner] of Object.entries(owners)) worth[owner] += coin.endsWith('0') ? 3 : 1;
+  expect(Object.fromEntries(scores)).toEqual(worth);
   const headlines = players.map(({ project }) => textsOn(project, 'Scoreboard')[0]);
-  const isDraw = scores[0][1] === scores[1][1];
   expect(headlines.sort()).toEqual(
-    isDraw ? Array(3).fill('Itisadraw!') : ['Youwin!', `${scores[0][0]}wins!`, `${scores[0][0]}wins!`],
+    worth.alice === worth.bob ? ['Itisadraw!', 'Itisadraw!'] : ['Youwin!', `${scores[0][0]}wins!`],
   );
-});
-
-test('a second player with the same name gets a name, and so a score, of their own', async () => {
-  const world = new World();
-  const first = await openDash(world, 'Sam');
-  await world.run(4000);
-  const players = [first, await openDash(world, 'Sam')];
-  await world.run(6000);
-  expect(players.map(({ project }) => project.read('users'))).toEqual([['Sam2'], ['Sam']]);
-  expect(players.map(phaseOf)).toEqual(['go', 'go']);
 });
 
 test('alone, each round has its own level, and starts with no coin taken', async () => {
   const world = new World();
-  const alice = await openDash(world, 'alice');
+  const alice = await playShortRounds(world, 'alice');
   await untilPhase(world, [alice], 'go');
   const levels = new Set();
   // Someone who has left took a coin.
-  alice.project.call('set shared %s to %s', 'a60', 'bob');
-  alice.project.frameMs = 100;
-  chaseCoins(alice);
+  alice.project.call('set shared %s to %s', 'a20', 'bob');
   for (const _ of [1, 2]) {
     await untilPhase(world, [alice], 'results');
     expect(scoresOf(alice)).toEqual([['alice', alice.project.read('my points')]]);

@@ -170,7 +170,7 @@ export const wazzup: Project = {
       ],
     },
     // The question would cover it in its usual corner.
-    { ...cloudpostSprite({ parts: [] }), y: -10 },
+    { ...cloudpostSprite({ parts: [] }), x: 195, y: -10 },
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },

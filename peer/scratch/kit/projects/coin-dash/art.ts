@@ -1,5 +1,5 @@
 import type { Costume } from '../../language/index.ts';
-import { backdrop, GOLD, NIGHT, wash } from '../art.ts';
+import { backdrop, GOLD, NIGHT, wash, words } from '../art.ts';
 
 export const GROUND_Y = -150;
 export const PLATFORM_WIDTH = 80;
@@ -15,10 +15,6 @@ const pines = many(13, (i) => {
   const [x, height] = [i * 39 + ((i * 17) % 23), 26 + ((i * 7) % 20)];
   return `<path d="M${x - 11} 332l11-${height} 11 ${height}z" fill="#33286b"/>`;
 });
-const pebbles = many(
-  16,
-  (i) => `<ellipse cx="${i * 31 + 9}" cy="${346 + ((i * 7) % 11)}" rx="4" ry="2" fill="#58405e"/>`,
-);
 const grassTop = 180 - GROUND_Y;
 
 export const SCENERY = backdrop(
@@ -28,7 +24,7 @@ export const SCENERY = backdrop(
     '<path d="M0 300q70-44 150-10t170-8 160 6v50H0z" fill="#3f2f7c"/>' +
     pines +
     `<rect y="${grassTop}" width="480" height="30" fill="#402c48"/><rect y="${grassTop}" width="480" height="8" fill="#4fd18b"/>` +
-    pebbles,
+    words('Arrow keys: run, jump and drop.  C: a new look.', 100, 354, 13, '#cdbbe0'),
 );
 
 export const PLATFORM: Costume = {

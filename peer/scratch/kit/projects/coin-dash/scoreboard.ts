@@ -74,7 +74,6 @@ const drawAll = define('draw the scoreboard', 'What it shows depends on the phas
   stopIf(or(isPhase(PHASE.joining), isPhase(PHASE.ready)), () => {
     write('Coin Dash', 0, 150, 200, 400);
     useWhite();
-    write('Arrows: run and jump.  C: new look.', 0, -168, 65, 440);
     when(isPhase(PHASE.ready), () => write(minus(0, floor(roundTime)), 0, 50, 400, 400));
   });
   write(myName, -180, 168, 60, 110);
@@ -85,7 +84,7 @@ const drawAll = define('draw the scoreboard', 'What it shows depends on the phas
     () => write('Time is up!', 0, 155, 180, 200),
   );
   when(and(equals(users.length, 0), above(awayUsers.length, 0)), () =>
-    write('Lost touch with the others. Hang on...', 0, -168, 65, 400),
+    write('Lost touch with the others. Hang on...', 0, 118, 80, 400),
   );
   drawLeaders(3, 168, 183, 58);
 });
