@@ -1,11 +1,9 @@
 import { ADD, extraDelaysMs, meet, mixedRoom, outcome, type Player, randomText } from '../scratch/players.ts';
 import { World } from '../sim/world.ts';
-import { type Figure, median } from './figure.ts';
+import { type Figure, median, quantile } from './figure.ts';
 
 const SEEDS = [1, 2, 3, 4, 5];
 const MESSAGE_LETTERS = 300;
-
-const quantile = (sorted: number[], share: number) => sorted[Math.floor(share * (sorted.length - 1))];
 
 async function loneMessage(): Promise<Figure> {
   const world = new World();

@@ -25,6 +25,8 @@ export function atMost(target: number, name: string, value: number, unit = '', c
 export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 export const mean = (values: number[]) => sum(values) / values.length;
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const quantile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 /** Runs a measurement once for each seed from 1 up. */
 export async function overSeeds<Result>(count: number, run: (seed: number) => Promise<Result>) {

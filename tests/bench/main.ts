@@ -22,6 +22,7 @@ const SUITES = [
   'coin-dash',
   'tic-tac-toe',
   'blocks-variables',
+  'blocks-talk',
   'browser',
   'simulator',
   'pipe',
