@@ -1,13 +1,14 @@
 import { PARTS } from '../../peer/scratch/kit/sprite/parts.ts';
 import { pathsOf } from '../games/support/motion-paths.ts';
+import { followPaths } from '../games/support/motion-trials.ts';
 import { addAsker, askingProject } from '../scratch/askers.ts';
-import { startBlocksScene } from '../scratch/movers.ts';
+import { blocksMover } from '../scratch/movers.ts';
 import { addNode, type BlocksPlayer, meet, mixedRoom, type Player, randomText } from '../scratch/players.ts';
 import { World } from '../sim/world.ts';
 import { atMost, type Figure, mean, quantile, show } from './figure.ts';
 
 const CLASS_SIZE = 30;
-const ROUNDS = 3;
+const ASKING_ROUNDS = 6;
 /** Long enough for the last answers and probes of one round to die away. */
 const REST_MS = 4000;
 
@@ -34,9 +35,7 @@ async function tellAll(world: World, everyone: Player[], tellers: Player[], text
 const scoreOf = (world: World) => () => `score ${Math.floor(10_000 * world.random())}`;
 
 /** The first round has no run to go on with, so it is the dearest. */
-export async function stillClass(): Promise<Figure[]> {
-  const world = new World();
-  const { projects } = await mixedRoom(world, CLASS_SIZE, 0);
+async function stillClass(world: World, projects: BlocksPlayer[]): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const round of ['the first time', 'again']) {
     await world.run(REST_MS);
@@ -51,24 +50,23 @@ export async function stillClass(): Promise<Figure[]> {
 }
 
 /** Five pairs each send 20 characters twice a second, so a send may find the last still unconfirmed. */
-export async function movingClass(projectCount = CLASS_SIZE): Promise<Figure[]> {
-  const { world, projects, everyone } = await startBlocksScene(
-    pathsOf('platformer', CLASS_SIZE),
-    projectCount,
-  );
+async function movingClass(world: World, projects: BlocksPlayer[]): Promise<Figure[]> {
+  const movers = projects.map((player) => blocksMover(world, player));
+  followPaths(world, movers, pathsOf('platformer', CLASS_SIZE), 0);
+  for (const { received } of projects) received.length = 0;
   await world.run(2000);
   const sentAtMs = new Map<string, number>();
   for (let turn = 0; turn < 150; turn++) {
     const pair = 2 * (turn % 5);
     const text = `move ${turn} `.padEnd(20, 'x');
     sentAtMs.set(text, world.nowMs);
-    projects[pair % projectCount].send(projects[(pair + 1) % projectCount].id, text);
+    projects[pair].send(projects[pair + 1].id, text);
     await world.run(200 * world.random());
   }
   const arrivals = () => projects.flatMap(({ received }) => received);
   await world.runUntil(() => arrivals().length === sentAtMs.size, 30_000);
   const delaysMs = arrivals().map(({ text, atMs }) => atMs - sentAtMs.get(text));
-  const scores = await tellAll(world, everyone, projects, scoreOf(world));
+  const scores = await tellAll(world, projects, projects, scoreOf(world));
   return [
     atMost(
       700,
@@ -81,7 +79,7 @@ export async function movingClass(projectCount = CLASS_SIZE): Promise<Figure[]> 
   ];
 }
 
-export async function questions(): Promise<Figure[]> {
+async function questions(): Promise<Figure[]> {
   const world = new World();
   const json = askingProject(PARTS);
   const bot = await addNode(world, 'bot');
@@ -99,7 +97,7 @@ export async function questions(): Promise<Figure[]> {
     return seconds;
   };
   const times: number[] = [];
-  while (times.length < 2 * ROUNDS) times.push(await askAll(askers, 'fact'));
+  while (times.length < ASKING_ROUNDS) times.push(await askAll(askers, 'fact'));
   const { frameCostsMs } = askers[0].project;
   frameCostsMs.length = 0;
   const long = await askAll([askers[0]], 'top');
@@ -118,8 +116,12 @@ export async function questions(): Promise<Figure[]> {
   ];
 }
 
-export const measure = async () => [
-  ...(await stillClass()),
-  ...(await movingClass()),
-  ...(await questions()),
-];
+export async function measure(): Promise<Figure[]> {
+  const world = new World();
+  const { projects } = await mixedRoom(world, CLASS_SIZE, 0);
+  return [
+    ...(await stillClass(world, projects)),
+    ...(await movingClass(world, projects)),
+    ...(await questions()),
+  ];
+}

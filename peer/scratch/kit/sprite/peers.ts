@@ -36,6 +36,8 @@ const PROBE_SECONDS = seconds(PROBE_INTERVAL_MS);
 const PROBES_PER_ROUND_TRIP = 6;
 /** An answer that comes later than this says nothing about the link. */
 const SLOWEST_ANSWER_SECONDS = 20;
+/** Of a busy user's frames we check only one a second. */
+const AUDIBLE_SECONDS = 1.5;
 const ROUND_TRIP_GROWTH = 1.15;
 
 export const row = variable('row');
@@ -97,6 +99,7 @@ export const isAwayAt = (index: Value): Reporter => equals(peer.state.all.item(i
 export const isInDoubtAt = (index: Value): Reporter => equals(peer.heardAt.all.item(index), LONG_AGO);
 export const isListed = isListedAt(row);
 export const isAway = isAwayAt(row);
+export const isAudible = below(since(peer.heardAt), AUDIBLE_SECONDS);
 /** Listed or away. */
 export const isPaired = above(peer.state, STATE.candidate);
 

@@ -35,6 +35,7 @@ import {
   eachUser,
   findUser,
   found,
+  isAudible,
   isAway,
   isListed,
   OWES,
@@ -56,8 +57,6 @@ const CANDIDATE_LIFE_SECONDS = 30;
 const GREETING_PAUSE_SECONDS = 0.5;
 const LONGEST_ROUND_SECONDS = seconds(LONGEST_TURN_MS);
 const PROBES_FOR_A_NAMESAKE = Math.floor(HURRIED_PROJECT_MS / PROBE_INTERVAL_MS);
-/** Of a busy user's frames we check only one a second. */
-const AUDIBLE_SECONDS = 1.5;
 /** Lowering it makes a class that is playing in pairs write more probes. */
 const WATCHED_SILENCE_SECONDS = 4;
 const WATCH_PAUSE_SECONDS = 0.5;
@@ -130,7 +129,7 @@ const probe = define('probe this peer', 'A probe is a greeting that asks for an 
   peer.owedGreeting.set(OWES.question);
   peer.probeAt.set(later(peer.probePause));
   when(
-    below(since(peer.heardAt), AUDIBLE_SECONDS),
+    isAudible,
     () => peer.probes.change(WEIGHT_WHILE_AUDIBLE),
     () => peer.probes.change(1),
   );

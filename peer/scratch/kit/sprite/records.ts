@@ -4,7 +4,7 @@ import { CRC_DIGITS } from '../../../../protocol/wire/digits.ts';
 import { KIND, WIDTH } from '../../../../protocol/wire/fields.ts';
 import { FRAME_HEADER_DIGITS, openWrapping, VERSION } from '../../../../protocol/wire/frame.ts';
 import { define, join, length, list, minus, mod, plus, type Value, variable } from '../language/index.ts';
-import { computeCrc, crc } from './crc.ts';
+import { computeCrc, crc, digitsChecked } from './crc.ts';
 import { pad, piece } from './digits.ts';
 import { FRAME_DIGITS } from './limits.ts';
 import { assembly } from './part.ts';
@@ -25,6 +25,9 @@ export const recordKinds = list('record kinds');
 const frameCount = variable('frame count');
 
 export const room = minus(openWrapping.capacity(FRAME_DIGITS) - FRAME_HEADER_DIGITS, length(records));
+
+/** In a crowd, a frame that waits for the next tick is usually written over. This takes it off the tick's budget. */
+export const keepReading = (): void => digitsChecked.change(minus(0, length(frame)));
 
 export const addRecord = define(
   'add a record of kind (kind) holding (body)',

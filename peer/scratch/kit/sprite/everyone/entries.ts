@@ -1,7 +1,7 @@
 import { WIDTH } from '../../../../../protocol/wire/fields.ts';
 import { above, define, equals, plus, stopIf, until } from '../../language/index.ts';
 import { at, piece, read } from '../digits.ts';
-import { RECORD_HEADER_DIGITS } from '../records.ts';
+import { keepReading, RECORD_HEADER_DIGITS } from '../records.ts';
 import { myAlias } from '../self.ts';
 
 export const ENTRY_DIGITS = WIDTH.alias + WIDTH.seqno;
@@ -13,6 +13,7 @@ export const findOurEntry = define(
   'find our entry before (end)',
   'Places and receipts are lists of aliases, each with a number. Ours goes in "piece", which is empty if we have none.',
   (end) => {
+    keepReading();
     until(above(plus(at, ENTRY_DIGITS), end), () => {
       read(WIDTH.alias);
       stopIf(equals(piece, myAlias), () => read(WIDTH.seqno));

@@ -1,9 +1,8 @@
 import { KIND } from '../../../../../protocol/wire/fields.ts';
-import { above, length, minus, or, when } from '../../language/index.ts';
-import { digitsChecked } from '../crc.ts';
+import { above, or, when } from '../../language/index.ts';
 import type { Part } from '../part.ts';
 import { eachPeer } from '../peers.ts';
-import { frame, recordKinds } from '../records.ts';
+import { keepReading, recordKinds } from '../records.ts';
 import { gap } from '../time.ts';
 import { coast } from './coasting.ts';
 import { chooseDelay, forgetGaps, noteGap, timing } from './delay.ts';
@@ -84,8 +83,7 @@ export const motionPart: Part = {
   wantsFrame: or(recordKinds.contains(KIND.motion), recordKinds.contains(KIND.motionQuery)),
   records: {
     [KIND.motion]: (end) => {
-      // A position that waits for the next tick is usually written over, so these frames use none of this tick's budget.
-      digitsChecked.change(minus(0, length(frame)));
+      keepReading();
       hearPose(end);
     },
     [KIND.motionQuery]: (end) => hearQuery(end),
