@@ -43,6 +43,8 @@ export class RunningProject {
   readonly #world: World;
   readonly #Date: DateConstructor;
   readonly #unsent = new Map<string, string>();
+  /** The VM searches all of them for a name, which tests do after every event. */
+  readonly #variables = new Map();
   #socket;
   #cancelFrame = () => {};
   #cancelReconnect = () => {};
@@ -131,10 +133,13 @@ export class RunningProject {
 
   /** A variable or a list, by name: a shared one, or one of the given sprite's. */
   variable(name: string, sprite = 'cloudpost') {
+    const key = `${sprite}: ${name}`;
+    if (this.#variables.has(key)) return this.#variables.get(key);
     const target = this.vm.runtime.getSpriteTargetByName(sprite);
     const found =
       target.lookupVariableByNameAndType(name, '') ?? target.lookupVariableByNameAndType(name, 'list');
     if (!found) throw new Error(`There is no variable "${name}"`);
+    this.#variables.set(key, found);
     return found;
   }
 
