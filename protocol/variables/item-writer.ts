@@ -30,7 +30,8 @@ export class ItemWriter {
   readonly #kept = new LruMap<number, LongItem>(MAX_KEPT_ITEMS);
   /** In the order of their turns. */
   readonly #waiting = new Set<LongItem>();
-  #piecesGoFirst = false;
+  /** To this frame or, as one is started, to the last. */
+  #hasAddedPiece = false;
 
   get hasPieces(): boolean {
     return this.#waiting.size > 0;
@@ -45,10 +46,13 @@ export class ItemWriter {
     }
   }
 
+  /** A piece fills a frame, so pieces take turns with all that is short. Call this before adding any of that. */
+  startFrame(frame: FrameBuilder): void {
+    this.#hasAddedPiece = !this.#hasAddedPiece && this.#addPieces(frame);
+  }
+
   /** `gather` offers items, most urgent first, and returns whether a backlog is left. */
   fill(frame: FrameBuilder, reader: Reader, horizon: number, gather: (offer: Offer) => boolean): void {
-    // A piece fills a frame, so pieces and short items take turns.
-    if (this.#piecesGoFirst) this.#addPieces(frame);
     const wholeRoom = bodyRoom(frame.room(reader) + frame.digits.length);
     const header: ItemHeader = { horizon, witness: 0, isBusy: false };
     const items: string[] = [];
@@ -68,8 +72,7 @@ export class ItemWriter {
     });
     header.isBusy = hasBacklog || this.hasPieces;
     if (items.length > 0) frame.add([{ type: 'variable-items', ...header, items }], reader);
-    const wentFirst = this.#piecesGoFirst;
-    this.#piecesGoFirst = !wentFirst && !this.#addPieces(frame) && this.hasPieces;
+    if (this.#addPieces(frame)) this.#hasAddedPiece = true;
   }
 
   #queue(digits: string, size: number, how: Pick<LongItem, 'reader' | 'horizon' | 'witness'>): boolean {

@@ -167,6 +167,7 @@ export class Replica implements Part {
     const reader = weakestOf(sharers.map(({ capabilities }) => capabilities));
     // Even the short records must be in a frame that every sharer reads.
     if (sharers.length > 0 && !frame.add([], reader)) return;
+    writer.startFrame(frame);
     this.#voter.fillVotes(frame, sharers.length + 1);
     this.#reader.fill(frame);
     if (this.#hasStarted) this.#reconciler.fill(frame, this.#hasBacklog || !this.#answers.isEmpty);

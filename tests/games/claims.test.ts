@@ -148,3 +148,10 @@ test('a latecomer that deletes a name and claims it, before it is ready, wins it
   const [, hasWon] = await room.all([shared.delete('round'), shared.claim('round', 'new')]);
   expect([hasWon, shared.get('round')]).toEqual([true, 'new']);
 });
+
+test("a claim too long for one frame is not crowded out by its claimant's own votes", async () => {
+  const room = await SharingRoom.of(2);
+  await room.world.run(2000);
+  const { peer, shared } = room.players[0];
+  expect(await room.all([shared.claim('door', peer.id.repeat(10))], 1200)).toEqual([true]);
+});
