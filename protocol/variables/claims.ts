@@ -167,7 +167,8 @@ export class Claims {
       return void this.#finish(contest, false);
     if (slot && slot.promised > contest.highestBallot)
       return void this.#giveWay(contest, slot.promised, nowMs);
-    const version = Math.max(base, store.horizon) + 1;
+    const after = Math.max(base, store.horizon);
+    const version = after + 1 + (after % 2);
     contest.base = base;
     this.#open(
       contest,

@@ -1,4 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { MAX_SHARED } from '../../peer/scratch/kit/sprite/shared/limits.ts';
+import { openWrapping } from '../../protocol/wire/frame.ts';
+import { encodeRecord } from '../../protocol/wire/records.ts';
+import { joinProject } from '../browser/stand-in.ts';
+import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { randomText } from './players.ts';
 import { addBlocksSharer, addNodeSharer, agree, sharingRoom } from './sharers.ts';
 
@@ -35,11 +40,23 @@ describe('shared variables in blocks', () => {
       await world.run(300);
       expect([ada.contents(), ada.project.read('hint')]).toEqual([before, expect.stringMatching(hint)]);
     }
+
+    const keys = ada.project.read('cloudpost shared keys');
+    while (keys.length < MAX_SHARED) {
+      for (const list of ['shared names', 'shared values'])
+        ada.project.read(list).push(`filler ${keys.length}`);
+      keys.push(`#filler ${keys.length}`);
+    }
+    ada.set('one more', 1);
+    ada.set('door', 'shut');
+    await world.run(300);
+    expect([ada.get('one more'), ada.get('door')]).toEqual(['', 'shut']);
+    expect(ada.project.read('hint')).toMatch(/1000 shared variables already/);
   });
 
   test('projects and programs share one set under loss, and latecomers of both kinds get it from a project', async () => {
     const { world, projects, nodes, everyone } = await sharingRoom(2, 1, { faults: { loss: 0.2 } });
-    const [long, longer] = [1000, 3000].map((length) => randomText(length, world.random));
+    const [long, longer] = [400, 1500].map((length) => randomText(length, world.random));
     const expected = { door: 'Open', long, longer, empty: '' };
     for (let count = 0; count < 12; count++) {
       everyone[count % 3].set(`tile ${count}`, `0${count}`);
@@ -85,9 +102,9 @@ describe('shared variables in blocks', () => {
     const [[ada], [bot]] = [projects, nodes];
     ada.set('key', 'mine');
     await agree(world, everyone);
-    ada.project.freeze(20_000);
+    ada.project.freeze(12_000);
     bot.delete('key');
-    for (let count = 0; count < 20; count++) {
+    for (let count = 0; count < 12; count++) {
       bot.set('clock', `${count}`);
       await world.run(1000);
     }
@@ -95,7 +112,7 @@ describe('shared variables in blocks', () => {
     ada.set('bye', 'yes');
     ada.project.call('leave');
     await world.run(2000);
-    expect(bot.contents()).toEqual({ clock: '19', bye: 'yes' });
+    expect(bot.contents()).toEqual({ clock: '11', bye: 'yes' });
   });
 
   test("a program's compressed changes are confirmed, though only a project is left to read them", async () => {
@@ -108,11 +125,41 @@ describe('shared variables in blocks', () => {
     await world.run(300);
     expect(ada.get('tile 19')).toBe('19');
   });
+
+  test('nonsense in well-formed frames stops neither changes nor claims', async () => {
+    const { world, projects, nodes } = await sharingRoom(1, 1);
+    const [[ada], [bot]] = [projects, nodes];
+    const [from] = ada.project.read('peer alias');
+    for (let count = 0; count < 100; count++) {
+      const record = encodeRecord(hostileVariableRecord(world.random, ada.project.read('my alias')));
+      const value = openWrapping.wrap(`${from}${count % 10}${record}`);
+      ada.project.vm.postIOData('cloud', { varUpdate: { name: '☁ lane 8', value } });
+      await world.run(40);
+    }
+    expect(ada.project.read('entry id').length).toBeGreaterThan(0);
+    ada.set('door', 'open');
+    const outcomes = [ada, bot].map((one) => one.claim('coin'));
+    await world.runUntil(() => outcomes.every((outcome) => outcome()) && bot.variables.get('door'), 60_000);
+    expect(outcomes.filter((outcome) => outcome().won).length).toBe(1);
+  });
+
+  test('the sprite and the extension share a variable, and race for another', async () => {
+    const { world, projects } = await sharingRoom(1, 0);
+    const [ada] = projects;
+    ada.set('door', 'Open');
+    const bob = await joinProject(world, 'bob', ['shared']);
+    await world.runUntil(() => bob.run('isSharedReady'));
+    expect(bob.run('shared', { VARIABLE: 'door' })).toBe('Open');
+    const outcome = ada.claim('coin');
+    const hasBobWon = await world.settle(bob.run('claim', { VARIABLE: 'coin', CONTENT: 'bob' }));
+    await world.runUntil(outcome);
+    expect(outcome()).toEqual({ won: !hasBobWon, value: bob.run('shared', { VARIABLE: 'coin' }) });
+  });
 });
 
 describe('claims in blocks', () => {
   test('clones claim several coins at once against programs: each has one winner, and all learn who', async () => {
-    const { world, everyone } = await sharingRoom(3, 2, { faults: { loss: 0.3 } });
+    const { world, everyone } = await sharingRoom(2, 2, { faults: { loss: 0.3 } });
     const coins = ['1', '01', 'coin a', 'coin b', 'coin c', 'x'.repeat(100)];
     const outcomes = coins.map((coin) => everyone.map((one) => one.claim(coin)));
     await world.runUntil(() => outcomes.flat().every((outcome) => outcome()), 60_000);

@@ -22,6 +22,7 @@ import {
   variable,
   when,
 } from '../../language/index.ts';
+import { atLeast } from '../bounds.ts';
 import { i, pad, piece } from '../digits.ts';
 import { seconds } from '../limits.ts';
 import { eachPeer, expectAnswer, isListed, peer } from '../peers.ts';
@@ -70,11 +71,9 @@ export const startBallot = define(
       eachPeer(() => when(and(isListed, isSharer, not(hasVoted(peer.alias))), () => expectAnswer(0))),
     );
     stopIf(above(contest.accepted, 0), () => propose(contest.acceptedEntry));
-    when(
-      above(contest.base, horizon),
-      () => makeEntry(plus(contest.base, 1), contest.body),
-      () => makeEntry(plus(horizon, 1), contest.body),
-    );
+    i.set(contest.base);
+    atLeast(i, horizon);
+    makeEntry(plus(i, 1, mod(i, 2)), contest.body);
     propose(made);
   },
 );

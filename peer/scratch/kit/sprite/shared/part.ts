@@ -87,7 +87,7 @@ import {
 } from './store.ts';
 import { addSummary, takeSummary } from './summaries.ts';
 import { keepCut } from './sums.ts';
-import { addItems, decide, hasWork, takeTurn } from './turn.ts';
+import { addItems, addShortRecords, decide, hasWork, takeTurn } from './turn.ts';
 import {
   accept,
   addVotes,
@@ -123,7 +123,7 @@ const column = (heading: string, ...scripts: Script[]): Column => ({ heading, sc
 const COLUMNS = [
   column(
     'SHARED VARIABLES\nEveryone keeps a copy of them all. Nobody is in charge.',
-    ...[takeTurn, decide, addItems, listSharers, noteSharer, loseSharer, forgetVariables],
+    ...[takeTurn, decide, addShortRecords, addItems, listSharers, noteSharer, loseSharer, forgetVariables],
   ),
   column(
     'SHARED VARIABLES: OUR CHANGES',

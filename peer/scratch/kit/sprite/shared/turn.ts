@@ -84,9 +84,21 @@ export const addItems = define(
   },
 );
 
+export const addShortRecords = define(
+  'add votes, receipts and questions',
+  'Whatever finds no room waits for the next frame.',
+  () => {
+    addVotes();
+    when(above(owedReceipts.length, 0), addReceipts);
+    when(isPast(gapsAt), lookForGaps);
+    when(and(isReady, isSummaryDue), addSummary);
+    repeat(ASKS_IN_FRAME, addAsk);
+  },
+);
+
 export const takeTurn = define(
   'work on the shared variables',
-  'This runs whenever we could write a frame, if there is anything to do.',
+  'This runs whenever we could write a frame, if there is anything to do. Items and the other records take turns to go first, so that neither is crowded out.',
   () => {
     listSharers();
     when(isReady, decide, catchUpOnVariables);
@@ -95,11 +107,16 @@ export const takeTurn = define(
       gapsAt.set(NEVER);
       cancelSummaries();
     });
-    addVotes();
-    when(above(owedReceipts.length, 0), addReceipts);
-    when(isPast(gapsAt), lookForGaps);
-    when(and(isReady, isSummaryDue), addSummary);
-    repeat(ASKS_IN_FRAME, addAsk);
-    addItems();
+    when(
+      equals(random(1, 2), 1),
+      () => {
+        addShortRecords();
+        addItems();
+      },
+      () => {
+        addItems();
+        addShortRecords();
+      },
+    );
   },
 );
