@@ -32,6 +32,6 @@ export async function measure(): Promise<Figure[]> {
   const time = async (count: number) => median(await overSeeds(RUNS, () => secondsToPlay(browser, count)));
   return [
     atMost(5, '`play`, until four players of the class game run', await time(4), 's'),
-    { name: 'The same with twelve', value: show(await time(12), 's') },
+    { name: 'The same with twelve', value: show(await secondsToPlay(browser, 12), 's') },
   ];
 }
