@@ -5,12 +5,14 @@ import {
   below,
   broadcast,
   define,
+  differs,
   equals,
   minus,
   not,
   or,
   plus,
   type Reporter,
+  repeat,
   stopIf,
   timer,
   variable,
@@ -31,7 +33,7 @@ import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { assembly, eachPart } from './part.ts';
 import { eachPeer, isPaired, usersChanged } from './peers.ts';
-import { orders, TICK, USERS_CHANGED } from './public.ts';
+import { busy, orders, TICK, USERS_CHANGED } from './public.ts';
 import { followReloads } from './reloads.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
 import { gap, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
@@ -44,6 +46,10 @@ const LONGEST_GAP_SECONDS = 3;
 const STOP_ALARM_SECONDS = 0.25;
 /** State older than this was saved with the project, and may be that of its author, who is still playing. */
 const FRESH_SECONDS = 5;
+
+/** How long a tick that Scratch has cut into pieces may take. */
+const LONGEST_TICK_FRAMES = 30;
+const WINDING_DOWN = 'winding down';
 
 const tickSeen = variable('tick seen');
 
@@ -93,7 +99,10 @@ export const loop = whenReceived(
   TICK,
   'This script starts itself again in every frame, for as long as there is work. Unlike "forever", that lets the computer rest in between.',
   () => {
+    stopIf(equals(busy, WINDING_DOWN));
+    busy.set('yes');
     when(or(above(sinceLastTick, SHORTEST_TICK_SECONDS), above(orders.length, 0)), tick);
+    busy.set('no');
     when(hasWork, () => broadcast(TICK));
   },
 );
@@ -102,6 +111,7 @@ export const windDown = define(
   'wind down',
   "The project was stopped. We only say goodbye if that was just now: otherwise our variables were saved with the project, and belong to someone else's visit.",
   () => {
+    busy.set(WINDING_DOWN);
     when(below(sinceLastTick, FRESH_SECONDS), sayGoodbye, () => {
       forgetRoom();
       queuedPlaces.clear();
@@ -112,6 +122,7 @@ export const windDown = define(
     eachPart('stop');
     usersChanged.set('no');
     clearHint();
+    busy.set('no');
     broadcast(TICK);
   },
 );
@@ -125,6 +136,7 @@ export const noticeStop = whenTimerAbove(
     stopIf(not(hasWork));
     tickSeen.set(lastTickAt);
     wait(0.1);
+    when(differs(busy, 'no'), () => repeat(LONGEST_TICK_FRAMES, () => wait(0)));
     stopIf(not(equals(tickSeen, lastTickAt)));
     when(below(sinceLastTick, FRESH_SECONDS), takeOrders);
     windDown();

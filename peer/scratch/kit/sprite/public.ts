@@ -1,4 +1,15 @@
-import { broadcast, type Column, define, list, mod, plus, type Value, variable } from '../language/index.ts';
+import {
+  broadcast,
+  type Column,
+  define,
+  equals,
+  list,
+  mod,
+  plus,
+  type Value,
+  variable,
+  when,
+} from '../language/index.ts';
 
 export const users = list('users', 'shared');
 export const userIds = list('user ids', 'shared');
@@ -25,13 +36,15 @@ export const DELIVERED = 'delivered';
 export const orders = list('cloudpost orders', 'shared');
 export const ORDER = { join: 'join', send: 'send', leave: 'leave', set: 'set', watch: 'watch' } as const;
 export const TICK = 'cloudpost tick';
+/** Scratch cuts a slow custom block in two. A broadcast in between would restart it, and lose its work. */
+export const busy = variable('cloudpost busy', 'shared', 'no');
 
 /** After this many sends, their numbers start again from 1. */
 const STATUS_SLOTS = 10_000;
 
 export function order(...words: Value[]): void {
   for (const word of words) orders.add(word);
-  broadcast(TICK);
+  when(equals(busy, 'no'), () => broadcast(TICK));
 }
 
 export function numberTheSend(): void {
