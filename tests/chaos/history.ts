@@ -3,6 +3,7 @@ import type { MachineOptions } from '../sim/machine.ts';
 import type { World } from '../sim/world.ts';
 import type { Actor, ActorClass } from './actors/actor.ts';
 import { LibraryPeer, type Participant } from './participant.ts';
+import { Sprite } from './sprite.ts';
 
 /** Who took part in one run, and what they told their applications. The checkers see nothing else. */
 export class History {
@@ -10,7 +11,7 @@ export class History {
   readonly listings: { by: Participant; user: User; atMs: number }[] = [];
   readonly incidents: string[] = [];
   readonly actors: Actor[];
-  /** How many lanes one of the peers reads, if not all. */
+  /** How many lanes one of the peers, and every other project, reads, if not all. */
   fewLanes: number | undefined;
 
   constructor(
@@ -27,6 +28,12 @@ export class History {
 
   get livingPeers(): LibraryPeer[] {
     return this.living.filter((participant) => participant instanceof LibraryPeer);
+  }
+
+  get awakeSprites(): Sprite[] {
+    return this.living.filter(
+      (participant) => participant instanceof Sprite && participant.isAwake,
+    ) as Sprite[];
   }
 
   find(id: string): Participant | undefined {
@@ -46,6 +53,11 @@ export class History {
     added.peer.on('join', (user) => this.listings.push({ by: added, user, atMs: world.nowMs }));
     for (const actor of this.actors) actor.start?.(added);
     return added;
+  }
+
+  addSprite(sprite: Sprite) {
+    this.participants.push(sprite);
+    for (const actor of this.actors) actor.startSprite?.(sprite);
   }
 
   /** Adds a peer whose clock is unlike any other, and joins. */

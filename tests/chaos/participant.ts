@@ -1,4 +1,4 @@
-import type { Peer } from '../../peer/index.ts';
+import type { Data, Peer } from '../../peer/index.ts';
 import type { Machine, World } from '../sim/world.ts';
 
 /** Anyone in the room, whether it is a library peer or a project in blocks. */
@@ -13,6 +13,13 @@ export abstract class Participant {
   abstract readonly name: string;
   abstract readonly listedIds: string[];
   abstract readonly isDead: boolean;
+
+  canRead(_data: Data) {
+    return true;
+  }
+
+  /** On its own clock. */
+  abstract after(delayMs: number, action: () => void): void;
 
   get label() {
     return `${this.name}/${this.id.slice(0, 4)}`;
@@ -41,6 +48,10 @@ export class LibraryPeer extends Participant {
 
   get isDead() {
     return this.machine.isDead;
+  }
+
+  after(delayMs: number, action: () => void) {
+    this.peer.clock.after(delayMs, action);
   }
 
   kill() {

@@ -4,7 +4,6 @@ import type { Faults, Network, ServerProfile } from '../../simulator/index.ts';
 import { pick, seededRandom } from '../sim/random.ts';
 import type { ActorClass } from './actors/actor.ts';
 import { ACTORS } from './actors/index.ts';
-import { Sprites } from './actors/sprites.ts';
 
 export interface Conditions {
   seed: number;
@@ -23,7 +22,7 @@ export interface Conditions {
 
 export interface Plan extends Conditions {
   actors: ActorClass[];
-  /** How many lanes one peer reads, if not all. */
+  /** How many lanes one peer, and every other project, reads, if not all. */
   fewLanes?: number;
 }
 
@@ -66,9 +65,7 @@ export function planFor(seed: number): Plan {
   const isCast = (Class: ActorClass) =>
     seededRandom(crc32.str(`${Class.name} ${seed}`))() < Class.chance(conditions);
   const actors = ACTORS.filter(isCast);
-  // The sprite writes in all eight lanes, whatever others announce.
-  const hasFewLanes = seed % 6 === 0 && !actors.includes(Sprites);
-  return { ...conditions, actors, fewLanes: hasFewLanes ? 1 + ((seed / 6) % 8) : undefined };
+  return { ...conditions, actors, fewLanes: seed % 6 === 0 ? 1 + ((seed / 6) % 8) : undefined };
 }
 
 export const summarize = ({ peers, link, profile, secret, actors }: Plan) =>

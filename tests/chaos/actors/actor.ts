@@ -1,6 +1,7 @@
 import type { History } from '../history.ts';
 import type { LibraryPeer } from '../participant.ts';
 import type { Conditions } from '../plan.ts';
+import type { Sprite } from '../sprite.ts';
 
 /** One moment of the storm. */
 export interface Tick {
@@ -15,6 +16,8 @@ export interface Tick {
 export interface Actor {
   /** Runs the application on a new peer, before that joins. */
   start?(peer: LibraryPeer): void;
+  /** The same for a project, which has just joined. */
+  startSprite?(sprite: Sprite): void;
   /** Time stands still while this is awaited. */
   act?(tick: Tick): void | Promise<void>;
   /** Ends any faults of its own. */

@@ -1,6 +1,6 @@
 import type { Outcome, SendOptions, User } from '../../../peer/index.ts';
 import type { History } from '../history.ts';
-import { LibraryPeer } from '../participant.ts';
+import type { LibraryPeer } from '../participant.ts';
 import type { Actor, Tick } from './actor.ts';
 import { Messages, makeData, type Sent } from './messages.ts';
 
@@ -65,7 +65,7 @@ export class Broadcasts implements Actor {
     const data = makeData(sent.length, world.random);
     const copies = users.map(({ id }): Sent => {
       const to = history.find(id);
-      const isListed = to instanceof LibraryPeer && from.listedIds.includes(id);
+      const isListed = to.canRead(data) && from.listedIds.includes(id);
       return { from, to, data, atMs: world.nowMs, mustSucceed: mustSucceed && isListed };
     });
     sent.push(...copies);

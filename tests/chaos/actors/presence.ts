@@ -1,10 +1,11 @@
 import type { User } from '../../../peer/index.ts';
 import type { History } from '../history.ts';
-import type { LibraryPeer } from '../participant.ts';
+import type { LibraryPeer, Participant } from '../participant.ts';
+import type { Sprite } from '../sprite.ts';
 import type { Actor } from './actor.ts';
 
 export interface PresenceEvent {
-  by: LibraryPeer;
+  by: Participant;
   user: User;
   atMs: number;
   type: 'join' | 'leave' | 'gone' | 'replace';
@@ -26,5 +27,31 @@ export class Presence implements Actor {
     by.peer.on('leave', ({ user, reason }) => note('leave', user, { reason }));
     by.peer.on('gone', (user) => note('gone', user));
     by.peer.on('replace', ({ user, by: successor }) => note('replace', user, { successor }));
+  }
+
+  /** A project has only lists and "user gone", which also comes for a listed user who had given it up. */
+  startSprite(by: Sprite) {
+    const { history } = this;
+    const listed = new Set<string>();
+    const note = (type, id: string) =>
+      this.events.push({ by, user: { id, name: history.find(id)?.name }, type, atMs: history.world.nowMs });
+    const away = new Set<string>();
+    by.keepLooking(() => {
+      for (const { id } of by.player.gone.splice(0)) {
+        if (!listed.has(id) && !away.has(id)) note('join', id);
+        if (!away.delete(id)) note('leave', id);
+        listed.delete(id);
+        note('gone', id);
+      }
+      for (const id of by.player.awayIds.filter((id) => listed.delete(id))) {
+        away.add(id);
+        note('leave', id);
+      }
+      for (const id of by.listedIds.filter((id) => !listed.has(id))) {
+        away.delete(id);
+        listed.add(id);
+        note('join', id);
+      }
+    });
   }
 }

@@ -1,86 +1,52 @@
 import { PERFECT_NETWORK } from '../../../simulator/network-settings.ts';
-import type { BlocksPlayer } from '../../scratch/players.ts';
 import { pick } from '../../sim/random.ts';
 import type { History } from '../history.ts';
-import { LibraryPeer, Participant } from '../participant.ts';
+import { LibraryPeer, type Participant } from '../participant.ts';
 import type { Conditions } from '../plan.ts';
+import { Sprite } from '../sprite.ts';
 import type { Actor, Tick } from './actor.ts';
 import { Messages, type Sent } from './messages.ts';
 
 const MOST_SPRITES = 2;
-const LOOK_EVERY_MS = 100;
+const projectsByLanes = new Map<number | undefined, Uint8Array>();
 
-/** The starter project in the real scratch-vm, in a page that reconnects as Scratch's does. */
-class Sprite extends Participant {
-  /** A message waits in its inbox until the scripts for the one before have run. */
-  readonly readsAtOnce = false;
-  isDead = false;
-  readonly #awaited = new Map<Sent, () => string>();
-
-  constructor(
-    readonly name: string,
-    readonly player: BlocksPlayer,
-    readonly messages: Messages,
-  ) {
-    super();
-    this.#look();
-  }
-
-  get id() {
-    return String(this.player.id);
-  }
-
-  get listedIds() {
-    return this.player.userIds;
-  }
-
-  send(sent: Sent) {
-    this.messages.sent.push(sent);
-    this.#awaited.set(sent, this.player.send(sent.to.id, sent.data as string));
-  }
-
-  #look() {
-    const { project, received } = this.player;
-    const { world } = this.messages.history;
-    for (const { from, text } of received.splice(0)) this.messages.noteArrival(this, from, text);
-    for (const [sent, statusOf] of this.#awaited) {
-      const message = statusOf();
-      if (message === 'waiting') continue;
-      const delivery = ({ 'not sent': 'not-sent', unknown: 'unknown' } as const)[message.split(':')[0]];
-      sent.outcome = {
-        atMs: world.nowMs,
-        error: message === 'delivered' ? undefined : { message, delivery },
-      };
-      this.#awaited.delete(sent);
-    }
-    if (this.isDead) return;
-    if (!project.isOnline && world.random() < 0.1) project.connect();
-    world.clock.after(LOOK_EVERY_MS, () => this.#look());
-  }
+/** What a status of the sprite's says, in the library's terms. */
+function errorIn(message: string) {
+  const delivery = ({ 'not sent': 'not-sent', unknown: 'unknown' } as const)[message.split(':')[0]];
+  return { message, delivery, code: 'peer-left' } as const;
 }
 
-/** Projects come, trade text with peers and with each other, and are frozen, cut off or closed. */
+/** Projects come, trade text with peers and with each other, and are frozen, cut off, closed or reloaded. */
 export class Sprites implements Actor {
   static chance = ({ link, secret }: Conditions) => (link === 'lanes' && !secret ? 0.5 : 0);
   readonly #sprites: Sprite[] = [];
+  #reloadedName: string | undefined;
 
   constructor(readonly history: History) {}
+
+  startSprite(sprite: Sprite) {
+    sprite.keepLooking(() => {
+      for (const { from, text } of sprite.player.received.splice(0))
+        this.#messages.noteArrival(sprite, from, text);
+    });
+  }
 
   async act({ chosen, conditions, happens }: Tick) {
     const { random } = this.history.world;
     const living = this.#sprites.filter(({ isDead }) => !isDead);
-    if (living.length < MOST_SPRITES && happens(living.length === 0 ? 1 : 0.1)) await this.#open();
-    const awake = living.filter((sprite) => sprite.id && !this.#isFrozen(sprite));
-    const sprite = pick(awake, random);
+    if (living.length < MOST_SPRITES && happens(living.length === 0 || this.#reloadedName ? 1 : 0.2))
+      await this.#open();
+    const sprite = pick(this.history.awakeSprites, random);
     if (!sprite) return;
-    const listed = this.history.find(pick(sprite.listedIds, random));
-    if (listed && happens(conditions.sendsPerSecond / 4)) this.#send(sprite, listed);
+    const known = this.history.find(pick([...sprite.listedIds, ...sprite.player.awayIds], random));
+    if (known && happens(conditions.sendsPerSecond / 4)) this.#send(sprite, known);
+    if (known && happens(0.1)) sprite.player.project.call('keep an eye on %s', known.id);
     if (happens(conditions.sendsPerSecond / 4)) this.#send(chosen, sprite);
     if (happens(conditions.incidentsPerSecond / 2)) this.#upset(sprite);
   }
 
   heal() {
-    for (const { project } of this.#sprites.map(({ player }) => player)) {
+    for (const { project } of this.#sprites.filter(({ isDead }) => !isDead).map(({ player }) => player)) {
       project.computer.network.change(PERFECT_NETWORK);
       // Blocks cannot replace a socket that has stalled. The browser does, in the end.
       project.connect();
@@ -88,7 +54,7 @@ export class Sprites implements Actor {
   }
 
   actAfterHealing() {
-    for (const sprite of this.#sprites.filter(({ isDead }) => !isDead)) {
+    for (const sprite of this.history.awakeSprites) {
       const others = this.history.living.filter((other) => other !== sprite);
       const other = pick(others, this.history.world.random);
       if (!other) continue;
@@ -101,43 +67,59 @@ export class Sprites implements Actor {
     return this.history.actor(Messages) as Messages;
   }
 
-  #isFrozen({ wakesAtMs }: Sprite) {
-    return wakesAtMs.some((atMs) => atMs >= this.history.world.nowMs);
-  }
-
   async #open() {
     // The VM takes a second to load, and most runs have no need of it.
     const { addBlocks } = await import('../../scratch/players.ts');
-    const name = `blocks${this.#sprites.length + 1}`;
-    const sprite = new Sprite(name, await addBlocks(this.history.world, name), this.#messages);
+    const { bareProject } = await import('../../scratch/bare-project.ts');
+    const { PARTS } = await import('../../../peer/scratch/kit/sprite/parts.ts');
+    const { world, fewLanes } = this.history;
+    const lanes = this.#sprites.length % 2 === 0 ? fewLanes : undefined;
+    const json = projectsByLanes.get(lanes) ?? bareProject({ parts: PARTS, lanes });
+    projectsByLanes.set(lanes, json);
+    const name = this.#reloadedName ?? `blocks${this.#sprites.length + 1}`;
+    this.#reloadedName = undefined;
+    const sprite = new Sprite(world, name, await addBlocks(world, name, { json }));
     this.#sprites.push(sprite);
-    this.history.participants.push(sprite);
+    sprite.after(0, () => this.history.addSprite(sprite));
+  }
+
+  #makeText() {
+    return `${this.#messages.sent.length}: ${'Wazzup! '.repeat(40 * this.history.world.random() ** 4)}`;
   }
 
   #send(from: Participant, to: Participant, mustSucceed = false) {
-    const data = `${this.#messages.sent.length}: ${'Wazzup! '.repeat(40 * this.history.world.random() ** 4)}`;
-    const sent = { to, data, mustSucceed, atMs: this.history.world.nowMs };
+    const sent: Sent = { from, to, data: this.#makeText(), mustSucceed, atMs: this.history.world.nowMs };
     if (from instanceof LibraryPeer) void this.#messages.send({ ...sent, from });
-    else (from as Sprite).send({ ...sent, from });
+    else this.#follow(from as Sprite, sent, (from as Sprite).player.send(to.id, sent.data as string));
+  }
+
+  #follow(sprite: Sprite, sent: Sent, statusOf: () => string) {
+    this.#messages.sent.push(sent);
+    sprite.lookUntil(() => {
+      const status = statusOf();
+      if (status === 'waiting') return false;
+      sent.outcome = {
+        atMs: sprite.world.nowMs,
+        error: status === 'delivered' ? undefined : errorIn(status),
+      };
+      return true;
+    });
   }
 
   #upset(sprite: Sprite) {
     const { world } = this.history;
-    const { project } = sprite.player;
-    const durationMs = 15_000 * world.random() ** 2;
+    const { network } = sprite.player.project.computer;
+    const durationMs = 45_000 * world.random() ** 2;
     const upsets = {
-      frozen() {
-        sprite.wakesAtMs.push(world.nowMs + durationMs);
-        project.freeze(durationMs);
+      frozen: () => sprite.freeze(durationMs),
+      'cut off': () => {
+        network.cut = pick(['in', 'out', 'both'] as const, world.random);
+        world.clock.after(durationMs, () => network.heal());
       },
-      'cut off'() {
-        project.computer.network.cut = pick(['in', 'out', 'both'] as const, world.random);
-        world.clock.after(durationMs, () => project.computer.network.heal());
-      },
-      closed() {
-        project.kill();
-        sprite.isDead = true;
-        sprite.endedAtMs = world.nowMs;
+      closed: () => sprite.kill(),
+      reloaded: () => {
+        sprite.kill();
+        this.#reloadedName = sprite.name;
       },
     };
     const [how, upset] = pick(Object.entries(upsets), world.random);

@@ -29,7 +29,7 @@ export function checkBroadcastsArrive(history: History): string[] {
       const hasTimedOut = outcomes?.some(
         (outcome) => outcome.to.id === to.id && outcome.error?.code === 'timeout',
       );
-      if (canTimeOut || hasTimedOut || !isCovered(copy)) return [];
+      if (!to.canRead(data) || canTimeOut || hasTimedOut || !isCovered(copy)) return [];
       const hasArrived = received.some((each) => each.by === to && isDeepStrictEqual(each.data, data));
       return hasArrived ? [] : [`broadcast ${serial} from ${from.label} never reached ${to.label}`];
     }),

@@ -1,7 +1,8 @@
+import { DEFAULT_GRACE_MS } from '../../../protocol/limits.ts';
 import { Messages, type Sent } from '../actors/messages.ts';
 import { Presence, type PresenceEvent } from '../actors/presence.ts';
 import type { History } from '../history.ts';
-import { LibraryPeer } from '../participant.ts';
+import { Sprite } from '../sprite.ts';
 
 const MAY_FOLLOW = {
   nothing: ['join', 'replace'],
@@ -11,13 +12,24 @@ const MAY_FOLLOW = {
   gone: ['join', 'replace'],
 };
 
-/** Clocks drift. */
-const SLACK_MS = 100;
+/** Clocks drift, and a project is looked at only so often. */
+const SLACK_MS = 300;
+/** From when one side lists the other until the other has heard so, on the worst link. */
+const PAIRING_MS = 10_000;
 
 /** Each user goes from listed to away to gone in order, and is given the whole grace unless it left or was replaced. */
 export function checkGrace(history: History): string[] {
   const last = new Map<string, PresenceEvent>();
-  return (history.actor(Presence)?.events ?? []).flatMap((event) => {
+  const events = history.actor(Presence)?.events ?? [];
+  /** A project calls a user gone who starts a new pairing, as one does who did not list it, or gave it up. */
+  const wasForgotten = ({ by, user, atMs }: PresenceEvent) => {
+    const theirs = events.filter((one) => one.by.id === user.id && one.user.id === by.id && one.atMs <= atMs);
+    const joinedAtMs = theirs.find(({ type }) => type === 'join')?.atMs ?? Infinity;
+    return (
+      by instanceof Sprite && (joinedAtMs > atMs - PAIRING_MS || theirs.some(({ type }) => type === 'gone'))
+    );
+  };
+  return events.flatMap((event) => {
     const { by, user, type, atMs, successor } = event;
     const before = last.get(by.id + user.id);
     const who = `${by.label}, of ${user.name} at ${Math.round(atMs)} ms`;
@@ -29,8 +41,8 @@ export function checkGrace(history: History): string[] {
     const other = history.find(user.id);
     const saidGoodbye = other?.endedAtMs !== undefined && !other.isDead;
     const isEarly =
-      type === 'gone' && before?.type === 'leave' && atMs < before.atMs + by.peer.graceMs - SLACK_MS;
-    return isEarly && !saidGoodbye ? [`${who}: gone before the grace was over`] : [];
+      type === 'gone' && before?.type === 'leave' && atMs < before.atMs + DEFAULT_GRACE_MS - SLACK_MS;
+    return isEarly && !saidGoodbye && !wasForgotten(event) ? [`${who}: gone before the grace was over`] : [];
   });
 }
 
@@ -43,9 +55,11 @@ export function graceCovers(history: History) {
   const gone = events.filter(({ type }) => type === 'gone');
   const givenUp = new Set(gone.flatMap(({ by, user }) => [by.id + user.id, user.id + by.id]));
   return ({ from, to, atMs }: Sent) =>
-    [from, to].every((each) => each instanceof LibraryPeer && each.endedAtMs === undefined) &&
+    [from, to].every((each) => each.endedAtMs === undefined) &&
     !givenUp.has(from.id + to.id) &&
-    history.listings.some((each) => each.by === to && each.user.id === from.id && each.atMs <= atMs);
+    events.some(
+      (each) => each.type === 'join' && each.by === to && each.user.id === from.id && each.atMs <= atMs,
+    );
 }
 
 export function checkOutagesAreWaitedOut(history: History): string[] {
