@@ -1,3 +1,4 @@
+import { type SharedMotion, sharedMotion } from '../../peer/games/index.ts';
 import type { Data, Peer } from '../../peer/index.ts';
 import type { Machine, World } from '../sim/world.ts';
 
@@ -13,6 +14,7 @@ export abstract class Participant {
   abstract readonly name: string;
   abstract readonly listedIds: string[];
   abstract readonly isDead: boolean;
+  abstract readonly motion: Pick<SharedMotion, 'get' | 'set'>;
 
   canRead(_data: Data) {
     return true;
@@ -44,6 +46,10 @@ export class LibraryPeer extends Participant {
 
   get listedIds() {
     return this.peer.users.map(({ id }) => id);
+  }
+
+  get motion() {
+    return sharedMotion(this.peer);
   }
 
   get isDead() {

@@ -37,6 +37,27 @@ export class Sprite extends Participant {
     return !this.isDead && this.id !== '' && this.wakesAtMs.every((atMs) => atMs < this.world.nowMs);
   }
 
+  /** As of its last frame. */
+  get clockMs() {
+    return 1000 * this.player.project.read('shared clock');
+  }
+
+  get motion() {
+    const { project } = this.player;
+    return {
+      set({ x, y, direction, costume, numbers: [first, second] }) {
+        project.call('share my numbers %s %s %s', first, second, 0);
+        project.call('share my position x: %s y: %s direction: %s costume: %s', x, y, direction, costume);
+      },
+      get: (id: string) => {
+        const lists = ['x', 'y', 'direction', 'costume', 'number 1', 'number 2'];
+        const row = lists.map((name) => project.read(`user ${name}`)[this.listedIds.indexOf(id)] ?? '');
+        const [x, y, direction, costume, ...numbers] = row.map((item) => Number(item) + 0);
+        return row[0] === '' ? undefined : { x, y, direction, costume, numbers };
+      },
+    };
+  }
+
   override canRead(data: Data) {
     return typeof data === 'string' && /^[ -~]*$/.test(data);
   }

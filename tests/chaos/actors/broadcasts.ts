@@ -29,19 +29,19 @@ export class Broadcasts implements Actor {
       const options = random() < 0.1 ? { timeoutMs: 1500 * random() } : {};
       const some = from.peer.users.filter(() => random() < 0.6);
       if (random() < 0.3) this.#sendToSeveral(from, some, options);
-      else this.#broadcast(from, options, false);
+      else this.broadcast(from, options, false);
       if (some[0] && random() < 0.3) this.#sendToSeveral(from, [some[0]], {});
     }
   }
 
   actAfterHealing() {
     const [from] = this.history.livingPeers;
-    if (from) this.#broadcast(from, {}, true);
+    if (from) this.broadcast(from, {}, true);
   }
 
-  #broadcast(from: LibraryPeer, options: SendOptions, mustSucceed: boolean) {
+  broadcast(from: LibraryPeer, options: SendOptions, mustSucceed: boolean, text?: string) {
     const { users, away } = from.peer;
-    const { data, copies, onProgress, settle } = this.#note(from, [...users, ...away], mustSucceed);
+    const { data, copies, onProgress, settle } = this.#note(from, [...users, ...away], mustSucceed, text);
     const broadcast: Broadcast = { from, users, copies, canTimeOut: 'timeoutMs' in options };
     this.made.push(broadcast);
     from.peer.broadcast(data, { ...options, onProgress }).then(
@@ -58,11 +58,11 @@ export class Broadcasts implements Actor {
     from.peer.send(users, data, { ...options, onProgress }).then(settle, (error) => settle(error.outcomes));
   }
 
-  #note(from: LibraryPeer, users: User[], mustSucceed: boolean) {
+  #note(from: LibraryPeer, users: User[], mustSucceed: boolean, text?: string) {
     const { history } = this;
     const { world } = history;
     const { sent } = history.actor(Messages) as Messages;
-    const data = makeData(sent.length, world.random);
+    const data = text ?? makeData(sent.length, world.random);
     const copies = users.map(({ id }): Sent => {
       const to = history.find(id);
       const isListed = to.canRead(data) && from.listedIds.includes(id);

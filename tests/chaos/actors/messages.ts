@@ -12,6 +12,8 @@ export interface Sent {
   isRequest?: boolean;
   /** Made when no fault could excuse its failure. */
   mustSucceed?: boolean;
+  /** It was for everyone, which may not have included this recipient. */
+  isOptional?: boolean;
   outcome?: { atMs: number; error?: Pick<CloudpostError, 'message' | 'delivery' | 'code'>; answer?: Data };
 }
 

@@ -1,7 +1,8 @@
-import { type Pose, sharedMotion } from '../../../peer/games/index.ts';
+import type { Pose } from '../../../peer/games/index.ts';
 import { pick } from '../../sim/random.ts';
 import type { History } from '../history.ts';
-import type { LibraryPeer } from '../participant.ts';
+import type { LibraryPeer, Participant } from '../participant.ts';
+import type { Sprite } from '../sprite.ts';
 import type { Actor, Tick } from './actor.ts';
 
 export const LEVEL_PX = 1000;
@@ -10,9 +11,9 @@ export const LEVEL_PX = 1000;
 export class Motion implements Actor {
   static chance = () => 0.35;
   /** With no pose, the reader has just dropped that user from its list. */
-  readonly seen: { by: LibraryPeer; fromId: string; pose?: Pose }[] = [];
-  readonly lastSet = new Map<LibraryPeer, Pose>();
-  readonly #walking = new Set<LibraryPeer>();
+  readonly seen: { by: Participant; fromId: string; pose?: Pose }[] = [];
+  readonly lastSet = new Map<Participant, Pose>();
+  readonly #walking = new Set<Participant>();
 
   constructor(readonly history: History) {}
 
@@ -21,33 +22,43 @@ export class Motion implements Actor {
     this.#step(by, 0, 0);
   }
 
+  startSprite(by: Sprite) {
+    by.keepLooking(() => {
+      for (const fromId of by.player.awayIds) this.seen.push({ by, fromId });
+    });
+    this.#step(by, 0, 0);
+  }
+
   act({ chosen, happens }: Tick) {
-    this.look(chosen);
-    if (this.#walking.has(chosen) || !happens(2)) return;
     const { random } = this.history.world;
-    this.#walking.add(chosen);
-    this.#walk(chosen, 3000 * random(), pick([10, 33, 33, 200], random), random() - 0.5);
+    for (const one of [chosen, ...this.history.awakeSprites]) {
+      this.look(one);
+      if (this.#walking.has(one) || !happens(2)) continue;
+      this.#walking.add(one);
+      this.#walk(one, 3000 * random(), pick([10, 33, 33, 200], random), random() - 0.5);
+    }
   }
 
   /** Someone who stands still all through the storm is asked for; this step is news. */
   actAfterHealing() {
-    for (const peer of this.history.livingPeers.slice(0, 3)) this.#step(peer, 1, 0);
+    for (const peer of [...this.history.livingPeers.slice(0, 3), ...this.history.awakeSprites.slice(1)])
+      this.#step(peer, 1, 0);
   }
 
-  look(by: LibraryPeer) {
+  look(by: Participant) {
     for (const fromId of by.listedIds) {
-      const pose = sharedMotion(by.peer).get(fromId);
+      const pose = by.motion.get(fromId);
       if (pose) this.seen.push({ by, fromId, pose });
     }
   }
 
-  #walk(walker: LibraryPeer, leftMs: number, frameMs: number, pxPerMs: number) {
+  #walk(walker: Participant, leftMs: number, frameMs: number, pxPerMs: number) {
     this.#step(walker, pxPerMs * frameMs, this.history.world.random() < frameMs / 4000 ? 1 : 0);
     if (leftMs <= 0) this.#walking.delete(walker);
-    else walker.peer.clock.after(frameMs, () => this.#walk(walker, leftMs - frameMs, frameMs, pxPerMs));
+    else walker.after(frameMs, () => this.#walk(walker, leftMs - frameMs, frameMs, pxPerMs));
   }
 
-  #step(walker: LibraryPeer, px: number, levels: number) {
+  #step(walker: Participant, px: number, levels: number) {
     const { x = 0, numbers: [steps, lastLevel] = [0, 0] } = this.lastSet.get(walker) ?? {};
     const level = lastLevel + levels;
     const pose = {
@@ -58,6 +69,6 @@ export class Motion implements Actor {
       numbers: [steps + 1, level],
     };
     this.lastSet.set(walker, pose);
-    sharedMotion(walker.peer).set(pose);
+    walker.motion.set(pose);
   }
 }

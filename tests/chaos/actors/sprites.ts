@@ -5,6 +5,7 @@ import { LibraryPeer, type Participant } from '../participant.ts';
 import type { Conditions } from '../plan.ts';
 import { Sprite } from '../sprite.ts';
 import type { Actor, Tick } from './actor.ts';
+import { Broadcasts } from './broadcasts.ts';
 import { Messages, type Sent } from './messages.ts';
 
 const MOST_SPRITES = 2;
@@ -16,7 +17,7 @@ function errorIn(message: string) {
   return { message, delivery, code: 'peer-left' } as const;
 }
 
-/** Projects come, trade text with peers and with each other, and are frozen, cut off, closed or reloaded. */
+/** Projects come, send, tell everyone and ask, and are frozen, cut off, closed or reloaded. */
 export class Sprites implements Actor {
   static chance = ({ link, secret }: Conditions) => (link === 'lanes' && !secret ? 0.5 : 0);
   readonly #sprites: Sprite[] = [];
@@ -42,6 +43,10 @@ export class Sprites implements Actor {
     if (known && happens(conditions.sendsPerSecond / 4)) this.#send(sprite, known);
     if (known && happens(0.1)) sprite.player.project.call('keep an eye on %s', known.id);
     if (happens(conditions.sendsPerSecond / 4)) this.#send(chosen, sprite);
+    if (happens(conditions.sendsPerSecond / 8)) this.#tellEveryone(sprite);
+    if (happens(conditions.sendsPerSecond / 8))
+      this.history.actor(Broadcasts)?.broadcast(chosen, {}, false, this.#makeText());
+    if (known instanceof LibraryPeer && happens(conditions.sendsPerSecond / 8)) this.#ask(sprite, known);
     if (happens(conditions.incidentsPerSecond / 2)) this.#upset(sprite);
   }
 
@@ -60,6 +65,8 @@ export class Sprites implements Actor {
       if (!other) continue;
       this.#send(sprite, other, true);
       this.#send(other, sprite, true);
+      this.#tellEveryone(sprite, true);
+      if (other instanceof LibraryPeer) this.#ask(sprite, other, true);
     }
   }
 
@@ -93,6 +100,36 @@ export class Sprites implements Actor {
     else this.#follow(from as Sprite, sent, (from as Sprite).player.send(to.id, sent.data as string));
   }
 
+  /** Its one status says nothing about any one user, unless it is "delivered". */
+  #tellEveryone(from: Sprite, mustSucceed = false) {
+    const data = this.#makeText();
+    const statusOf = from.player.tell(data);
+    const vaguely = () => statusOf().replace(/^not sent/, 'unknown');
+    const atMs = from.world.nowMs;
+    // The sprite takes the order in its next frame, and its lists may change first.
+    for (const to of this.history.participants.filter((one) => one !== from)) {
+      const sent: Sent = { from, to, data, atMs, mustSucceed };
+      const isOptional = !mustSucceed || !from.listedIds.includes(to.id);
+      this.#follow(from, { ...sent, isOptional }, vaguely);
+    }
+  }
+
+  /** One question at a time, since all replies come in one variable. */
+  #ask(from: Sprite, to: LibraryPeer, mustSucceed = false) {
+    if (this.#messages.sent.some((sent) => sent.from === from && sent.isRequest && !sent.outcome)) return;
+    const { project } = from.player;
+    const data = this.#makeText();
+    const sent: Sent = { from, to, data, atMs: from.world.nowMs, mustSucceed, isRequest: true };
+    project.variable('reply status').value = 'waiting';
+    project.call('ask %s about %s with %s and wait', to.id, 'echo', data);
+    this.#follow(from, sent, () =>
+      project
+        .read('reply status')
+        .replace(/^answered$/, 'delivered')
+        .replace(/^no reply/, 'unknown'),
+    );
+  }
+
   #follow(sprite: Sprite, sent: Sent, statusOf: () => string) {
     this.#messages.sent.push(sent);
     sprite.lookUntil(() => {
@@ -100,6 +137,7 @@ export class Sprites implements Actor {
       if (status === 'waiting') return false;
       sent.outcome = {
         atMs: sprite.world.nowMs,
+        answer: sprite.player.project.read('their reply'),
         error: status === 'delivered' ? undefined : errorIn(status),
       };
       return true;

@@ -24,7 +24,7 @@ export function checkDelivery(history: History): string[] {
     const which = `message ${serial} from ${from.label} to ${to.label}`;
     if (outcome?.error?.delivery === 'not-sent' && arrivedAtMs.has(sent))
       faults.push(`${which} arrived, though reported as not sent`);
-    if (!outcome || outcome.error) return;
+    if (!outcome || outcome.error || sent.isOptional) return;
     const isInTime = to.readsAtOnce
       ? (arrivedAtMs.get(sent) ?? Infinity) <= outcome.atMs
       : arrivedAtMs.has(sent) || to.isDead;

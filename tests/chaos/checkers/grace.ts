@@ -66,7 +66,7 @@ export function checkOutagesAreWaitedOut(history: History): string[] {
   const isCovered = graceCovers(history);
   return (history.actor(Messages)?.sent ?? []).flatMap((sent, serial) => {
     const { code, message } = sent.outcome?.error ?? {};
-    if (!['peer-left', 'interrupted'].includes(code) || !isCovered(sent)) return [];
+    if (!['peer-left', 'interrupted'].includes(code) || sent.isOptional || !isCovered(sent)) return [];
     return [`message ${serial} from ${sent.from.label} to ${sent.to.label} was not waited for: ${message}`];
   });
 }

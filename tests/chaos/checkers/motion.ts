@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { sharedMotion } from '../../../peer/games/index.ts';
 import { LEVEL_PX, Motion } from '../actors/motion.ts';
 import type { History } from '../history.ts';
+import { Sprite } from '../sprite.ts';
 
 /** A teleport, a costume and the numbers never glide or part company, and a player's past never follows their present. */
 export function checkPoses(history: History): string[] {
@@ -23,10 +23,12 @@ export function checkPoses(history: History): string[] {
 /** In the end everyone shows everyone exactly where they stopped, and shows nobody who is not listed. */
 export function checkLastPoses(history: History): string[] {
   const { lastSet } = history.actor(Motion) ?? {};
-  return history.livingPeers.flatMap((reader) =>
+  return history.living.flatMap((reader) =>
     [...(lastSet ?? [])].flatMap(([writer, last]) => {
+      // A project's lists have no row for itself.
+      if (writer === reader && reader instanceof Sprite) return [];
       const isHere = writer === reader || reader.listedIds.includes(writer.id);
-      const isRight = isDeepStrictEqual(sharedMotion(reader.peer).get(writer.id), isHere ? last : undefined);
+      const isRight = isDeepStrictEqual(reader.motion.get(writer.id), isHere ? last : undefined);
       return isRight ? [] : [`${reader.label} shows ${writer.label} in the wrong place`];
     }),
   );
