@@ -10,14 +10,14 @@ import { kitFile } from './kit-file.ts';
 const NAME = 'player77';
 const PATIENCE = { timeout: 60_000 };
 
-describe.skipIf(!chromiumPath)("wazzup.sb3 in Chromium, with TurboWarp's own cloud client", () => {
+describe.skipIf(!chromiumPath)("the kit in Chromium, with TurboWarp's own cloud client", () => {
   let browser;
   beforeAll(async () => {
     browser = await launchBrowser();
   });
   afterAll(() => browser?.close());
 
-  test('exchanges messages with terminal peers, and says goodbye on the stop sign', async () => {
+  test('Wazzup exchanges messages with terminal peers, and says goodbye on the stop sign', async () => {
     const cloud = await startCloudServer({ port: 0 });
     onTestFinished(() => cloud.close());
     const flags = ['--url', cloud.url, '--room', '1'];
@@ -47,5 +47,47 @@ describe.skipIf(!chromiumPath)("wazzup.sb3 in Chromium, with TurboWarp's own clo
     await run.stop();
     expect(await left).toMatchObject({ reason: 'left' });
     expect(run.errors).toEqual([]);
+  });
+
+  test('a game carries on through a restart of the server, and its hint fits a packaged page', async () => {
+    let cloud = await startCloudServer({ port: 0 });
+    onTestFinished(() => cloud.close());
+    const run = await runPackaged(browser, kitFile('cloudpost.sb3'), {
+      cloudUrl: cloud.url,
+      username: 'player4501',
+    });
+    onTestFinished(() => run.page.close());
+    await expect.poll(() => run.read('hint'), PATIENCE).toMatch(/first one here/);
+    expect(await run.read('hint')).not.toMatch(/Scratch/);
+
+    const bob = createPeer({ url: cloud.url, room: '1', name: 'bob' });
+    onTestFinished(() => bob.close());
+    const heard = [];
+    const gone = [];
+    bob.on('message', ({ data }) => heard.push(data));
+    bob.on('gone', (user) => gone.push(user));
+    await bob.join();
+    await expect
+      .poll(async () => [await run.read('users'), bob.users.length], PATIENCE)
+      .toEqual([['bob'], 1]);
+    expect(bob.users[0].name).toMatch(/^([A-Z][a-z]+){2}\d$/);
+
+    await cloud.close();
+    const delivery = bob.send(bob.users[0], 'Still there?');
+    await run.page.evaluate(() => {
+      const face = vm.runtime.getSpriteTargetByName('My game');
+      vm.runtime.startHats('event_whenthisspriteclicked', null, face);
+    });
+    await expect.poll(() => run.read('send status'), PATIENCE).toEqual(['waiting']);
+    cloud = await startCloudServer({ port: cloud.port });
+
+    await delivery;
+    await expect.poll(() => run.read('send status'), PATIENCE).toEqual(['delivered']);
+    expect([await run.read('message'), heard, gone, run.errors]).toEqual([
+      'Still there?',
+      ['Hello!'],
+      [],
+      [],
+    ]);
   });
 });
