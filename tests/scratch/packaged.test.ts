@@ -79,7 +79,7 @@ describe.skipIf(!chromiumPath)("the kit in Chromium, with TurboWarp's own cloud 
       vm.runtime.startHats('event_whenthisspriteclicked', null, face);
     });
     await expect.poll(() => run.read('send status'), PATIENCE).toEqual(['waiting']);
-    cloud = await startCloudServer({ port: cloud.port });
+    cloud = await startCloudServer({ port: Number(new URL(cloud.url).port) });
 
     await delivery;
     await expect.poll(() => run.read('send status'), PATIENCE).toEqual(['delivered']);
