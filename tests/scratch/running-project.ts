@@ -24,6 +24,18 @@ export interface ProjectOptions {
   passes?: number;
 }
 
+/** The VM searches all of a sprite's blocks at the first call of each custom block, which would be most of a short test. */
+function indexCustomBlocks({ _blocks: blocks, _cache: cache }) {
+  for (const { opcode, parent, mutation } of Object.values(blocks)) {
+    if (opcode !== 'procedures_prototype') continue;
+    const { proccode, argumentnames, argumentids, argumentdefaults } = mutation;
+    cache.procedureDefinitions[proccode] = parent;
+    cache.procedureParamNames[proccode] = [argumentnames, argumentids, argumentdefaults].map((text) =>
+      JSON.parse(text),
+    );
+  }
+}
+
 /** A project from the kit in the real scratch-vm, on simulated time, behind Scratch's throttle. */
 export class RunningProject {
   readonly vm = new VirtualMachine();
@@ -54,6 +66,7 @@ export class RunningProject {
     const project = new RunningProject(world, passes);
     const { vm } = project;
     await vm.loadProject(json ?? kitFile(file));
+    for (const { blocks } of vm.runtime.targets) indexCustomBlocks(blocks);
     vm.postIOData('userData', { username });
     vm.setCloudProvider({ updateVariable: (name, value) => project.#set(name, String(value)) });
     project.connect();
