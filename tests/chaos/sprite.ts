@@ -45,12 +45,12 @@ export class Sprite extends Participant {
   get motion() {
     const { project } = this.player;
     return {
-      set({ x, y, direction, costume, numbers: [first, second] }) {
-        project.call('share my numbers %s %s %s', first, second, 0);
+      set({ x, y, direction, costume, numbers }) {
+        project.call('share my numbers %s %s %s', ...numbers);
         project.call('share my position x: %s y: %s direction: %s costume: %s', x, y, direction, costume);
       },
       get: (id: string) => {
-        const lists = ['x', 'y', 'direction', 'costume', 'number 1', 'number 2'];
+        const lists = ['x', 'y', 'direction', 'costume', 'number 1', 'number 2', 'number 3'];
         const row = lists.map((name) => project.read(`user ${name}`)[this.listedIds.indexOf(id)] ?? '');
         const [x, y, direction, costume, ...numbers] = row.map((item) => Number(item) + 0);
         return row[0] === '' ? undefined : { x, y, direction, costume, numbers };

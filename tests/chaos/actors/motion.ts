@@ -7,7 +7,7 @@ import type { Actor, Tick } from './actor.ts';
 
 export const LEVEL_PX = 1000;
 
-/** Players take short walks along x, and teleport between levels in y. Their numbers are a count of steps, and the level. */
+/** Players take short walks along x, and teleport between levels in y. Their numbers are a count of steps, the level and a third. */
 export class Motion implements Actor {
   static chance = () => 0.35;
   /** With no pose, the reader has just dropped that user from its list. */
@@ -66,7 +66,7 @@ export class Motion implements Actor {
       y: level * LEVEL_PX,
       direction: steps % 180,
       costume: level,
-      numbers: [steps + 1, level],
+      numbers: [steps + 1, level, 1],
     };
     this.lastSet.set(walker, pose);
     walker.motion.set(pose);

@@ -21,11 +21,18 @@ function errorIn(message: string) {
 export class Sprites implements Actor {
   static chance = ({ link, secret }: Conditions) => (link === 'lanes' && !secret ? 0.5 : 0);
   readonly #sprites: Sprite[] = [];
+  readonly #tellings: { statusOf(): string; addCopy(to: Participant): void }[] = [];
   #reloadedName: string | undefined;
 
   constructor(readonly history: History) {}
 
+  /** What a project has yet to tell everyone may reach a newcomer too. */
+  start(newcomer: Participant) {
+    for (const { statusOf, addCopy } of this.#tellings) if (statusOf() === 'waiting') addCopy(newcomer);
+  }
+
   startSprite(sprite: Sprite) {
+    this.start(sprite);
     sprite.keepLooking(() => {
       for (const { from, text } of sprite.player.received.splice(0))
         this.#messages.noteArrival(sprite, from, text);
@@ -44,7 +51,7 @@ export class Sprites implements Actor {
     if (known && happens(0.1)) sprite.player.project.call('keep an eye on %s', known.id);
     if (happens(conditions.sendsPerSecond / 4)) this.#send(chosen, sprite);
     if (happens(conditions.sendsPerSecond / 8)) this.#tellEveryone(sprite);
-    if (happens(conditions.sendsPerSecond / 8))
+    if (chosen.listedIds.includes(sprite.id) && happens(conditions.sendsPerSecond / 8))
       this.history.actor(Broadcasts)?.broadcast(chosen, {}, false, this.#makeText());
     if (known instanceof LibraryPeer && happens(conditions.sendsPerSecond / 8)) this.#ask(sprite, known);
     if (happens(conditions.incidentsPerSecond / 2)) this.#upset(sprite);
@@ -65,7 +72,7 @@ export class Sprites implements Actor {
       if (!other) continue;
       this.#send(sprite, other, true);
       this.#send(other, sprite, true);
-      this.#tellEveryone(sprite, true);
+      this.#tellEveryone(sprite, sprite.player.awayIds.length === 0);
       if (other instanceof LibraryPeer) this.#ask(sprite, other, true);
     }
   }
@@ -104,14 +111,13 @@ export class Sprites implements Actor {
   #tellEveryone(from: Sprite, mustSucceed = false) {
     const data = this.#makeText();
     const statusOf = from.player.tell(data);
-    const vaguely = () => statusOf().replace(/^not sent/, 'unknown');
-    const atMs = from.world.nowMs;
-    // The sprite takes the order in its next frame, and its lists may change first.
-    for (const to of this.history.participants.filter((one) => one !== from)) {
-      const sent: Sent = { from, to, data, atMs, mustSucceed };
+    const addCopy = (to: Participant) => {
       const isOptional = !mustSucceed || !from.listedIds.includes(to.id);
-      this.#follow(from, { ...sent, isOptional }, vaguely);
-    }
+      const sent = { from, to, data, atMs: from.world.nowMs, mustSucceed, isOptional };
+      this.#follow(from, sent, () => statusOf().replace(/^not sent/, 'unknown'));
+    };
+    for (const to of this.history.participants) if (to !== from) addCopy(to);
+    this.#tellings.push({ statusOf, addCopy });
   }
 
   /** One question at a time, since all replies come in one variable. */

@@ -28,8 +28,11 @@ export function checkLastPoses(history: History): string[] {
       // A project's lists have no row for itself.
       if (writer === reader && reader instanceof Sprite) return [];
       const isHere = writer === reader || reader.listedIds.includes(writer.id);
-      const isRight = isDeepStrictEqual(reader.motion.get(writer.id), isHere ? last : undefined);
-      return isRight ? [] : [`${reader.label} shows ${writer.label} in the wrong place`];
+      const shown = reader.motion.get(writer.id);
+      const isRight = isDeepStrictEqual(shown, isHere ? last : undefined);
+      return isRight
+        ? []
+        : [`${reader.label} shows ${writer.label} in the wrong place: ${JSON.stringify({ shown, last })}`];
     }),
   );
 }
