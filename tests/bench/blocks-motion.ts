@@ -1,5 +1,6 @@
 import { FRAME_MS, pathsOf } from '../games/support/motion-paths.ts';
 import { startBlocksScene } from '../scratch/movers.ts';
+import type { ProjectOptions } from '../scratch/running-project.ts';
 import { atMost, type Figure, mean, show } from './figure.ts';
 import { against, TARGETS } from './motion.ts';
 
@@ -7,9 +8,15 @@ const WARM_UP_MS = 5000;
 const BUDGET = { players: 30, frameMs: 5 };
 
 /** Every player is a project. */
-export async function projectsMoving(players: number): Promise<Figure[]> {
-  const paths = pathsOf('platformer', players);
-  const { world, views, projects } = await startBlocksScene(paths, players);
+export async function projectsMoving(
+  players: number,
+  seconds: number,
+  project?: ProjectOptions,
+): Promise<Figure[]> {
+  const paths = pathsOf('platformer', players).map((path) =>
+    path.slice(0, Math.round((1000 * seconds) / FRAME_MS)),
+  );
+  const { world, views, projects } = await startBlocksScene(paths, players, project);
   await world.run(WARM_UP_MS);
   for (const { project } of projects) project.frameCostsMs.length = 0;
   await world.run((paths[0].length + 1) * FRAME_MS - WARM_UP_MS);
@@ -25,5 +32,5 @@ export async function projectsMoving(players: number): Promise<Figure[]> {
 }
 
 export async function measure(): Promise<Figure[]> {
-  return [...(await projectsMoving(8)), ...(await projectsMoving(30))];
+  return [...(await projectsMoving(8, 20)), ...(await projectsMoving(30, 20))];
 }

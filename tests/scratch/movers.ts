@@ -1,7 +1,8 @@
 import type { Path } from '../games/support/motion-paths.ts';
 import { followPaths, libraryMover, type Mover } from '../games/support/motion-trials.ts';
-import { World, type WorldOptions } from '../sim/world.ts';
+import { World } from '../sim/world.ts';
 import { type BlocksPlayer, mixedRoom } from './players.ts';
+import type { ProjectOptions } from './running-project.ts';
 
 export const SHARE_POSITION = 'share my position x: %s y: %s direction: %s costume: %s';
 
@@ -46,9 +47,9 @@ export function blocksMover(world: World, player: BlocksPlayer): Mover {
 }
 
 /** The first few paths are followed by projects, of which two are filmed, and the rest by library peers. */
-export async function startBlocksScene(paths: Path[], projectCount: number, options?: WorldOptions) {
-  const world = new World(options);
-  const room = await mixedRoom(world, projectCount, paths.length - projectCount);
+export async function startBlocksScene(paths: Path[], projectCount: number, project?: ProjectOptions) {
+  const world = new World();
+  const room = await mixedRoom(world, projectCount, paths.length - projectCount, project);
   await world.run(1000);
   const movers = [
     ...room.projects.map((player) => blocksMover(world, player)),

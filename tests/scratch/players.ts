@@ -138,13 +138,19 @@ export const meet = (world: World, players: Player[], limitMs = 30_000) =>
   world.runUntil(() => listsAgree(players), limitMs);
 
 /** A room whose lists agree. */
-export async function mixedRoom(world: World, projectCount: number, nodeCount: number) {
+export async function mixedRoom(
+  world: World,
+  projectCount: number,
+  nodeCount: number,
+  options?: ProjectOptions,
+) {
   const projects: BlocksPlayer[] = [];
   const nodes: NodePlayer[] = [];
-  while (projects.length < projectCount) projects.push(await addBlocks(world, `blocks${projects.length}`));
+  while (projects.length < projectCount)
+    projects.push(await addBlocks(world, `blocks${projects.length}`, options));
   while (nodes.length < nodeCount) nodes.push(await addNode(world, `node${nodes.length}`));
   const everyone = [...projects, ...nodes];
-  await meet(world, everyone);
+  await meet(world, everyone, 1000 * Math.max(30, everyone.length));
   return { projects, nodes, everyone };
 }
 

@@ -14,6 +14,7 @@ export class Motion implements Actor {
   readonly seen: { by: Participant; fromId: string; pose?: Pose }[] = [];
   readonly lastSet = new Map<Participant, Pose>();
   readonly #walking = new Set<Participant>();
+  readonly #justLeapt = new Set<Participant>();
 
   constructor(readonly history: History) {}
 
@@ -53,7 +54,11 @@ export class Motion implements Actor {
   }
 
   #walk(walker: Participant, leftMs: number, frameMs: number, pxPerMs: number) {
-    this.#step(walker, pxPerMs * frameMs, this.history.world.random() < frameMs / 4000 ? 1 : 0);
+    // Two like leaps in a row are a fast walk, and rightly glide.
+    const leaps = this.history.world.random() < frameMs / 4000 && !this.#justLeapt.has(walker);
+    if (leaps) this.#justLeapt.add(walker);
+    else this.#justLeapt.delete(walker);
+    this.#step(walker, pxPerMs * frameMs, leaps ? 1 : 0);
     if (leftMs <= 0) this.#walking.delete(walker);
     else walker.after(frameMs, () => this.#walk(walker, leftMs - frameMs, frameMs, pxPerMs));
   }

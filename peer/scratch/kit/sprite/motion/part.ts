@@ -1,12 +1,14 @@
 import { KIND } from '../../../../../protocol/wire/fields.ts';
-import { above, or, when } from '../../language/index.ts';
+import { above, equals, or, when } from '../../language/index.ts';
 import type { Part } from '../part.ts';
 import { eachPeer } from '../peers.ts';
 import { keepReading, recordKinds } from '../records.ts';
-import { gap } from '../time.ts';
+import { mustWrite } from '../segments.ts';
+import { gap, nowMs } from '../time.ts';
 import { coast } from './coasting.ts';
 import { chooseDelay, forgetGaps, noteGap, timing } from './delay.ts';
 import { extendPath, hearPose, oldRecords, startPath, stepsBefore } from './hearing.ts';
+import { planSteps, planTurn, turnAt } from './pace.ts';
 import { MOTION_ORDER, shareNumbers, sharePosition, shareTeleport, USER_LISTS } from './public.ts';
 import { addQuery, hearQuery, queriesLeft, startWatching, swapPositions, watching } from './queries.ts';
 import { addPositionRow, error, followPath, showPosition, showPositions, userRow } from './showing.ts';
@@ -33,7 +35,7 @@ export const motionPart: Part = {
     { heading: 'MOTION: WHERE WE ARE', scripts: [takePose, timePose, spotTeleport, addToTrail, takeNumbers] },
     {
       heading: 'MOTION: TELLING THE OTHERS',
-      scripts: [tellPose, describePose, lookBack, chooseUnit, addSteps, addDigits],
+      scripts: [tellPose, planTurn, planSteps, describePose, lookBack, chooseUnit, addSteps, addDigits],
     },
     {
       heading: 'MOTION: HEARING THE OTHERS',
@@ -109,8 +111,10 @@ export const motionPart: Part = {
     },
     showUser: addPositionRow,
     fillFirst: () => {
-      tellPose();
+      when(above(nowMs, turnAt), tellPose);
       addQuery();
     },
+    // Out of turn, a pose still rides in a frame that is written anyway.
+    fill: () => when(equals(mustWrite, 'yes'), tellPose),
   },
 };

@@ -1,4 +1,4 @@
-import { ANSWER_PAUSE_MS, REPEAT, SPACING, STEPS } from '../../../../../protocol/motion/own-motion.ts';
+import { ANSWER_PAUSE_MS, REPEAT } from '../../../../../protocol/motion/own-motion.ts';
 import { PER_PIXEL } from '../../../../../protocol/motion/pose.ts';
 import {
   HAS,
@@ -43,17 +43,8 @@ import { addRecord, RECORD_HEADER_DIGITS, room } from '../records.ts';
 import { mustWrite } from '../segments.ts';
 import { nowMs } from '../time.ts';
 import { stepUnits, wrapped } from './numbers.ts';
-import {
-  addToTrail,
-  changedAt,
-  hasPose,
-  isIdle,
-  meanPause,
-  numbersChangedAt,
-  own,
-  poseIsNew,
-  trail,
-} from './trail.ts';
+import { planSteps, planTurn, spacing, stepsWanted } from './pace.ts';
+import { addToTrail, changedAt, hasPose, isIdle, numbersChangedAt, own, poseIsNew, trail } from './trail.ts';
 
 const AXES = ['x', 'y'] as const;
 
@@ -71,7 +62,6 @@ const past = {
 };
 const reached = { x: variable('step reaches x'), y: variable('step reaches y') };
 const digits = variable('motion digits', 'sprite', '');
-const spacing = variable('own spacing');
 const time = variable('past time');
 const share = variable('past share');
 const longest = variable('longest step');
@@ -102,11 +92,11 @@ export const lookBack = define(
     clearPast();
     longest.set(0);
     for (const one of Object.values(extras)) one.set(0);
-    stopIf(above(minus(stamp, changedAt), times(STEPS, spacing)));
+    stopIf(above(minus(stamp, changedAt), times(stepsWanted, spacing)));
     for (const axis of AXES) reached[axis].set(own[axis]);
     time.set(stamp);
     i.set(1);
-    repeat(STEPS, () => {
+    repeat(stepsWanted, () => {
       time.change(minus(0, spacing));
       stopIf(below(time, trail.time.item(trail.time.length)));
       until(not(above(trail.time.item(i), time)), () => i.change(1));
@@ -165,8 +155,7 @@ export const describePose = define(
   'A motion record holds the time, our pose, our numbers, and the steps that led here. The steps fill in for frames that a reader has missed.',
   () => {
     const append = (...values: [Value, ...Value[]]): void => digits.set(join(digits, ...values));
-    spacing.set(round(meanPause));
-    keepBetween(spacing, SPACING.leastMs, SPACING.mostMs);
+    planSteps();
     lookBack();
     chooseUnit();
     digits.set('');
@@ -204,5 +193,6 @@ export const tellPose = define(
     isAsked.set('no');
     toldAt.set(nowMs);
     toldStamp.set(stamp);
+    planTurn();
   },
 );
