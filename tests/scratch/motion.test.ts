@@ -1,6 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
 import { sharedMotion } from '../../peer/games/index.ts';
 import { motionPart } from '../../peer/scratch/kit/sprite/motion/part.ts';
+import { withCrc } from '../../protocol/wire/digits.ts';
+import { VERSION } from '../../protocol/wire/frame.ts';
+import { hostileMotionDigits } from '../games/support/hostile-motion.ts';
 import { everyFrame } from '../games/support/motion-trials.ts';
 import { World } from '../sim/world.ts';
 import { bareProject } from './bare-project.ts';
@@ -158,6 +161,20 @@ test('long messages and motion share the frames', async () => {
   expect(await outcome(world, blocks.send(node.id, randomText(600, world.random)), 4000)).toBe('delivered');
   stop();
   expect(Math.max(...behindPx.map(Math.abs))).toBeLessThan(35);
+});
+
+test('hostile records give only numbers, and their writer is seen again once it behaves', async () => {
+  const alias = blocks.project.read('peer alias')[blocks.project.read('peer id').indexOf(other.id)];
+  for (let count = 0; count < 60; count++) {
+    blocks.project.variable('☁ lane 8').value = withCrc(
+      `${VERSION.open}${alias}0${hostileMotionDigits(world.random)}`,
+    );
+    await world.run(FRAME_MS);
+    for (const value of rowOf(other.id)) expect(Number(value)).toSatisfy(Number.isFinite);
+  }
+  expect(rowOf(other.id)[0]).not.toBe('');
+  motionOf(other).set({ x: 7, y: 7 });
+  await world.runUntil(() => rowOf(other.id)[0] === 7, 20_000);
 });
 
 test('the rows follow "users" in the very frame in which someone leaves', async () => {
