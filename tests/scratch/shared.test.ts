@@ -195,4 +195,20 @@ describe('claims in blocks', () => {
     await world.runUntil(() => outcomes.every((outcome) => outcome()), 60_000);
     expect(outcomes.filter((outcome) => outcome().won).length).toBe(1);
   });
+
+  test('a project that is cut off from two others takes no coin from them', async () => {
+    const { world, projects, nodes, everyone } = await sharingRoom(1, 2);
+    const [{ project }] = projects;
+    project.computer.network.cut = 'both';
+    project.frameMs = 200;
+    const [lost, won] = [projects[0], nodes[0]].map((one) => one.claim('coin'));
+    await world.run(35_000);
+    expect([lost(), won().won]).toEqual([undefined, true]);
+    project.computer.network.heal();
+    await world.runUntil(lost, 30_000);
+    expect([lost().won, ...everyone.map((one) => one.contents().coin)]).toEqual([
+      false,
+      ...everyone.map(() => nodes[0].player.id),
+    ]);
+  });
 });

@@ -20,9 +20,10 @@ import {
   variable,
   when,
 } from '../../language/index.ts';
+import { atLeast } from '../bounds.ts';
 import { i } from '../digits.ts';
 import { NEVER, seconds } from '../limits.ts';
-import { eachUser, field, peer, peerCount } from '../peers.ts';
+import { eachPeer, eachUser, field, isAway, peer, peerCount } from '../peers.ts';
 import { users } from '../public.ts';
 import { isPast, later, now, since } from '../time.ts';
 import { quicken } from './schedule.ts';
@@ -32,6 +33,7 @@ const LISTEN_SECONDS = 1.2;
 const LISTEN_FOR_STRANGER_SECONDS = 3;
 /** If everyone vanishes without a goodbye, it is most likely our own link or the server, and soon mended. */
 const WAIT_FOR_LOST_SECONDS = 10;
+const MOMENT_SECONDS = 0.5;
 /** A crowded room hides nearly half of all frames. */
 const USERS_FOR_A_COPY = 8;
 
@@ -42,6 +44,7 @@ export const sharers = list('sharer aliases');
 /** Those who may have all the variables. */
 export const sources = list('source aliases');
 export const newSharers = variable('new sharers');
+const awaySharers = variable('away sharers');
 const listeningSince = variable('listening since');
 const aloneAt = variable('may act alone at');
 
@@ -88,7 +91,7 @@ export function forgetWhoIsLate(): void {
 
 export const listSharers = define(
   'list the sharers',
-  'Someone we have only just met counts as new, since others may not know of them yet. While a stranger has yet to answer, we do not assume that we are alone.',
+  'Someone we have only just met counts as new, since others may not know of them yet. We do not act alone while a stranger has yet to answer. Nor do we while several are away, since it is then most likely we who are offline.',
   () => {
     sharers.clear();
     sources.clear();
@@ -100,14 +103,13 @@ export const listSharers = define(
         when(below(since(sharingSince.all.item(i)), seconds(NEW_FOR_MS)), () => newSharers.change(1));
       }),
     );
-    when(
-      and(
-        below(since(listeningSince), LISTEN_FOR_STRANGER_SECONDS),
-        above(peerCount, users.length),
-        below(aloneAt, later(0.5)),
-      ),
-      () => aloneAt.set(later(0.5)),
+    awaySharers.set(0);
+    when(not(hasCompany), () => eachPeer(() => when(and(isAway, isSharer), () => awaySharers.change(1))));
+    const hasStranger = and(
+      below(since(listeningSince), LISTEN_FOR_STRANGER_SECONDS),
+      above(peerCount, users.length),
     );
+    when(or(above(awaySharers, 1), hasStranger), () => atLeast(aloneAt, later(MOMENT_SECONDS)));
   },
 );
 
