@@ -16,6 +16,7 @@ const SUITES = [
   'motion',
   'motion-crowd',
   'blocks',
+  'blocks-presence',
   'blocks-motion',
   'blocks-motion-crowd',
   'blocks-clock',

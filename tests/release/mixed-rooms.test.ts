@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as games from '../../peer/games/index.ts';
 import { listRules } from '../games/support/list-game.ts';
+import { bareProject } from '../scratch/bare-project.ts';
 import { addBlocks, meet, NodePlayer, outcome, randomText, textsOf } from '../scratch/players.ts';
 import { randomBytes } from '../sim/random.ts';
 import { listsAgree, World } from '../sim/world.ts';
@@ -140,5 +141,19 @@ describe.runIf(hasRelease)('beside version 0.1.0', () => {
     expect([old, ...others].map(textsOf)).toEqual([[text, text], [text], [text]]);
     for (const other of others) await outcome(world, other.tell('to all'));
     expect(textsOf(old).slice(2)).toEqual(['to all', 'to all']);
+  });
+
+  test("today's sprite waits for it while it is frozen, and pairs afresh after being given up", async () => {
+    const world = new World();
+    const old = await addBlocks(world, 'old', { json: release.starter });
+    const today = await addBlocks(world, 'today', { json: bareProject() });
+    for (const { project } of [old, today]) project.frameMs = 100;
+    await meet(world, [old, today]);
+    old.project.freeze(30_000);
+    expect(await outcome(world, today.send(old.id, 'x'.repeat(300)))).toBe('delivered');
+    expect([old.received.length, today.gone]).toEqual([1, []]);
+    today.project.freeze(30_000);
+    await world.runUntil(() => today.gone.length > 0, 35_000);
+    expect(await outcome(world, today.send(old.id, 'again'))).toBe('delivered');
   });
 });
