@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openWrapping } from '../../protocol/wire/frame.ts';
 import { World } from '../sim/world.ts';
+import { bareProject } from './bare-project.ts';
 import { addBlocks, addNode, listsAgree, meet, mixedRoom, outcome, textsOf } from './players.ts';
 import { FRAME_MS, RunningProject } from './running-project.ts';
 
@@ -30,7 +31,11 @@ test('four projects and four Node peers agree, and remove the stopped and the ki
 
 test('projects take heartbeat turns, and notice a killed one by themselves', async () => {
   const world = new World();
-  const { projects } = await mixedRoom(world, 3, 0);
+  // With no parts, since those write for reasons of their own.
+  const json = bareProject();
+  const projects = [];
+  for (const name of ['ada', 'bob', 'cleo']) projects.push(await addBlocks(world, name, { json }));
+  await meet(world, projects);
   await world.run(3000);
   for (const { project } of projects) project.writes.length = 0;
   await stayTogether(world, projects, 28_000);
@@ -205,21 +210,21 @@ test("a copy that was saved mid-game neither speaks for its author nor sends the
   expect(textsOf(nodes[0])).toEqual(['mine']);
 });
 
-test("two peers with one alias both move, and everyone's pairings carry on", async () => {
+test("a peer whose alias is taken moves, and everyone's pairings carry on", async () => {
   const world = new World();
   const { projects, nodes, everyone } = await mixedRoom(world, 2, 1);
   const aliasOf = ({ project }) => Number(project.read('my alias'));
   const clash = aliasOf(projects[0]);
   const late = await addBlocks(world, 'late');
-  // Kept from the stored values, in which it would see the clash and move before anyone heard of it.
-  late.project.isOnline = false;
+  // Kept deaf, or it would see the clash and move before anyone heard of it.
+  late.project.computer.network.cut = 'in';
   await world.run(500);
   late.project.variable('my alias').value = clash;
-  late.project.isOnline = true;
   const statuses = [projects[1], nodes[0]].map((from) => from.send('blocks0', 'x'.repeat(1000)));
+  await world.runUntil(() => aliasOf(projects[0]) !== clash, 1000);
+  late.project.computer.network.heal();
   await meet(world, [...everyone, late]);
   for (const status of statuses) expect(await outcome(world, status)).toBe('delivered');
-  expect(aliasOf(projects[0])).not.toBe(clash);
   expect(late.received).toEqual([]);
 });
 
