@@ -74,7 +74,8 @@ export const starter: Project = {
         copiedBlocks(...gameBlocks()),
       ],
     },
-    cloudpostSprite(),
+    // Above "send status", which would hide its bubble.
+    { ...cloudpostSprite(), y: -20 },
   ],
   monitors: [
     { of: myName, x: 8, y: 8 },
