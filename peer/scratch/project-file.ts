@@ -1,10 +1,13 @@
 import { readFileSync, statSync } from 'node:fs';
+import { constants, crc32, inflateRawSync } from 'node:zlib';
 import AdmZip from 'adm-zip';
 import * as v from 'valibot';
 import { fileError } from '../../common/files.ts';
 import type { SavedProject } from './kit/language/sb3.ts';
 
 const MB = 1_000_000;
+/** A zip's method for a file that is not compressed. */
+const STORED = 0;
 export const PROJECT_LIMITS = { fileMb: 200, unpackedMb: 500, jsonMb: 50, files: 20_000 };
 
 export interface ProjectFile {
@@ -73,12 +76,21 @@ function unpack(bytes: Buffer): ProjectFile {
   try {
     const zip = new AdmZip(bytes, { noSort: true });
     const json = findJson(zip);
-    // A zip may lie about its sizes. Unpacking stops at the size that it gave, and checks each CRC.
-    for (const entry of zip.getEntries()) if (entry !== json && !entry.isDirectory) entry.getData();
-    return { bytes, zip, json, project: parse(json.getData()) };
+    for (const entry of zip.getEntries()) if (entry !== json && !entry.isDirectory) contentsOf(entry);
+    return { bytes, zip, json, project: parse(contentsOf(json)) };
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(DAMAGED);
   }
+}
+
+/** Stops at the size that the zip gave, which may be a lie. The library's own `getData` takes twice as long. */
+function contentsOf(entry: AdmZip.IZipEntry): Buffer {
+  const { method, size, crc } = entry.header;
+  const packed = entry.getCompressedData();
+  const limits = { maxOutputLength: size + 1, chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK) };
+  const contents = method === STORED || packed.length === 0 ? packed : inflateRawSync(packed, limits);
+  if (crc32(contents) !== crc) throw new Refusal(DAMAGED);
+  return contents;
 }
 
 function findJson(zip: AdmZip): AdmZip.IZipEntry {

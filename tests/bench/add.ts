@@ -36,7 +36,7 @@ export function measure(): Figure[] {
   const folder = mkdtempSync(join(tmpdir(), 'bench-add-'));
   const path = join(folder, 'game.sb3');
   const figures = [
-    [10, 1],
+    [10, 2],
     [10, 5],
     [100, 5],
   ].flatMap(([fileMb, jsonMb]) => {

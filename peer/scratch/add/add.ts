@@ -128,10 +128,10 @@ function chooseSprites(targets: SavedTarget[], { sprite, moving }: Choices, copi
 
 /** A copy is renewed only if it is the same as the old sprite's own. Returns those that are not. */
 function renewCopies(editor: Editor, old: OldSprite, copies: Copy[]): Copy[] {
-  const latest = new Map(copiesIn(old.target).map(({ of, script }) => [of, fingerprint(old.target, script)]));
+  const latest = new Map(copiesIn(old.target).map(({ of, script }) => [of, fingerprint(script)]));
   return copies.filter((copy) => {
     const [before, now] = [old.fingerprints.get(copy.of), latest.get(copy.of)];
-    const its = fingerprint(copy.target, copy.script);
+    const its = fingerprint(copy.script);
     if (before === now || its === now) return false;
     if (its === before) editor.renewCopy(copy);
     return its !== before;

@@ -60,7 +60,7 @@ export class Names {
   readonly renamed = new Map<string, string>();
   readonly #project: SavedProject;
   readonly #stage: SavedTarget;
-  readonly #inheritedIds: Set<string>;
+  readonly #inherited = new Map<SavedTarget, Name[]>();
   readonly #shared = new Map<string, Name>();
   /** Scratch makes a variable for a block that mentions a missing one, so mentions take up names too. */
   readonly #used = new Map<SavedTarget, Set<string>>();
@@ -70,7 +70,6 @@ export class Names {
   constructor(project: SavedProject, inheritedIds: Set<string>) {
     this.#project = project;
     this.#stage = project.targets[0] as SavedTarget;
-    this.#inheritedIds = inheritedIds;
     const mentions = project.targets.map(mentionsIn);
     const wanted = new Set([...mentions.flat(), ...(project.monitors ?? [])].map(({ id }) => id));
     project.targets.forEach((target, index) => {
@@ -78,7 +77,12 @@ export class Names {
         if (!wanted.has(id))
           for (const table of [target.variables, target.lists, target.broadcasts]) delete table[id];
       }
-      for (const name of [...namesIn(target), ...(mentions[index] ?? [])]) this.#take(name, target);
+      const declared = namesIn(target);
+      this.#inherited.set(
+        target,
+        declared.filter(({ id }) => inheritedIds.has(id)),
+      );
+      for (const name of [...declared, ...(mentions[index] ?? [])]) this.#take(name, target);
     });
   }
 
@@ -122,14 +126,9 @@ export class Names {
   }
 
   #findPlace(ours: Name, holder: SavedTarget): Name {
-    const inherited = findOurs(
-      ours,
-      namesIn(holder).filter(({ id }) => this.#inheritedIds.has(id)),
-    );
-    if (inherited) {
-      this.#inheritedIds.delete(inherited.id);
-      return inherited;
-    }
+    const unclaimed = this.#inherited.get(holder) ?? [];
+    const inherited = findOurs(ours, unclaimed);
+    if (inherited) return unclaimed.splice(unclaimed.indexOf(inherited), 1)[0] as Name;
     const neighbours = holder === this.#stage ? this.#project.targets : [this.#stage, holder];
     const isTaken = (name: string): boolean =>
       neighbours.some((target) => this.#used.get(target)?.has(keyOf({ ...ours, name })));

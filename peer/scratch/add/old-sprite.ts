@@ -35,7 +35,7 @@ export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined
     );
   }
   const ours = ourScripts(target);
-  const fingerprints = new Map(copiesIn(target).map(({ of, script }) => [of, fingerprint(target, script)]));
+  const fingerprints = new Map(copiesIn(target).map(({ of, script }) => [of, fingerprint(script)]));
   removeBlocks(
     target,
     ours.flatMap(({ ids }) => ids),

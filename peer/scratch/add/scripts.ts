@@ -104,8 +104,8 @@ export function readScript(code: SavedCode, firstId: string, seen = new Set<stri
 }
 
 /** Equal for a definition and a copy of it, whatever their ids, and however often either has been saved. */
-export function fingerprint(code: SavedCode, { blocks: [hat] }: SavedScript): string {
-  const unseen = new Map(Object.entries(code.blocks));
+export function fingerprint({ ids, blocks }: SavedScript): string {
+  const unseen = new Map(ids.map((id, index) => [id, blocks[index]]));
   const describe = (content: unknown): unknown => {
     if (Array.isArray(content)) return String(content[1]);
     const block = unseen.get(content as string);
@@ -122,7 +122,7 @@ export function fingerprint(code: SavedCode, { blocks: [hat] }: SavedScript): st
       describe(block.next),
     ];
   };
-  return JSON.stringify(describe(hat?.next));
+  return JSON.stringify(describe(blocks[0]?.next));
 }
 
 /** Their comments go with them. */

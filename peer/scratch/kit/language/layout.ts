@@ -1,6 +1,6 @@
 import type { Script } from './blocks.ts';
 import { Code, ID_MARK } from './code.ts';
-import type { SavedBlock } from './sb3.ts';
+import type { Field, SavedBlock } from './sb3.ts';
 
 type Blocks = Code['blocks'];
 
@@ -61,19 +61,21 @@ function measureStack(blocks: Blocks, firstId: string): { width: number; height:
   return { width, height };
 }
 
-function measureLine(blocks: Blocks, block: SavedBlock): { width: number; depth: number } {
-  const proccode = block.mutation?.proccode;
-  const fields = Object.values(block.fields).map(([text]) => text);
-  const inputs = Object.entries(block.inputs).filter(([name]) => !name.startsWith('SUBSTACK'));
-  // The end of an opcode is about as long as the block's words: "mousedown" shows "mouse down?".
-  const words = proccode ?? block.opcode.replace(/^[a-z]+_/, '');
-  let width = SIZE.slot * (1 + inputs.length / 2) + SIZE.letter * [words, ...fields].join('').length;
+function measureLine(
+  blocks: Blocks,
+  { inputs, fields, mutation }: SavedBlock,
+): { width: number; depth: number } {
+  let width = SIZE.slot + SIZE.letter * (mutation?.proccode?.length ?? 0);
   let depth = 0;
-  for (const [, [, content]] of inputs) {
+  for (const name in fields) width += SIZE.letter * (fields[name] as Field)[0].length;
+  for (const name in inputs) {
+    if (name.startsWith('SUBSTACK')) continue;
+    const content = inputs[name]?.[1];
     const inner = Array.isArray(content)
-      ? { width: SIZE.slot + SIZE.letter * String(content[1]).length, depth: 1 }
+      ? { width: SIZE.slot + SIZE.letter * content[1].length, depth: 1 }
       : measureLine(blocks, blocks[content as string] as SavedBlock);
-    width += inner.width;
+    // Most blocks with slots have about one short word for each.
+    width += inner.width + SIZE.slot / 2;
     depth = Math.max(depth, inner.depth);
   }
   return { width, depth: depth + 1 };
