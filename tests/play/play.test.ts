@@ -90,6 +90,14 @@ test('another site can neither read the project nor work the controls', async ()
   await expect(openPage('https://example.org')).rejects.toThrow('403');
 });
 
+test("the cloud takes this machine's pages, and no other site's", async () => {
+  const { url } = await startPlay();
+  const openFrom = (origin: string) => once(new WebSocket(url, { origin }), 'open');
+  await openFrom('http://localhost:5173');
+  for (const origin of ['https://example.org', 'http://localhost.example.org', 'null'])
+    await expect(openFrom(origin)).rejects.toThrow('403');
+});
+
 test('a file that is no project gets one line', async () => {
   const file = join(tempFolder(), 'notes.sb3');
   writeFileSync(file, 'notes');

@@ -16,9 +16,16 @@ const FRAME_URL = `${OWN_PATH}player`;
 const PROJECT_URL = `${OWN_PATH}project.sb3`;
 const MAX_ORDER_BYTES = 1024;
 
+const LOOPBACK = /^(https?:\/\/)?(127\.0\.0\.1|localhost)(:\d+)?$/i;
+
 /** A site that points its own name at 127.0.0.1 must not be able to read the author's project. */
 function isAddressedToLoopback({ headers }: IncomingMessage): boolean {
-  return /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? '');
+  return LOOPBACK.test(headers.host ?? '');
+}
+
+/** Any site in the author's browser can open a socket to this machine. Bots send no origin. */
+function isFromElsewhere({ headers: { origin } }: IncomingMessage): boolean {
+  return origin !== undefined && !LOOPBACK.test(origin);
 }
 
 /** The pages of `cloudpost play`, around its cloud. */
@@ -55,8 +62,8 @@ export function playSite(watched: WatchedGame, playerCount: number, cloud: Cloud
       route(request, response).catch((error: Error) => reply(response, 500, `${error.message}\n`));
     },
     handleUpgrade(request, stream, head) {
-      if (pathOf(request) !== FEED_URL) return false;
-      if (!isAddressedToLoopback(request) || isCrossSite(request)) refuseUpgrade(stream, '403 Forbidden');
+      if (pathOf(request) !== FEED_URL && !isFromElsewhere(request)) return false;
+      if (isFromElsewhere(request) || isCrossSite(request)) refuseUpgrade(stream, '403 Forbidden');
       else
         sockets.handleUpgrade(request, stream, head, (page) =>
           feed.addPage(page, playerCount, watched.problem),
