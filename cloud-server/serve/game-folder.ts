@@ -1,26 +1,20 @@
 import { createReadStream, existsSync, fstatSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { basename, dirname, join, posix, relative, sep } from 'node:path';
+import { basename, dirname, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import serveStatic from 'serve-static';
 import type { HostedProject, ProjectPlayer } from '../../common/embedding.ts';
 import { type Handler, HTML, pathOf, queryOf, reply } from '../../common/reply.ts';
-import { encodePath, listGames, PAGE, PLAY_QUERY, PROJECT, titleOf } from './game-list.ts';
+import { encodePath, listGames, PAGE, PLAY_QUERY, PROJECT } from './game-list.ts';
 import { repointGame } from './repoint-game.ts';
+import { isWithin, SharedFolder } from './shared-folder.ts';
 
-const HIDDEN = /(?:^|[/\\])\./;
-/** Unzipping often puts a game's folder inside another of the same name. */
-const MAX_GAME_DEPTH = 3;
 const NO_GAME =
   'There is no game here yet. Put an .sb3 file, a packaged page or an unzipped game in the folder.\n';
 
 /** As the `realpath` that finds files does it. Plain `realpathSync` keeps the typed letter case and drive. */
 const realPathOf = realpathSync.native;
-
-function isWithin(folder: string, path: string): boolean {
-  return join(path, sep).startsWith(join(folder, sep));
-}
 
 /** With `> log.txt` or `nohup`, the console's token may be in a file of the very folder that is served. */
 function isOwnOutput({ dev, ino }: Stats): boolean {
@@ -73,34 +67,7 @@ function serveFolder(root: string, dataFolder: string | undefined, player: Proje
       'The data folder is never shared, so it cannot hold the game. Give --data another folder.',
     );
   const serveAsset = serveStatic(root, { index: false });
-
-  /** Hidden files, the store, and links that lead out of the folder are not shared. */
-  async function locate(path: string): Promise<string | undefined> {
-    if (HIDDEN.test(path)) return undefined;
-    const real = await realpath(join(root, path)).catch(() => undefined);
-    if (!real || !isWithin(root, real) || HIDDEN.test(relative(root, real))) return undefined;
-    return dataFolder && isWithin(await realpath(dataFolder), real) ? undefined : real;
-  }
-
-  /** A folder's index.html or, without one, its pages, its projects and its folders that hold any. A folder's name ends in a slash. */
-  async function findGames(path: string, depth = MAX_GAME_DEPTH): Promise<string[]> {
-    const real = await locate(path);
-    const entries = real ? await readdir(real, { withFileTypes: true }).catch(() => []) : [];
-    const files: string[] = [];
-    for (const entry of entries) {
-      const isGame = !entry.isDirectory() && (PAGE.test(entry.name) || PROJECT.test(entry.name));
-      if (isGame && (await locate(path + entry.name))) files.push(entry.name);
-    }
-    const index = files.find((name) => name.toLowerCase() === 'index.html');
-    if (index) return [index];
-    // A project beside a page of its own name is that page's source, not a second game.
-    const packaged = new Set(files.filter((name) => PAGE.test(name)).map(titleOf));
-    const games = files.filter((name) => PAGE.test(name) || !packaged.has(titleOf(name)));
-    for (const { name } of entries.filter((entry) => depth > 0 && !entry.isFile())) {
-      if ((await findGames(`${path}${name}/`, depth - 1)).length > 0) games.push(`${name}/`);
-    }
-    return games;
-  }
+  const folder = new SharedFolder(root, dataFolder);
 
   async function answer(
     path: string,
@@ -108,15 +75,16 @@ function serveFolder(root: string, dataFolder: string | undefined, player: Proje
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<boolean> {
-    const real = await locate(path);
+    const real = await folder.locate(path);
     if (!real) return false;
     const entry = await stat(real);
     if (entry.isFile() ? isOwnOutput(entry) : !entry.isDirectory()) return false;
     if (entry.isFile() && PAGE.test(path)) return sendPage(real, response);
     if (entry.isFile() && PROJECT.test(path) && isToPlay)
       return player.sendPage(projectAt(real, path), response);
+    if (entry.isFile() && !PROJECT.test(path) && !(await folder.sharesAsset(path))) return false;
     if (entry.isDirectory() && path.endsWith('/')) {
-      const games = await findGames(path);
+      const games = await folder.findGames(path);
       const [first] = games;
       if (!first) return path === '/' && reply(response, 404, NO_GAME);
       // The packager names a page after its game, so a lone game stands in for index.html.

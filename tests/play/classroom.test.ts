@@ -60,6 +60,24 @@ test('one project is shared without its neighbours, and a file that is no projec
   await expect(host(join(folder, 'marks.sb3'))).rejects.toThrow('is not a Scratch project');
 });
 
+test("a folder of projects keeps the teacher's other files, and a page still gets its own", async () => {
+  const folder = tempFolder();
+  for (const name of ['year 5', 'packaged/assets', 'node_modules/library'])
+    mkdirSync(join(folder, name), { recursive: true });
+  const kept = ['marks.csv', 'year 5/reports.txt'];
+  const shared = ['packaged/index.html', 'packaged/assets/cat.svg'];
+  for (const name of [...kept, ...shared, 'node_modules/library/index.html'])
+    writeFileSync(join(folder, name), name);
+  const { text, roomAt } = await host(folder);
+  const textsOf = (names: string[]) => Promise.all(names.map((name) => text(`/${name}`)));
+  expect(await textsOf(kept)).toEqual(kept);
+
+  writeFileSync(join(folder, 'year 5/maze.sb3'), PROJECT);
+  expect(await textsOf([...kept, ...shared])).toEqual([...kept.map(() => 'Not found.\n'), ...shared]);
+  expect(await roomAt('/year 5/')).toBe('year 5/maze.sb3');
+  expect((await text('/')).match(/(?<=">)[^<]+(?=<\/a>)/g)).toEqual(['packaged', 'year 5']);
+});
+
 test.each([
   ['Sam', 'Sam'],
   ['  Anne-Marie  O’Neil ', 'Anne-Marie_ONeil'],
