@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { linesOf } from '../../peer/terminal/pipe/lines.ts';
+import { instructionIn } from '../../peer/terminal/pipe/instructions.ts';
+import { inUtf8, linesOf } from '../../peer/terminal/pipe/lines.ts';
 import { jsonLines, localRoom, nextEvent } from './local-room.ts';
 
 async function botAndAlice() {
@@ -44,7 +45,7 @@ test('messages, broadcasts, requests and notifications go both ways', async () =
     ['add', 'add', 'other'].map((topic) => alice.request('robot', topic, [1, 2])),
   );
   expect(await line('"request","id":2')).toMatchObject({ from, topic: 'add', data: [1, 2] });
-  write({ type: 'answer', id: 2, error: 'Not today.' }, { type: 'answer', id: 1, data: 3 });
+  write({ type: 'answer', id: 2, error: 'Not today.' }, { type: 'answer', id: 1, data: 3, error: null });
   expect(await asked).toMatchObject([
     { value: 3 },
     { reason: { code: 'handler-failed', message: expect.stringContaining('Not today.') } },
@@ -68,8 +69,9 @@ test('each bad line is told its cause, and the next good one is obeyed', async (
     ['{"type":"send","to":"alice"}', /has no "data"/],
     ['{"type":"send","to":5,"data":1}', /"to" must be a name/],
     ['{"type":"send","to":"a b","data":1}', /"a b" is not a user/],
-    ['{"type":"broadcast","data":9007199254740993}', /would lose digits/],
+    ['{"type":"broadcast","data":9007199254740993,"id":"big"}', /would lose digits/],
     ['{"type":"broadcast","kind":"bytes","data":"?"}', /base64/],
+    ['{"type":"broadcast","kind":"text","data":12}', /"data" must be text/],
     ['{"type":"answer","id":4}', /no request has had/],
     [Buffer.from('"é"', 'latin1'), /not UTF-8/],
     [`"${'x'.repeat(2 ** 23)}"`, /longer than 8,388,608 bytes/],
@@ -83,7 +85,8 @@ test('each bad line is told its cause, and the next good one is obeyed', async (
     bad.map(([, cause], index) => ({ line: index + 1, message: expect.stringMatching(cause) })),
   );
   expect(errors.find(({ id }) => id === 9)).toMatchObject({ line: 3, code: 'bad-line' });
-  expect([code, stderr]).toEqual([1, expect.stringContaining('11 lines failed')]);
+  expect(errors.find(({ id }) => id === 'big')).toMatchObject({ line: 7 });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('12 lines failed')]);
 });
 
 test('the end of input finishes more sends than the library would queue, and the answers', async () => {
@@ -125,6 +128,21 @@ test('while its reader is stuck, it confirms nothing, and keeps no history of wh
   bot.child.kill('SIGTERM');
   expect(await lost).toBe('failed');
   expect((await bot.exited).signal).toBe('SIGTERM');
+});
+
+test("a field that is null, as Python's None is, counts as left out", () => {
+  const send = { type: 'send', to: 'bob', data: null };
+  expect(instructionIn({ ...send, id: null, kind: null, timeout: null })).toEqual(send);
+});
+
+test("a file from PowerShell's > gives the same lines", async () => {
+  const input = Buffer.from('\ufeff"Zoë 😀"\r\n"\u010a"', 'utf16le');
+  for (const bytes of [input, Buffer.from(input).swap16()]) {
+    const lines = [];
+    const chunks = [bytes.subarray(0, 15), bytes.subarray(15)];
+    for await (const line of linesOf(inUtf8(chunks), 99)) lines.push(`${line}`);
+    expect(lines).toEqual(['"Zoë 😀"\r', '"\u010a"']);
+  }
 });
 
 test('lines are the same however the input is cut', async () => {

@@ -5,7 +5,7 @@ import type { Peer, Recipient } from '../../client/types.ts';
 import { counted, messageOf } from '../plain-text.ts';
 import { fieldsOf } from '../shell/output.ts';
 import { dataIn, type Instruction, idIn, instructionIn } from './instructions.ts';
-import { linesOf } from './lines.ts';
+import { inUtf8, linesOf } from './lines.ts';
 import type { OpenRequests } from './open-requests.ts';
 import type { Reporter } from './reporter.ts';
 
@@ -36,7 +36,7 @@ export class Input {
   /** Resolves when the input has ended, and none of its lines is under way. */
   async read(source: AsyncIterable<Buffer>): Promise<void> {
     let number = 0;
-    for await (const line of linesOf(source, MAX_LINE_BYTES)) {
+    for await (const line of linesOf(inUtf8(source), MAX_LINE_BYTES)) {
       number++;
       if (line && isBlank(line)) continue;
       void this.#runLine(line, number);
@@ -53,21 +53,19 @@ export class Input {
   async #runLine(line: Buffer | undefined, number: number): Promise<void> {
     const byteCount = line?.length ?? 0;
     let sends = 1;
-    let id: string | number | undefined;
     let result: object | undefined;
     this.#sends += sends;
     this.#bytes += byteCount;
     try {
       if (!line) throw new Error(`it is longer than ${counted(MAX_LINE_BYTES, 'byte')}.`);
-      const json = parseJson(line);
-      id = idIn(json);
-      const instruction = instructionIn(json);
+      const instruction = instructionIn(parseJson(line));
+      const id = instruction.type === 'answer' ? undefined : instruction.id;
       sends = Math.max(1, this.#recipientCount(instruction));
       this.#sends += sends - 1;
       result = (await this.#obey(instruction)) ?? (id === undefined ? undefined : { type: 'done', id });
     } catch (error) {
       this.failedLines++;
-      result = { type: 'error', id, line: number, ...failureIn(error, number) };
+      result = { type: 'error', id: line && idIn(line), line: number, ...failureIn(error, number) };
     }
     // The reporter ends the command if it cannot write.
     if (result) await this.#reporter.report(result).catch(() => {});

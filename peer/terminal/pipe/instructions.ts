@@ -31,11 +31,18 @@ const TYPES = SHAPES.map(({ entries }) => entries.type.literal);
 /** What one line of input asks for. */
 export type Instruction = v.InferOutput<(typeof SHAPES)[number]>;
 
+/** A null stands for a field that is left out, as Python's None often does. Only as data is it a value. */
+function withoutNulls(json: object): object {
+  return Object.fromEntries(
+    Object.entries(json).filter(([field, value]) => value !== null || field === 'data'),
+  );
+}
+
 /** Throws a clause, as `parseJson` does. */
 export function instructionIn(json: unknown): Instruction {
   const fitting = SHAPES.find(({ entries }) => v.is(v.object({ type: entries.type }), json));
   if (!fitting) throw new Error(`it must be an object whose "type" is one of: ${TYPES.join(', ')}.`);
-  const { success, issues, output } = v.safeParse(fitting, json);
+  const { success, issues, output } = v.safeParse(fitting, withoutNulls(json as object));
   if (success) return output;
   // A misspelt field is also a missing one, and the spelling is the cause.
   const issue = issues.find(({ expected }) => expected === 'never') ?? issues[0];
@@ -46,14 +53,17 @@ export function instructionIn(json: unknown): Instruction {
   throw new Error(issue.input === undefined ? `it has no ${field}.` : `${field} must be ${issue.message}.`);
 }
 
+const LineWithId = v.pipe(v.string(), v.trim(), v.parseJson(), v.looseObject({ id: Id }));
+
 /** Found even in a line that is otherwise wrong, so that whoever waits for that line is told. */
-export function idIn(json: unknown): string | number | undefined {
-  return v.is(v.object({ id: Id }), json) && !v.is(v.object({ type: v.literal('answer') }), json)
-    ? json.id
-    : undefined;
+export function idIn(line: Buffer): string | number | undefined {
+  const { success, output } = v.safeParse(LineWithId, line.toString());
+  return success && output.type !== 'answer' ? output.id : undefined;
 }
 
 export function dataIn({ kind, data = null }: { kind?: string; data?: unknown }): Data {
+  if (kind === 'text' && typeof data !== 'string')
+    throw new Error('"data" must be text when "kind" is "text".');
   if (kind !== 'bytes') return data as Data;
   try {
     return fromBase64((data as string).replace(/\s/g, ''));

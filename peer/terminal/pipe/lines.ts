@@ -1,4 +1,21 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+
 const NEWLINE = 0x0a;
+
+/** PowerShell's `>` writes UTF-16, in which a line does not end at a byte. Other input passes as it is. */
+export async function* inUtf8(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let recode: ((chunk: Buffer) => Buffer) | undefined;
+  for await (const chunk of input) {
+    recode ??= recoderFor(getBOMEncoding(chunk));
+    yield recode(chunk);
+  }
+}
+
+function recoderFor(encoding: string | null): (chunk: Buffer) => Buffer {
+  if (!encoding?.startsWith('utf-16')) return (chunk) => chunk;
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
+}
 
 /** Splits input into lines. One past `maxBytes` is given at once as `undefined`, and its rest is skipped. */
 export async function* linesOf(
