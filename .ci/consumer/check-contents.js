@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 
 const ROOT = 'node_modules/cloudpost';
@@ -14,6 +14,15 @@ assert.deepEqual(tests, []);
 // The AGPL code within reach is Scratch's own, among the dev dependencies. A bundle would carry its names.
 const copies = code.filter((path) => /Affero|AGPL|scratch3_control|ScratchBlocksConstants/.test(read(path)));
 assert.deepEqual(copies, []);
+
+const links = paths
+  .filter((path) => /^docs\/.*\.md$/.test(path))
+  .flatMap((path) => read(path).match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? []);
+assert.ok(links.includes('../kit/first-game.sb3'));
+assert.deepEqual(
+  links.filter((link) => !existsSync(`${ROOT}/docs/${link}`)),
+  [],
+);
 
 const declared = Object.keys(JSON.parse(read('package.json')).dependencies);
 const IMPORT = /(?:^(?:import|export [{*]).* from |^import |\bimport\()['"]((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
