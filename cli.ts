@@ -8,10 +8,17 @@ import { messageOf, oneLine } from './peer/terminal/plain-text.ts';
 
 const { version } = createRequire(import.meta.url)('cloudpost/package.json');
 
+/** Scratch saves a new project as "Scratch Project.sb3". */
+function withAdvice(error: string): string {
+  return error.startsWith('error: too many arguments')
+    ? `${error} If something has spaces in it, put it in quotes.`
+    : error;
+}
+
 const program = new Command('cloudpost')
   .description('Reliable messages between equal peers over Scratch cloud variables.')
   .version(version)
-  .configureOutput({ outputError: (text, write) => write(oneLine(text)) });
+  .configureOutput({ outputError: (text, write) => write(oneLine(withAdvice(text))) });
 
 addPeerCommands(program, async (options) =>
   (await import('./cloud-server/index.ts')).startCloudServer(options),

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { constants, crc32, inflateRawSync } from 'node:zlib';
 import AdmZip from 'adm-zip';
 import * as v from 'valibot';
@@ -62,6 +62,9 @@ export function readProject(path: string): ProjectFile {
 }
 
 function readBytes(path: string): Buffer {
+  // Windows and macOS often hide the end of a file's name.
+  if (!existsSync(path) && existsSync(`${path}.sb3`))
+    throw new Refusal(`is not there. Did you mean "${path}.sb3"?`);
   const stats = statSync(path);
   if (!stats.isFile()) throw new Refusal('is not a file. Name an .sb3 file.');
   if (stats.size > PROJECT_LIMITS.fileMb * MB)

@@ -9,8 +9,11 @@ const quoted = (name: string): string => `"${name.replaceAll('%s', '( )')}"`;
 const changes = (names: Map<string, string>): string =>
   listed.format([...names].map(([from, to]) => `${quoted(from)} is ${quoted(to)}`));
 
-/** Double quotes mean the same to every shell, for all but the oddest names. */
-const typed = (path: string): string => (/^[\p{L}\p{N}_./:\\-]+$/u.test(path) ? path : `"${path}"`);
+/** Double quotes suit every shell, except that those of Linux and macOS act on some marks inside them. */
+function typed(path: string): string {
+  if (process.platform !== 'win32' && /[!$`"\\]/.test(path)) return `'${path.replaceAll("'", "'\\''")}'`;
+  return /^[\p{L}\p{N}_./:\\-]+$/u.test(path) ? path : `"${path}"`;
+}
 
 /** What was done, and what to do next. */
 export function report(project: SavedProject, outcome: Outcome, out: string): string[] {

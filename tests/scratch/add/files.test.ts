@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -39,6 +40,28 @@ test('add writes a project that Scratch accepts, and says what to do next', asyn
     .filter(({ md5ext }) => !zip.getEntry(md5ext));
   expect(missing).toEqual([]);
 });
+
+test('the file may follow a bare --moving, and a name that was typed in part gets advice', async () => {
+  const path = saved(authorsProject(), 'Scratch Project.sb3');
+  const [moving, unquoted] = await Promise.all([
+    runCli(['add', '--moving', path]),
+    runCli(['add', ...path.split(' ')]),
+  ]);
+  expect(moving.stdout).toContain('Everyone sees "Cat" move');
+  expect(unquoted.stderr).toMatch(/^error: .*spaces.*quotes\.\n$/);
+  expect(() => readProject(path.slice(0, -4))).toThrow(`Did you mean "${path}"?`);
+});
+
+test
+  .skipIf(process.platform === 'win32')
+  .each(["Zoë's game.sb3", 'Win $5!.sb3', "It's `on`!.sb3", 'a\\b.sb3'])(
+  'the command to try %s can be pasted into a shell',
+  (name) => {
+    const path = saved(authorsProject(), name);
+    const [, typed] = /cloudpost play (.*)/.exec(addToFile(path, {}));
+    expect(execSync(`printf %s ${typed}`, { encoding: 'utf8' })).toBe(nameAfter(path));
+  },
+);
 
 test('the help names every part', async () => {
   const { stdout } = await runCli(['add', '--help']);
