@@ -2,7 +2,7 @@ import { PARTS } from '../../peer/scratch/kit/sprite/parts.ts';
 import { pathsOf } from '../games/support/motion-paths.ts';
 import { followPaths } from '../games/support/motion-trials.ts';
 import { addAsker, askingProject } from '../scratch/askers.ts';
-import { blocksMover } from '../scratch/movers.ts';
+import { blocksMover, startBlocksScene } from '../scratch/movers.ts';
 import { addNode, type BlocksPlayer, meet, mixedRoom, type Player, randomText } from '../scratch/players.ts';
 import { World } from '../sim/world.ts';
 import { atMost, type Figure, mean, quantile, show } from './figure.ts';
@@ -50,13 +50,10 @@ async function stillClass(world: World, projects: BlocksPlayer[]): Promise<Figur
 }
 
 /** Five pairs each send 20 characters twice a second, so a send may find the last still unconfirmed. */
-async function movingClass(world: World, projects: BlocksPlayer[]): Promise<Figure[]> {
-  const movers = projects.map((player) => blocksMover(world, player));
-  followPaths(world, movers, pathsOf('platformer', CLASS_SIZE), 0);
+async function sendsInPairs(world: World, projects: BlocksPlayer[], count: number, when: string) {
   for (const { received } of projects) received.length = 0;
-  await world.run(2000);
   const sentAtMs = new Map<string, number>();
-  for (let turn = 0; turn < 150; turn++) {
+  for (let turn = 0; turn < count; turn++) {
     const pair = 2 * (turn % 5);
     const text = `move ${turn} `.padEnd(20, 'x');
     sentAtMs.set(text, world.nowMs);
@@ -64,19 +61,25 @@ async function movingClass(world: World, projects: BlocksPlayer[]): Promise<Figu
     await world.run(200 * world.random());
   }
   const arrivals = () => projects.flatMap(({ received }) => received);
-  await world.runUntil(() => arrivals().length === sentAtMs.size, 30_000);
+  await world.runUntil(() => arrivals().length === count, 30_000);
   const delaysMs = arrivals().map(({ text, atMs }) => atMs - sentAtMs.get(text));
-  const scores = await tellAll(world, projects, projects, scoreOf(world));
-  return [
-    atMost(
-      700,
-      'A send between two of 30 moving projects, p95',
-      quantile(delaysMs, 0.95),
-      'ms',
-      `median ${show(quantile(delaysMs, 0.5), 'ms')}`,
-    ),
-    { name: '30 moving projects each tell everyone a score', value: show(scores.arrived, 's') },
-  ];
+  const name = `A send between two of 30 moving projects, ${when}, p95`;
+  return atMost(700, name, quantile(delaysMs, 0.95), 'ms', `median ${show(quantile(delaysMs, 0.5), 'ms')}`);
+}
+
+async function newMovingClass(): Promise<Figure> {
+  const { world, projects } = await startBlocksScene(pathsOf('platformer', CLASS_SIZE), CLASS_SIZE);
+  await world.run(1500);
+  return sendsInPairs(world, projects, 70, 'in a new room');
+}
+
+async function movingClass(world: World, projects: BlocksPlayer[]): Promise<Figure[]> {
+  const movers = projects.map((player) => blocksMover(world, player));
+  followPaths(world, movers, pathsOf('platformer', CLASS_SIZE), 0);
+  await world.run(2000);
+  const sends = await sendsInPairs(world, projects, 150, 'after all that');
+  const { arrived } = await tellAll(world, projects, projects, scoreOf(world));
+  return [sends, { name: '30 moving projects each tell everyone a score', value: show(arrived, 's') }];
 }
 
 async function questions(): Promise<Figure[]> {
@@ -122,6 +125,7 @@ export async function measure(): Promise<Figure[]> {
   return [
     ...(await stillClass(world, projects)),
     ...(await movingClass(world, projects)),
+    await newMovingClass(),
     ...(await questions()),
   ];
 }
