@@ -10,16 +10,14 @@ export function when(condition: Reporter, then: Body, otherwise?: Body): void {
   else ifThen(condition, then);
 }
 
-const stopper = (what: string, shape: 'cap' | 'command') => (): void =>
+export function stop(): void {
   place(
-    newBlock('control_stop', shape, {
-      fields: { STOP_OPTION: [what, null] },
-      mutation: { hasnext: String(shape === 'command') },
+    newBlock('control_stop', 'cap', {
+      fields: { STOP_OPTION: ['this script', null] },
+      mutation: { hasnext: 'false' },
     }),
   );
-
-export const stop = stopper('this script', 'cap');
-export const stopOtherScripts = stopper('other scripts in sprite', 'command');
+}
 
 /** Ends the custom block early, after `last`, if the condition holds. */
 export function stopIf(condition: Reporter, last?: Body): void {

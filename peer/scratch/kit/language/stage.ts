@@ -15,7 +15,6 @@ export const show = command('looks_show');
 export const hide = command('looks_hide');
 export const nextCostume = command('looks_nextcostume');
 export const setSize = command('looks_setsizeto', slot.number('SIZE'));
-export const changeSize = command('looks_changesizeby', slot.number('CHANGE'));
 export const size = reporter('looks_size')();
 
 const EFFECT = slot.field<'COLOR' | 'BRIGHTNESS' | 'GHOST'>('EFFECT');
