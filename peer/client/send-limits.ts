@@ -8,7 +8,10 @@ const ABORTED = 'The send was aborted.';
 const watchersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
 /** Throws if the options rule out sending at all. */
-export function checkSendOptions({ signal, timeoutMs }: SendOptions): void {
+export function checkSendOptions({ signal, timeoutMs, onProgress }: SendOptions): void {
+  if ((signal && !signal.addEventListener) || (onProgress && typeof onProgress !== 'function')) {
+    throw notSent('bad-option', 'Give an AbortSignal as the signal, and a function as onProgress.');
+  }
   if (signal?.aborted) throw notSent('aborted', ABORTED);
   if (timeoutMs !== undefined && !(timeoutMs >= 0)) {
     throw notSent('bad-option', 'timeoutMs must be a number of milliseconds. Leave it out for no limit.');

@@ -11,8 +11,8 @@ import { Receiver } from './receiver.ts';
 import { Sender, type SpanListener } from './sender.ts';
 import { type Acknowledgement, firstSeqno } from './window.ts';
 
-/** About a minute of retries. It ends sends to a peer who answers probes, yet takes no data. */
-const MAX_TIMEOUTS = 20;
+/** Both together end sends to a peer who answers probes, yet takes no data. Its handler may be at work so long. */
+const STUCK = { timeouts: 20, ms: 60_000 };
 
 /** All messaging with one user. It outlives their pairings: what was never sent moves on to the next. */
 export class Channel {
@@ -125,7 +125,7 @@ export class Channel {
     if (this.outbox.hasChanged) this.outbox.compressAhead();
     if (nowMs >= this.sender.retryAtMs(link.intervalMs)) this.sender.handleTimeout(nowMs);
     this.#followPatience(link.patienceMs, nowMs);
-    if (this.sender.timeouts <= MAX_TIMEOUTS && nowMs < this.#givesUpAtMs(link.patienceMs)) return;
+    if (nowMs < this.#givesUpAtMs(this.sender.timeouts > STUCK.timeouts ? STUCK.ms : link.patienceMs)) return;
     this.failAll(
       'timeout',
       `${this.member.user.name} is here, but nothing has got through for a long time. They may not be taking their messages, or the server may be dropping values this long: check the profile.`,

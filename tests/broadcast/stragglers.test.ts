@@ -143,3 +143,25 @@ test('on turbowarp, readers in blocks get short frames of text, and the others d
   expect(Math.max(...frames.map(({ value }) => value.length))).toBeLessThanOrEqual(256);
   expect(frames.length).toBeLessThan(25);
 });
+
+test.each([0, 0.2])("a reader's handler may take nearly a minute, at a loss of %d", async (loss) => {
+  const { world, writer, readers } = await room(3, { faults: { loss } });
+  const { peer } = readers[0];
+  peer.receive(() => new Promise((resolve) => peer.clock.after(57_000, resolve)));
+  const outcomes = await world.settle(writer.peer.broadcast(randomBytes(60, world.random)));
+  expect(codesOf(outcomes)).toEqual(['ok', 'ok', 'ok']);
+});
+
+test.each([{ signal: new AbortController() }, { onProgress: true }])(
+  'the options %j are refused, and leave nothing behind for when a reader drops off',
+  async (options) => {
+    const { world, writer, readers } = await room(2);
+    await expect(writer.peer.broadcast('hi', options)).rejects.toMatchObject({
+      code: 'bad-option',
+      delivery: 'not-sent',
+    });
+    readers[0].kill();
+    await world.runUntil(() => writer.peer.away.length > 0);
+    expect(inboxesOf(readers)).toEqual([[], []]);
+  },
+);
