@@ -41,7 +41,9 @@ export class OthersMotion implements Part {
     this.#queriesLeft.delete(from);
   }
 
+  /** We may have been frozen for so long that the stamps we then read had wrapped round. */
   handlePairing(member: Member, nowMs: number): void {
+    this.#playbacks.delete(member);
     this.#ask(member, nowMs + QUERIES.firstPauseMs);
   }
 

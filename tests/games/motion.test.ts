@@ -245,3 +245,12 @@ test.each(
   expect(() => motion.set(pose as never)).toThrow(GameError);
   expect(motion.get(peer.id)).toEqual(STANDING);
 });
+
+test('a reader who was frozen for longer than stamps can tell soon sees where a player stopped', async () => {
+  const { world, bob, play, seen } = await movingPair();
+  await play(1000, (ms) => ({ x: 0.1 * ms, y: 0 }));
+  bob.pause(700_000);
+  await play(1000, () => STANDING);
+  await world.run(699_000 + 3000);
+  expect(seen.at(-1)).toEqual(STANDING);
+});
