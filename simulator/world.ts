@@ -20,6 +20,10 @@ import type {
 } from './types.ts';
 
 const DEFAULT_LIMIT_MS = 3_600_000;
+const PEER_OPTIONS = Object.keys({
+  ...{ name: 0, url: 0, room: 0, link: 0, profile: 0, lanes: 0, secret: 0, account: 0, contact: 0 },
+  ...{ graceMs: 0, resumeKey: 0, listens: 0, runtime: 0, network: 0, clockOffsetMs: 0, driftPpm: 0 },
+} satisfies Record<keyof SimulatedPeerOptions, 0>);
 
 /** Checks each call, and passes it to the timeline, the server or a peer's computer. */
 export class SimulatedWorld implements World {
@@ -54,6 +58,7 @@ export class SimulatedWorld implements World {
   }
 
   createPeer(options: SimulatedPeerOptions): Peer {
+    checkOptionNames('createPeer()', options ?? {}, PEER_OPTIONS);
     return this.startPeer(this.addComputer(options), options);
   }
 
@@ -67,9 +72,9 @@ export class SimulatedWorld implements World {
 
   startPeer(computer: Computer, options: PeerOptions, create = createPeer): Peer {
     // On `host` a peer needs no profile, since the server states its limits.
-    const profile = this.profile === 'host' ? undefined : this.profile;
+    const { link = this.link, profile = this.profile === 'host' ? undefined : this.profile } = options ?? {};
     const runtime = { ...runtimeOn(computer), ...options?.runtime };
-    const peer = create({ link: this.link, profile, ...options, runtime });
+    const peer = create({ ...options, link, profile, runtime });
     this.#computersByPeer.set(peer, computer);
     peer.on('status', ({ state }) => state === 'closed' && this.#computers.delete(computer));
     return peer;

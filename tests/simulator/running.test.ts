@@ -106,6 +106,8 @@ test.each([
   [() => simulate({ profile: 'cloud' }), /scratch, turbowarp, host/],
   [() => simulate({ network: { upBitsPerSecond: 0 } }), /upBitsPerSecond must be 1 or more/],
   [(world) => world.createPeer(), /name is missing/],
+  [(world) => world.createPeer('bob'), /takes an object with any of name/],
+  [(world) => world.createPeer({ name: 'bob', faults: { loss: 1 } }), /network.*, not 'faults'/],
   [(world) => world.createPeer({ name: 'bob', driftPpm: '5' }), /driftPpm must be a number/],
   [(world) => world.run(), /number of milliseconds, 0 or more, not undefined/],
   [(world) => world.run(Infinity), /not Infinity/],
@@ -126,4 +128,10 @@ test.each([
   const world = simulate();
   const ada = world.createPeer({ name: 'ada' });
   await expect(async () => misuse(world, ada)).rejects.toThrow(cause);
+});
+
+test("a peer's option that is undefined leaves the world's own", () => {
+  const world = simulate({ link: 'classic', profile: 'turbowarp' });
+  const ada = world.createPeer({ name: 'ada', link: undefined, profile: undefined });
+  expect([ada.link, ada.profile]).toEqual(['classic', 'turbowarp']);
 });
