@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { buzzerBot, checkersBot, joinBuzzer, joinTable, listTables, refuse } from '../../peer/games/index.ts';
 import { LINKS, names, World } from '../sim/world.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
-import { addSkewed, joinSkewed } from './support/room.ts';
+import { addSkewed, joinSkewed, reload } from './support/room.ts';
 
 function recordEvents({ table }: Seated) {
   const events: { kind: string; seq: number }[] = [];
@@ -185,4 +185,24 @@ test('no timer is left to keep a program alive, after a failed join or after clo
   expect(timers.size).toBeGreaterThan(0);
   await world.settle(peer.close());
   expect(timers.size).toBe(0);
+});
+
+test('a player who has reloaded is shown no seat and no event until it may move', async () => {
+  const { world, people } = await tableOf(2, 2);
+  const table = joinTable(reload(world, people[1].machine).peer, 'list', listRules(2));
+  const events: string[] = [];
+  table.on('event', ({ kind }) => events.push(`${kind} while ${table.getSnapshot().phase}`));
+  await world.runUntil(() => table.getSnapshot().mySeat !== undefined);
+  await world.settle(table.move(1));
+  expect(events).toEqual(['snapshot while open', 'move while open']);
+});
+
+test('on a slow classic link, moves may wait for over two minutes', async () => {
+  const { world, people } = await tableOf(2, 2, { link: 'classic' });
+  world.setFaults({ delayMs: 4000 });
+  const moves = Array.from({ length: 20 }, (_, move) => move);
+  const startMs = world.nowMs;
+  await world.settle(Promise.all(moves.map((move) => people[1].table.move(move))));
+  expect(world.nowMs - startMs).toBeGreaterThan(120_000);
+  expect(stateOf(people[1])).toEqual(moves);
 });

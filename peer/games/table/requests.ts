@@ -3,8 +3,6 @@ import type { TableContext } from './context.ts';
 import type { Request } from './messages.ts';
 
 const MAX_WAITING = 32;
-/** Far longer than a change of keeper takes, and than a seat is held. */
-const GIVE_UP_MS = 120_000;
 
 interface Waiting {
   readonly request: Request;
@@ -39,7 +37,7 @@ export class Requests<State, Move> {
       throw new GameError('refused', `${MAX_WAITING} moves are waiting already. Await each move.`);
     }
     const settled = new Promise<void>((resolve, reject) => {
-      const giveUpAtMs = this.#context.peer.clock.now() + GIVE_UP_MS;
+      const giveUpAtMs = this.#context.peer.clock.now() + this.#context.timings.giveUpMs;
       this.#queue.push({ request, giveUpAtMs, satAtSeq: this.#satAtSeq(), resolve, reject });
     });
     this.#last = settled.catch(() => {});

@@ -31,6 +31,8 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   readonly #cleanUps: (() => void)[];
   #settleReady: (error?: GameError) => void = () => {};
   #left: Promise<void> | undefined;
+  /** Shown until we have both a snapshot and the shared time, without which we could not move. */
+  #standIn: Ledger<State, Move> | undefined;
   #closed = false;
 
   constructor(peer: Peer, name: string, rules: Rules<State, Move>, wantsSeat: boolean) {
@@ -40,6 +42,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
     const router = routerOf(peer);
     const timings = TIMINGS[peer.link];
     this.clock = sharedClock(peer);
+    this.#standIn = emptyLedger(rules, timings.lagMs);
     this.context = {
       peer,
       router,
@@ -47,7 +50,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       name,
       clock: this.clock,
       presence: router.presence,
-      log: new Log(emptyLedger(rules, timings.lagMs), (ledger) => this.#showCommit(ledger)),
+      log: new Log(this.#standIn, (ledger) => this.#showCommit(ledger)),
       absences: new Absences(peer),
       sharedMs: () => Math.ceil(this.clock.now()),
       close: (error) => this.#close(error),
@@ -70,7 +73,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       peer.on('join', () => this.#tick()),
       peer.on('leave', () => this.#tick()),
       whenClosed(peer, () => this.#close()),
-      this.clock.at(-Infinity, () => this.#publish()),
+      this.clock.at(-Infinity, () => this.#show([])),
     ];
   }
 
@@ -116,7 +119,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
 
   get #phase(): TableSnapshot<State>['phase'] {
     if (this.#closed) return 'closed';
-    return this.context.log.ballot && this.clock.isReady ? 'open' : 'joining';
+    return this.#standIn ? 'joining' : 'open';
   }
 
   #checkOpen(): void {
@@ -136,14 +139,13 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #show(news: readonly TableEvent<Move>[]): void {
-    if (this.#closed) return;
-    this.#publish();
-    for (const event of news) this.#events.emit(event);
-  }
-
-  #publish(): void {
-    if (this.#phase === 'open') this.#settleReady();
+    const { ballot, committed } = this.context.log;
+    if (this.#closed || !ballot || !this.clock.isReady) return;
+    const events: typeof news = this.#standIn ? [{ kind: 'snapshot', seq: committed.seq }] : news;
+    this.#standIn = undefined;
+    this.#settleReady();
     this.#view.changed();
+    for (const event of events) this.#events.emit(event);
   }
 
   #close(error = leftTable()): void {
@@ -158,12 +160,13 @@ class JoinedTable<State, Move> implements Table<State, Move> {
 
   #snapshot(): TableSnapshot<State> {
     const { peer, name, log } = this.context;
-    const { ballot, committed: ledger } = log;
+    const ballot = this.#standIn ? undefined : log.ballot;
+    const ledger = this.#standIn ?? log.committed;
     return {
       name,
       ownId: peer.id,
       phase: this.#phase,
-      seats: this.#holds.seats,
+      seats: this.#standIn?.seats ?? this.#holds.seats,
       mySeat: ledger.member(peer.id)?.seat,
       spectators: ledger.members.flatMap(({ user, seat }) => (seat === undefined ? user : [])),
       state: ledger.state,

@@ -14,6 +14,8 @@ export interface Timings {
   readonly expiryMs: number;
   /** How long to wait for an answer before asking again. */
   readonly retryMs: number;
+  /** A move fails after so long: more than a seat is held, and than a crowd's turns at the classic lock take. */
+  readonly giveUpMs: number;
 }
 
 /** The classic link carries about 1.5 frames a second for the whole room. */
@@ -26,6 +28,7 @@ export const TIMINGS: Record<Peer['link'], Timings> = {
     silenceMs: 5000,
     expiryMs: 12_000,
     retryMs: 8000,
+    giveUpMs: 120_000,
   },
   classic: {
     lagMs: 8000,
@@ -35,6 +38,7 @@ export const TIMINGS: Record<Peer['link'], Timings> = {
     silenceMs: 18_000,
     expiryMs: 18_000,
     retryMs: 30_000,
+    giveUpMs: 600_000,
   },
 };
 
