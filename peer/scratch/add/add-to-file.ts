@@ -27,7 +27,7 @@ export function addToFile(
   } catch (error) {
     throw fileError('write', `"${out}"`, error);
   }
-  return report(file.project, outcome, out).map(oneLine).join('');
+  return report(file, outcome, out).map(oneLine).join('');
 }
 
 /** `game.sb3` gives `game-multiplayer.sb3`, which gives `game-multiplayer-2.sb3`. PenguinMod's keep their `.pmp`. */

@@ -1,8 +1,10 @@
 import { counted } from '../../terminal/plain-text.ts';
-import type { SavedProject } from '../kit/language/sb3.ts';
 import { PARTS } from '../kit/sprite/parts.ts';
+import type { ProjectFile } from '../project-file.ts';
 import type { Outcome } from './add.ts';
 import { blocksIn } from './scripts.ts';
+
+const SCRATCH_JSON_MB = 5;
 
 const listed = new Intl.ListFormat('en-GB');
 const quoted = (name: string): string => `"${name.replaceAll('%s', '( )')}"`;
@@ -16,7 +18,7 @@ function typed(path: string): string {
 }
 
 /** What was done, and what to do next. */
-export function report(project: SavedProject, outcome: Outcome, out: string): string[] {
+export function report({ project, json }: ProjectFile, outcome: Outcome, out: string): string[] {
   const { isUpgrade, parts, cloud, home, addedJoin, moving, renamed, keptCopies } = outcome;
   const names = (some: typeof parts): string[] => some.map(({ name }) => name);
   const absent = names(PARTS.filter((part) => !parts.includes(part)));
@@ -44,6 +46,8 @@ export function report(project: SavedProject, outcome: Outcome, out: string): st
     ),
     usesCamera &&
       'Scratch turns the cloud off in a project with Video Sensing or Face Sensing. Remove those blocks before you share it there.',
+    json.header.size > SCRATCH_JSON_MB * 2 ** 20 &&
+      `Its blocks and lists are over the ${SCRATCH_JSON_MB} MB that Scratch's website will save. Empty a long list, or leave parts out with --trim.`,
     absent.length > 0 && `For more blocks: npx cloudpost add ${typed(out)} --with ${absent.join(',')}`,
     `Try it now: npx cloudpost play ${typed(out)}`,
   ];

@@ -148,6 +148,13 @@ test("everything of the author's is kept, whatever editor saved it", () => {
   expect(said).toMatch(/Video Sensing/);
 });
 
+test('it says so when the sprite takes a project past what Scratch will save', () => {
+  const withList = (length: number) =>
+    edited(authorsProject(), ({ targets: [stage] }) => (stage.lists.map = ['map', ['x'.repeat(length)]]));
+  expect(added(withList(4_900_000)).said).toMatch(/over the 5 MB that Scratch/);
+  expect(added(withList(1000)).said).not.toMatch(/5 MB/);
+});
+
 test('a project that was zipped inside a folder stays whole', () => {
   const entries = new AdmZip(authorsProject()).getEntries();
   const path = saved(
