@@ -8,7 +8,7 @@ import type { SavedProject } from './kit/language/sb3.ts';
 const MB = 1_000_000;
 /** A zip's method for a file that is not compressed. */
 const STORED = 0;
-export const PROJECT_LIMITS = { fileMb: 200, unpackedMb: 500, jsonMb: 50, files: 20_000 };
+const PROJECT_LIMITS = { fileMb: 200, unpackedMb: 500, jsonMb: 50, files: 20_000 };
 
 export interface ProjectFile {
   bytes: Buffer;
