@@ -10,6 +10,7 @@ import {
   scoresOf,
   untilPhase,
 } from './coin-dash.ts';
+import { addNode } from './players.ts';
 import { costumeOf, shown, textsOn } from './stage.ts';
 
 const placesOf = ({ project }, sprite) => shown(project, sprite).map(({ x, y }) => [x, y]);
@@ -56,7 +57,10 @@ test('a player jumps onto a platform and drops through it, and the other sees th
 test('a round on a lossy link ends together, with the same scores, though a player reloads', async () => {
   const world = new World({ faults: { loss: 0.2 } });
   const [alice, bob] = [await playShortRounds(world, 'alice'), await playShortRounds(world, 'bob')];
+  await addNode(world, 'carol');
   await world.runUntil(() => bob.project.read('my points') > 0, 12_000);
+  // Carol's clock is a round ahead of theirs.
+  alice.project.call('set shared %s to %s', 'b1', 'carol');
   bob.project.kill();
   const players = [alice, await playShortRounds(world, 'bob')];
   await world.runUntil(() => players[1].project.read('my points') > 0, 6000);
@@ -67,6 +71,7 @@ test('a round on a lossy link ends together, with the same scores, though a play
   await world.run(100);
   const [owners, scores] = [ownersOf(alice), scoresOf(alice)];
   expect([ownersOf(players[1]), scoresOf(players[1])]).toEqual([owners, scores]);
+  expect(alice.project.read('shared names')).toContain('b1');
   const worth = { alice: 0, bob: 0 };
   for (const [coin, owner] of Object.entries(owners)) worth[owner] += coin.endsWith('0') ? 3 : 1;
   expect(Object.fromEntries(scores)).toEqual(worth);

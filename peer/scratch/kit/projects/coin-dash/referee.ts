@@ -11,6 +11,7 @@ import {
   list,
   minus,
   mod,
+  not,
   or,
   over,
   plus,
@@ -132,12 +133,16 @@ const startRound = define('start round (which)', 'A latecomer starts in the midd
 
 const enter = define(
   'be in phase (name) with sound (sound)',
-  'Before the next round, we free the old coins of anyone who has left.',
+  'Before the next round, we free the old coins of anyone who has left. We never touch those of someone who is here: if our clock were still wrong, they could be the coins of this round.',
   (name, sound) => {
     stopIf(equals(phase, name));
     phase.set(name);
     startSound(sound);
-    when(isPhase(PHASE.results), () => eachCoin(oldSet, () => deleteShared(coinName(oldSet, number))));
+    when(isPhase(PHASE.results), () =>
+      eachCoin(oldSet, () =>
+        when(not(users.contains(sharedValue)), () => deleteShared(coinName(oldSet, number))),
+      ),
+    );
     nameTags.redraw();
     scoreboard.redraw();
   },
