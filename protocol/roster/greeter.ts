@@ -24,6 +24,7 @@ export class Greeter implements Part {
   readonly #roster: Roster;
   /** In order of waiting. The value is whether the greeting asks for an answer. */
   readonly #owed = new Map<Contact, boolean>();
+  readonly #unanswered = new WeakSet<Contact>();
   readonly #repeats = new Repeats<Contact>();
   #goodbyesLeft: number | undefined;
   #signedAtMs = -Infinity;
@@ -40,6 +41,12 @@ export class Greeter implements Part {
 
   owe(contact: Contact, asks: boolean): void {
     this.#owed.set(contact, asks || (this.#owed.get(contact) ?? false));
+  }
+
+  /** A probe is no answer. Two who doubt each other would otherwise only probe, until both had given up. */
+  answer(member: Member): void {
+    this.owe(member, false);
+    if (member.suspicion.isAlarmed) this.#unanswered.add(member);
   }
 
   handleLeave(): void {
@@ -127,6 +134,7 @@ export class Greeter implements Part {
       frame.overflowed = true;
       return;
     }
+    for (const contact of greeted) if (this.#unanswered.delete(contact)) this.#owed.set(contact, false);
     const greetings = greeted.map((contact) =>
       contact.greeting(this.#owed.get(contact) ?? false, frame.atMs),
     );

@@ -157,7 +157,7 @@ export class Handshake {
 
   #handleEcho(member: Member, { asks }: Greeting, nowMs: number): void {
     if (asks) {
-      this.#greeter.owe(member, false);
+      this.#greeter.answer(member);
       member.suspicion.handleQuestion(nowMs);
     } else {
       member.roundTrip.limit(nowMs - (member.firstGreetedAtMs ?? -Infinity));

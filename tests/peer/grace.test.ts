@@ -27,6 +27,20 @@ describe.each(ROOMS)('grace, on $name', ({ link, secret }) => {
     expect(inbox.toSorted()).toEqual(['to Alice', 'to Bob']);
   });
 
+  test('a second, short outage just after a return drops nobody', async () => {
+    const { world, alice, bob, machines } = await room();
+    bob.cut();
+    await world.runUntil(() => machines.every(({ peer }) => peer.away.length > 0));
+    bob.heal();
+    await world.runUntil(() => listsAgree(machines));
+    const seen = [alice, bob].map(({ peer }) => presenceSeenBy(peer));
+    bob.cut();
+    await world.run(2500);
+    bob.heal();
+    await world.run(30_000);
+    expect(seen).toEqual([[], []]);
+  });
+
   test.each(Object.keys(OUTAGES))('nothing fails, repeats or overtakes when %s', async (outage) => {
     const { world, bob, machines } = await room({}, ['carol']);
     const talk = chatter(world, machines, link === 'classic' ? 6000 : 1000);
