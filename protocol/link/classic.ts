@@ -32,6 +32,11 @@ type Turn =
   | { step: 'handshake'; atMs: number; to: number }
   | { step: 'holding' };
 
+/** Where writes are merged, a crowd that took room for one more would hide so many that it could not count itself. */
+function comfortableWriters({ profile: { writersPerVariable }, roster }: LinkParts): number {
+  return writersPerVariable + Number(writersPerVariable > 1 || roster.members.size < 2);
+}
+
 /** The original protocol: claim the lock, wait, read back, write the fields, await the handshake, release. */
 export class ClassicLink implements Link {
   readonly restsUntilMs = -Infinity;
@@ -65,11 +70,7 @@ export class ClassicLink implements Link {
     this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
-    this.#answerCrowd = new Crowd(
-      profile.writeIntervalMs,
-      () => parts.profile.writersPerVariable + 1,
-      random,
-    );
+    this.#answerCrowd = new Crowd(profile.writeIntervalMs, () => comfortableWriters(parts), random);
   }
 
   get hasReadLongValue(): boolean {

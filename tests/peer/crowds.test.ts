@@ -198,3 +198,18 @@ describe("the turbowarp profile on a server with Scratch's limits", () => {
     await world.runUntil(() => listsAgree(world.machines), 10_000);
   });
 });
+
+test('a classic crowd on turbowarp slows down to about what its one variable for answers can carry', async () => {
+  const world = new World({ link: 'classic', profile: 'turbowarp' });
+  const machines = await world.joinAll(names(10));
+  const beacon = ({ peer }) => {
+    peer.beacon('here');
+    peer.clock.after(100, () => beacon({ peer }));
+  };
+  machines.forEach(beacon);
+  await world.run(5000);
+  const writeCount = () => machines.reduce((sum, { peer }) => sum + peer.stats.writes, 0);
+  const before = writeCount();
+  await world.run(10_000);
+  expect((writeCount() - before) / 10).toBeLessThan(20);
+});
