@@ -1,5 +1,6 @@
 import {
   join,
+  mathOf,
   not,
   over,
   plus,
@@ -23,7 +24,7 @@ export function keepOwnName(afterJoining?: () => void): Script {
     'If two players are called Sam, the newer one becomes Sam2. The older one waits longer, so this script starts again before it gets that far.',
     () =>
       when(users.contains(myName), () => {
-        wait(plus(over(timer, 2), over(random(0, 10), 10)));
+        wait(plus(mathOf('sqrt', timer), over(random(0, 10), 10)));
         ending.set(2);
         until(not(users.contains(join(myName, ending))), () => ending.change(1));
         joinAs(join(myName, ending));
