@@ -63,9 +63,11 @@ function measureStack(blocks: Blocks, firstId: string): { width: number; height:
 
 function measureLine(
   blocks: Blocks,
-  { inputs, fields, mutation }: SavedBlock,
+  { opcode, inputs, fields, mutation }: SavedBlock,
 ): { width: number; depth: number } {
-  let width = SIZE.slot + SIZE.letter * (mutation?.proccode?.length ?? 0);
+  // After its category, an opcode is about as long as the block's own words.
+  const words = mutation?.proccode ?? opcode.slice(opcode.indexOf('_') + 1);
+  let width = SIZE.slot + SIZE.letter * words.length;
   let depth = 0;
   for (const name in fields) width += SIZE.letter * (fields[name] as Field)[0].length;
   for (const name in inputs) {
@@ -74,8 +76,7 @@ function measureLine(
     const inner = Array.isArray(content)
       ? { width: SIZE.slot + SIZE.letter * content[1].length, depth: 1 }
       : measureLine(blocks, blocks[content as string] as SavedBlock);
-    // Most blocks with slots have about one short word for each.
-    width += inner.width + SIZE.slot / 2;
+    width += inner.width + SIZE.nesting;
     depth = Math.max(depth, inner.depth);
   }
   return { width, depth: depth + 1 };

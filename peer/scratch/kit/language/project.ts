@@ -118,7 +118,8 @@ export const isList = ({ initial }: Declaration): boolean => Array.isArray(initi
 function packData(data: Declaration[], messages: string[] = []): SavedData {
   const broadcasts = Object.fromEntries(messages.map((name) => [messageId(name), name]));
   const saved: SavedData = { variables: {}, lists: {}, broadcasts };
-  for (const { id, name, initial, scope } of data) {
+  // The editor sorts them all again for each block that it draws, which is quickest if they are in order.
+  for (const { id, name, initial, scope } of data.toSorted((a, b) => a.name.localeCompare(b.name, 'en'))) {
     if (Array.isArray(initial)) saved.lists[id] = [name, initial];
     else
       saved.variables[id] = scope === 'cloud' ? [name, initial as Scalar, true] : [name, initial as Scalar];
