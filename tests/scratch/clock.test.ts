@@ -61,3 +61,21 @@ test('a game that has just joined never sees the time that was saved with its pr
   project.call('start the shared clock');
   expect(Number(project.read('shared clock'))).toBe(0);
 });
+
+test("a clock that was started on a title screen waits for the room's time", async () => {
+  const world = new World();
+  const project = await RunningProject.open(world, { json: CLOCK_PROJECT });
+  for (let second = 0; second < 10; second++) {
+    project.call('start the shared clock');
+    await world.run(1000);
+  }
+  expect(Number(project.read('shared clock'))).toBe(0);
+
+  const first = await nodeTimekeeper(world, 'first');
+  await untilReady(world, [first]);
+  const aheadMs = first.aheadMs();
+  project.call('join as %s', 'ada');
+  await world.run(4000);
+  expect(Math.abs(first.aheadMs() - aheadMs)).toBeLessThan(FRAME_MS);
+  expect(Math.abs(1000 * project.read('shared clock') - world.nowMs - aheadMs)).toBeLessThan(2 * FRAME_MS);
+});

@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
+import { layOut } from '../../peer/scratch/kit/language/layout.ts';
+import { copiedBlocks } from '../../peer/scratch/kit/sprite/public.ts';
+import { gameBlocks } from '../../peer/scratch/kit/sprite/sprite.ts';
 import { KIT_FILES } from '../../peer/scratch/kit-files.ts';
 import { LANE_VARIABLES } from '../../protocol/link/variables.ts';
 import { runCli } from '../support/cli.ts';
@@ -65,3 +68,18 @@ test.each(KIT_FILES.filter((file) => file.endsWith('.sb3')))('%s fits unmodified
     expect(names(sprite).filter((name) => names(targets[0]).includes(name))).toEqual([]);
   }
 });
+
+test.each(['cloudpost.sb3', 'first-game.sb3', 'coin-dash.sb3'])(
+  'in %s, a child can copy every block without opening the big sprite',
+  (file) => {
+    const { targets } = JSON.parse(strFromU8(unzipSync(kitFile(file))['project.json']));
+    const labelsIn = ({ blocks }) =>
+      Object.values(blocks).flatMap(({ mutation }) => mutation?.proccode ?? []);
+    const engine = targets.find(({ name }) => name === 'cloudpost');
+    const own = targets.filter((target) => target !== engine).flatMap(labelsIn);
+    const all = labelsIn(layOut([copiedBlocks(...gameBlocks())], ''));
+    const offered = labelsIn(engine).filter((label) => all.includes(label));
+    expect(offered).toContain('set shared %s to %s');
+    expect(offered.filter((label) => !own.includes(label))).toEqual([]);
+  },
+);

@@ -39,6 +39,7 @@ import {
   yPosition,
 } from '../language/index.ts';
 import { backdrop, INK } from '../projects/art.ts';
+import { pinkBlocks } from '../projects/pink-blocks.ts';
 import { sendToEveryone } from '../sprite/everyone/public.ts';
 import { sharePosition, userX, userY } from '../sprite/motion/public.ts';
 import {
@@ -206,6 +207,7 @@ export function firstGame(steps: Step[]): Project {
       sprite('Coin', COIN, 120, [waitForShared, claimAndWait]),
       sprite('Friend', face('#e0568a'), 60, [readShared]),
       sprite('Player', face(INK), 0, [joinAs, sharePosition, sendToEveryone, readShared, setShared]),
+      pinkBlocks(),
       cloudpostSprite(),
     ],
     monitors: [{ of: users, x: 8, y: 8, width: 120, height: 110 }],

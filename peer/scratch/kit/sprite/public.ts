@@ -88,5 +88,9 @@ export const setCloudVariable = define(
 
 /** For a game's sprite, which needs its own copy of each block that it uses. */
 export function copiedBlocks(...scripts: Column['scripts']): Column {
-  return { heading: 'COPIED FROM THE CLOUDPOST SPRITE\nThere is no need to change these.', scripts };
+  return {
+    heading:
+      'COPIED FROM THE CLOUDPOST SPRITE\nThere is no need to change these. To use one in another sprite, drag its "define" script onto that sprite.\nThe cloudpost sprite itself is very big. If you click it, Scratch can freeze for a minute or more.',
+    scripts,
+  };
 }

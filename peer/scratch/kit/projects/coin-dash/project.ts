@@ -3,6 +3,7 @@ import { clockPart } from '../../sprite/clock/part.ts';
 import { motionPart } from '../../sprite/motion/part.ts';
 import { sharedPart } from '../../sprite/shared/part.ts';
 import { cloudpostSprite } from '../../sprite/sprite.ts';
+import { pinkBlocks } from '../pink-blocks.ts';
 import { SCENERY } from './art.ts';
 import { coins } from './coins.ts';
 import { platforms } from './level.ts';
@@ -10,6 +11,8 @@ import { others, tags } from './others.ts';
 import { arrow, player } from './player.ts';
 import { referee } from './referee.ts';
 import { scoreboardSprite } from './scoreboard.ts';
+
+const parts = [motionPart, clockPart, sharedPart];
 
 export const coinDash: Project = {
   backdrop: SCENERY,
@@ -22,7 +25,8 @@ export const coinDash: Project = {
     player,
     scoreboardSprite,
     referee,
-    { ...cloudpostSprite({ parts: [motionPart, clockPart, sharedPart] }), x: 222, y: -168, size: 45 },
+    pinkBlocks(parts),
+    { ...cloudpostSprite({ parts }), x: 222, y: -168, size: 45 },
   ],
   opensOn: player,
   monitors: [],

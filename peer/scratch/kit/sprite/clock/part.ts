@@ -34,6 +34,8 @@ export const clockPart: Part = {
   records: { [KIND.beacon]: (end) => hearBeacon(end) },
   on: {
     tick: runClock,
+    // A clock that was started before joining must listen for the room's time from now on.
+    enter: () => follow(''),
     leave: () => {
       role.set(ROLE.off);
       sharedClock.set(0);

@@ -22,6 +22,7 @@ import { atLeast, keepBetween } from '../bounds.ts';
 import { LONG_AGO, seconds } from '../limits.ts';
 import { eachPeer, peer } from '../peers.ts';
 import { myId } from '../public.ts';
+import { isJoined } from '../self.ts';
 import { now, nowMs, since } from '../time.ts';
 import { sharedClock } from './public.ts';
 import { isHeard, leader, leaderChangedAt, offset, ROLE, role, theyAre, weAre } from './state.ts';
@@ -119,7 +120,7 @@ export const runClock = define(
   'run the shared clock',
   'We mend a small error by running a little fast or slow.',
   () => {
-    stopIf(weAre('off'));
+    stopIf(or(weAre('off'), not(isJoined)));
     leadIfNobodyDoes();
     change.set(error);
     keepBetween(

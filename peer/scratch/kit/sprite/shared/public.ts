@@ -9,6 +9,7 @@ import {
   sameText,
   type Value,
   variable,
+  wait,
   waitUntil,
   when,
 } from '../../language/index.ts';
@@ -97,7 +98,10 @@ export const claimAndWait = define(
 
 export const waitForShared = define(
   'wait for the shared variables',
-  'Use this after "join as". It waits until we have all that the others have. "shared ready" is then "yes".',
-  () => waitUntil(and(not(orders.contains(ORDER.join)), equals(sharedReady, 'yes'))),
+  'Use this after "join as". It waits until we have all that the others have. "shared ready" is then "yes".\nJust after the green flag, the cloudpost sprite needs a frame to clear what is left from last time.',
+  () => {
+    wait(0);
+    waitUntil(and(not(orders.contains(ORDER.join)), equals(sharedReady, 'yes')));
+  },
   { refresh: true },
 );

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { packProject, username, variable, whenFlagClicked } from '../../peer/scratch/kit/language/index.ts';
+import { starter } from '../../peer/scratch/kit/projects/starter.ts';
+import { copiedBlocks, joinAs } from '../../peer/scratch/kit/sprite/public.ts';
+import { sharedPart } from '../../peer/scratch/kit/sprite/shared/part.ts';
+import { readShared, sharedValue, waitForShared } from '../../peer/scratch/kit/sprite/shared/public.ts';
+import { cloudpostSprite } from '../../peer/scratch/kit/sprite/sprite.ts';
+import { World } from '../sim/world.ts';
+import { addBlocks } from './players.ts';
+import { addNodeSharer } from './sharers.ts';
+
+const sprite = (name, ...scripts) => ({ ...starter.sprites[0], name, columns: [copiedBlocks(...scripts)] });
+
+test('a sprite in front waits for the room, whatever was saved with the project', async () => {
+  const seen = variable('seen', 'shared', '');
+  const look = whenFlagClicked('', () => {
+    waitForShared();
+    readShared('door');
+    seen.set(sharedValue);
+  });
+  const join = whenFlagClicked('', () => joinAs(username));
+  // A new sprite goes in front, so its scripts start before all the others.
+  const sprites = [
+    sprite('Player', joinAs, join),
+    cloudpostSprite({ parts: [sharedPart] }),
+    sprite('Door', waitForShared, readShared, look),
+  ];
+  const authorsWorld = new World();
+  const author = await addBlocks(authorsWorld, 'ada', { json: packProject({ ...starter, sprites }) });
+  author.project.call('set shared %s to %s', 'door', 'shut');
+  await authorsWorld.runUntil(() => author.project.read('seen') === 'shut');
+
+  const world = new World();
+  await world.settle((await addNodeSharer(world, 'bob')).variables.set('door', 'open'));
+  const { project } = await addBlocks(world, 'cyd', { json: author.project.vm.toJSON() });
+  await world.run(4000);
+  expect(project.read('seen')).toBe('open');
+});
