@@ -113,7 +113,7 @@ async function forgetting(): Promise<Figure> {
   }
   await world.runUntil(() => rowsOf(ada) > DELETIONS, 120_000);
   ada.project.frameMs = 1000;
-  await world.runUntil(() => Number(ada.project.read('horizon')) > 0, 800_000);
+  await world.runUntil(() => Number(ada.project.read('_horizon')) > 0, 800_000);
   for (const { project } of projects) project.frameMs = FRAME_MS;
   bob.project.computer.network.heal();
   await agree(world, everyone, 120_000);

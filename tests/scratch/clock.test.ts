@@ -13,15 +13,15 @@ test('bytes and floats are packed and unpacked as the library does it', async ()
     const float = new DataView(new ArrayBuffer(8));
     float.setFloat64(0, offset);
     const all = Uint8Array.of(...bytes, ...new Uint8Array(float.buffer));
-    project.variable('bytes').value = [...bytes];
+    project.variable('_bytes').value = [...bytes];
     project.call('add %s as a float', offset);
     project.call('pack the bytes');
-    expect(project.read('packed')).toBe(packBytes(all));
+    expect(project.read('_packed')).toBe(packBytes(all));
 
-    project.variable('source').value = packBytes(all);
-    project.variable('at').value = 1;
-    project.call('unpack bytes up to %s', project.read('source').length + 1);
-    expect(project.read('bytes')).toEqual([...all]);
+    project.variable('_source').value = packBytes(all);
+    project.variable('_at').value = 1;
+    project.call('unpack bytes up to %s', project.read('_source').length + 1);
+    expect(project.read('_bytes')).toEqual([...all]);
     project.variable('bytes read').value = bytes.length;
     project.call('read a float');
     expect(project.read('byte number')).toBeCloseTo(offset, 1);

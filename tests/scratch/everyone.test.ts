@@ -35,7 +35,7 @@ test('under faults, all that is sent to everyone or to one arrives once and in o
   for (const status of statuses) expect(await outcome(world, status)).toBe('delivered');
   await world.run(1000);
   expect(senders.map((from) => players.map((to) => textsFrom(to, from)))).toEqual(expected);
-  expect([players[0].project.read('pieces'), players[0].project.read('outbox id')]).toEqual([[], []]);
+  expect([players[0].project.read('_pieces'), players[0].project.read('outbox id')]).toEqual([[], []]);
 });
 
 test('it is written once, by a project and for one', async () => {

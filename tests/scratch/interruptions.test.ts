@@ -29,7 +29,7 @@ test.each(['enter the room as %s', 'forget the room'])(
     let calls = 0;
     const ada = await stallingPlayer(world, (label) => label === slow && calls++ === 0);
     await meet(world, [ada, bob], 5000);
-    expect([calls > 0, ada.project.read('joined')]).toEqual([true, 'yes']);
+    expect([calls > 0, ada.project.read('_joined')]).toEqual([true, 'yes']);
   },
 );
 
@@ -40,5 +40,5 @@ test('a tick that takes several slow frames is not taken for the stop sign', asy
   await world.run(500);
   [stallsLeft, project.frameMs] = [10, 200];
   await world.run(3000);
-  expect([stallsLeft < 0, project.read('joined')]).toEqual([true, 'yes']);
+  expect([stallsLeft < 0, project.read('_joined')]).toEqual([true, 'yes']);
 });

@@ -83,3 +83,12 @@ test.each(['cloudpost.sb3', 'first-game.sb3', 'coin-dash.sb3'])(
     expect(offered.filter((label) => !own.includes(label))).toEqual([]);
   },
 );
+
+// Scratch refuses a variable "for all sprites" whose name any sprite has for itself.
+test("the sprite's own variables and lists leave every plain word free for the game", () => {
+  const { targets } = JSON.parse(strFromU8(unzipSync(kitFile('cloudpost.sb3'))['project.json']));
+  const { variables, lists } = targets.find(({ name }) => name === 'cloudpost');
+  const names = Object.values({ ...variables, ...lists }).map(([name]) => name);
+  expect(names).toContain('_row');
+  expect(names.filter((name) => /^[a-z]+$/i.test(name))).toEqual([]);
+});

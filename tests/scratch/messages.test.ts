@@ -114,13 +114,13 @@ test('a full inbox holds the sender back, and loses nothing', async () => {
   const world = new World();
   const { projects, nodes } = await mixedRoom(world, 1, 1);
   const { project } = projects[0];
-  project.variable('delivering').value = 'yes';
+  project.variable('_delivering').value = 'yes';
   const texts = Array.from({ length: 300 }, (_, n) => String(n));
   const last = texts.map((text) => nodes[0].send('blocks0', text)).at(-1);
   await world.run(8000);
   expect(project.read('inbox').length).toBeLessThan(260);
   expect(last()).toBe('waiting');
-  project.variable('delivering').value = 'no';
+  project.variable('_delivering').value = 'no';
   await world.runUntil(() => projects[0].received.length === 300, 60_000);
   expect(textsOf(projects[0])).toEqual(texts);
 });

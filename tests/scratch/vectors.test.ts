@@ -17,14 +17,14 @@ beforeAll(async () => {
 
 function crc(digits, before = 0) {
   project.call('crc of %s digits of %s after %s', digits.length, digits, before);
-  return project.read('crc');
+  return project.read('_crc');
 }
 
 function decode(digits) {
-  project.variable('source').value = digits;
-  project.variable('at').value = 1;
+  project.variable('_source').value = digits;
+  project.variable('_at').value = 1;
   project.call('decode %s digits', digits.length);
-  return project.read('decoded');
+  return project.read('_decoded');
 }
 
 /** A joined project that has the identity in this hello, and has written nothing yet. */
@@ -68,7 +68,7 @@ test('CRC', () => {
 test('text: printable ASCII both ways, and the rest neither', () => {
   for (const { text, digits } of vectors.text) {
     project.call('encode %s', text);
-    expect(project.read('encoded')).toBe(isPrintable(text) ? digits : '');
+    expect(project.read('_encoded')).toBe(isPrintable(text) ? digits : '');
     expect(decode(digits)).toBe(isPrintable(text) ? text : '');
   }
 });
@@ -76,7 +76,7 @@ test('text: printable ASCII both ways, and the rest neither', () => {
 test('parcels: text both ways, and the rest neither', () => {
   for (const { data, digits } of vectors.parcels) {
     project.variable('inbox').value = [];
-    project.variable('source').value = digits;
+    project.variable('_source').value = digits;
     project.call('unpack the parcels');
     expect(project.read('inbox')).toEqual(isPrintable(data) ? [data] : []);
     if (!isPrintable(data)) continue;

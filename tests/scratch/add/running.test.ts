@@ -25,7 +25,7 @@ async function play(json) {
 }
 
 test('names that clash change neither what the project does, nor what the sprite does', async () => {
-  const [message, now, heard] = ['message', 'now', 'heard'].map((name) => variable(name, 'shared'));
+  const [message, now, heard] = ['message', '_now', 'heard'].map((name) => variable(name, 'shared'));
   const users = list('users', 'sprite', ['mine']);
   const joinAs = define('join as (who)', '', (who) => message.set(who));
   const input = authorsProject({
@@ -58,7 +58,7 @@ test('names that clash change neither what the project does, nor what the sprite
   bob.send('ada', 'Hello!');
   await world.runUntil(() => read('cloudpost message') === 'Hello!');
   await world.run(100);
-  expect(['cloudpost users', 'users', 'message', 'now', 'heard'].map(read)).toEqual([
+  expect(['cloudpost users', 'users', 'message', '_now', 'heard'].map(read)).toEqual([
     ['bob'],
     ['mine'],
     'my text',

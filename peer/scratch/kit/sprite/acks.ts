@@ -26,8 +26,8 @@ import { PASS, RETRY_SECONDS } from './window.ts';
 /** Once because it is due, and then in the spare room of the next frames. */
 const WRITES = 4;
 
-const debt = variable('debt');
-const body = variable('acknowledgement', 'sprite', '');
+const debt = variable('_debt');
+const body = variable('_acknowledgement', 'sprite', '');
 
 /** The peers who are owed an answer of one kind, in order of waiting. `addOne` answers the current row. */
 export function answerQueue(noun: string, isFull: Reporter, addOne: () => void) {

@@ -72,7 +72,7 @@ const gather = list('crc gather', 'sprite', range(1, HALF_BYTE).map(oddDigits));
 const lowTable = list('crc low table', 'sprite', table(0));
 const highTable = list('crc high table', 'sprite', table(4));
 
-export const crc = variable('crc');
+export const crc = variable('_crc');
 export const digitsChecked = variable('digits checked');
 const low = variable('crc low');
 const high = variable('crc high');

@@ -11,15 +11,15 @@ import {
   variable,
 } from '../language/index.ts';
 
-export const source = variable('source', 'sprite', '');
-export const at = variable('at');
-export const piece = variable('piece', 'sprite', '');
+export const source = variable('_source', 'sprite', '');
+export const at = variable('_at');
+export const piece = variable('_piece', 'sprite', '');
 /** The counter of loops that call no other custom block. */
-export const i = variable('i');
+export const i = variable('_i');
 
 export const read = define(
   'read (count) digits',
-  'Copies the next digits of "source" into "piece", and moves "at" past them.',
+  'Copies the next digits of "_source" into "_piece", and moves "_at" past them.',
   (count) => {
     piece.set('');
     repeat(count, () => {
@@ -31,7 +31,7 @@ export const read = define(
 
 export const pad = define(
   'pad (number) to (width) digits',
-  'Puts the number in "piece", with zeros in front: 7 becomes 007.',
+  'Puts the number in "_piece", with zeros in front: 7 becomes 007.',
   (number, width) => {
     piece.set(number);
     repeat(minus(width, length(number)), () => piece.set(join(0, piece)));

@@ -48,7 +48,7 @@ const PROBES_BEFORE_ALARM = 4;
 const SIGNATURE_SECONDS = 1;
 
 const signedAt = variable('signed at');
-const greetings = variable('greetings', 'sprite', '');
+const greetings = variable('_greetings', 'sprite', '');
 
 const INTRODUCTION_DIGITS = HELLO_DIGITS + WIDTH.subtype + ANNOUNCED.length + 2 * RECORD_HEADER_DIGITS;
 const hasNoRoom = below(
@@ -69,7 +69,7 @@ export function noteSignature(): void {
 
 export const greetPeer = define(
   'greet this peer if we should',
-  'Adds to "greetings": their alias, our epoch, their epoch, and 1 if we want an answer. A user who is away gets a challenge instead.',
+  'Adds to "_greetings": their alias, our epoch, their epoch, and 1 if we want an answer. A user who is away gets a challenge instead.',
   () => {
     const isOwed = differs(peer.owedGreeting, OWES.nothing);
     stopIf(not(or(isOwed, and(isListed, above(peer.probes, PROBES_BEFORE_ALARM)))));

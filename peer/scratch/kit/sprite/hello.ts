@@ -43,7 +43,7 @@ const CLASH_PENALTY_SECONDS = 6;
 const SIZE_DIGITS = 1;
 
 /** The alias that wrote the frame being read. */
-export const from = variable('from');
+export const from = variable('_from');
 
 /** The hello in the frame being read. Its id is empty if there is none. */
 export const hello = {
@@ -117,7 +117,7 @@ export const addCandidate = define(
 
 export const findWriter = define(
   'find who wrote the frame',
-  'Sets "row" to the writer, or to 0 if the frame should be ignored. Someone new gets a row as a candidate.',
+  'Sets "_row" to the writer, or to 0 if the frame should be ignored. Someone new gets a row as a candidate.',
   () => {
     row.set(0);
     found.set(0);

@@ -42,7 +42,7 @@ export const inbox = list('inbox', 'shared');
 const inboxSenders = list('inbox senders', 'shared');
 export const inboxSenderIds = list('inbox sender ids', 'shared');
 export const INBOX_LISTS = [inbox, inboxSenders, inboxSenderIds];
-export const delivering = variable('delivering', 'sprite', 'no');
+export const delivering = variable('_delivering', 'sprite', 'no');
 
 const parcelStart = variable('parcel start');
 const parcelKind = variable('parcel kind');
@@ -58,7 +58,7 @@ const isParcel = (kind: string, longestDigits: number): Reporter =>
 
 export const unpackParcels = define(
   'unpack the parcels',
-  'Moves each whole message in "source" to the inbox. "parcel start" ends up at the first unfinished one, or at 0 if they make no sense.',
+  'Moves each whole message in "_source" to the inbox. "parcel start" ends up at the first unfinished one, or at 0 if they make no sense.',
   () => {
     const giveUp = (): void => parcelStart.set(0);
     const others = assembly().parts.flatMap(({ parcel }) => parcel ?? []);

@@ -49,7 +49,7 @@ const seen = list('lane seen', 'sprite', Array(everyLane.length).fill('#0'));
 const usedAt = list('lane used at', 'sprite', Array(everyLane.length).fill(LONG_AGO));
 /** Starts at 1, which is the only lane for a peer who has read nothing yet. */
 const myLane = variable('my lane', 'sprite', 1);
-const lane = variable('lane');
+const lane = variable('_lane');
 const values = list('lane values');
 const lookedAt = variable('lane looked at');
 

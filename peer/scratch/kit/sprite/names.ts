@@ -47,7 +47,7 @@ const animals = list('name animals', 'sprite', ANIMALS);
 
 export const makeUpName = define(
   'make up name number (number)',
-  'Puts a name like BraveOtter7 in "name".',
+  'Puts a name like BraveOtter7 in "_name".',
   (number) => {
     const rest = floor(over(number, adjectives.length));
     name.set(

@@ -38,7 +38,7 @@ export const TEXT_PARCEL = `${CODEC.text}${PAYLOAD_KIND.text}`;
 const WAIT_FOR_NAME_SECONDS = 3;
 export const NOBODY_YET = '?';
 
-export const job = variable('job');
+export const job = variable('_job');
 const jobNumber = variable('job number');
 
 /** One list of the outbox. Used as a value, it is the item of the current job. */
@@ -75,7 +75,7 @@ export const report = define(
 
 export const insertJob = define(
   'insert job (place): send (number) for (user) with id (id) holding (parcel)',
-  'The "outbox" lists make a table, with a row for each job. "job" says which one we are working on.',
+  'The "outbox" lists make a table, with a row for each job. "_job" says which one we are working on.',
   (place, number, user, id, parcel) => {
     outbox.number.all.insert(place, number);
     outbox.name.all.insert(place, user);
@@ -132,7 +132,7 @@ export const finishJob = define(
 
 export const refuseJob = define(
   'refuse the job because (why)',
-  '"job" steps back, so that the one after it is not skipped.',
+  '"_job" steps back, so that the one after it is not skipped.',
   (why) => {
     finishJob(join(notSent(''), why));
     job.change(-1);

@@ -64,7 +64,7 @@ export interface Part {
   jobLists?: List[];
   /** Whether the job must not be written to the peer in the current row yet. */
   holdsJobBack?: Reporter;
-  /** Another kind of parcel that it reads. "at" is at the body, which stops before `end`. */
+  /** Another kind of parcel that it reads. "_at" is at the body, which stops before `end`. */
   parcel?: { kind: string; longestDigits: number; take(end: Reporter): void };
   /** Whether it needs ticks even outside the room. */
   isBusy?: Reporter;
@@ -73,7 +73,7 @@ export interface Part {
   unsent?: Reporter;
   /** Whether the frame being read is worth checking, though it does not mention us. */
   wantsFrame?: Reporter;
-  /** By kind, what to do with a listed user's record. "at" is at its body, which stops before `end`. */
+  /** By kind, what to do with a listed user's record. "_at" is at its body, which stops before `end`. */
   records?: Record<number, (end: Reporter) => void>;
   on?: Partial<Hooks>;
 }

@@ -40,9 +40,9 @@ const SLOWEST_ANSWER_SECONDS = 20;
 const AUDIBLE_SECONDS = 1.5;
 const ROUND_TRIP_GROWTH = 1.15;
 
-export const row = variable('row');
-export const found = variable('found');
-export const matches = variable('matches');
+export const row = variable('_row');
+export const found = variable('_found');
+export const matches = variable('_matches');
 
 export const OWES = { nothing: '', answer: 'answer', question: 'question' } as const;
 /** Numbers, which Scratch compares faster than words. */
@@ -138,7 +138,7 @@ export const eachUser = (body: () => void): void => eachRow(() => when(isListedA
 
 export const addRow = define(
   'add a row for (alias)',
-  'The "peer" lists make a table, with a row for each peer that we hear. "row" says which one we are working on. Its state is 0 while it is only a candidate, 1 when it is in "users", and 2 when it is away.',
+  'The "peer" lists make a table, with a row for each peer that we hear. "_row" says which one we are working on. Its state is 0 while it is only a candidate, 1 when it is in "users", and 2 when it is away.',
   (alias) => {
     for (const one of allFields()) one.all.add(one === peer.alias ? alias : one.initial);
     row.set(peerCount);
@@ -151,7 +151,7 @@ export const deleteRow = define('delete the row', 'Takes the current row out of 
 
 export const findId = define(
   'find the id (id)',
-  'Sets "found" to the row of the user with that id, here or away, or to 0.',
+  'Sets "_found" to the row of the user with that id, here or away, or to 0.',
   (id) => {
     found.set(peer.id.all.indexOf(id));
     when(or(equals(id, ''), not(sameText(peer.id.all.item(found), id))), () => found.set(0));
@@ -160,7 +160,7 @@ export const findId = define(
 
 export const findUser = define(
   'find (name or id)',
-  'Sets "found" to the row of that user, or to 0. "matches" says how many fit, because two users can have one name. Someone who is away only counts if nobody here has their name.',
+  'Sets "_found" to the row of that user, or to 0. "_matches" says how many fit, because two users can have one name. Someone who is away only counts if nobody here has their name.',
   (wanted) => {
     findId(wanted);
     stopIf(above(found, 0), () => matches.set(1));

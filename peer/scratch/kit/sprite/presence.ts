@@ -64,7 +64,7 @@ const WATCH_PAUSE_SECONDS = 0.5;
 const lastWriter = variable('last writer');
 const lastFrameAt = variable('last frame at');
 export const ownFrameAt = variable('own frame at');
-const turn = variable('turn');
+const turn = variable('_turn');
 const quietSince = variable('quiet since');
 export const watched = variable('watched user', 'sprite', '');
 const watchAt = variable('watch at');
@@ -74,7 +74,7 @@ const placeOf = (alias: Value): Reporter => mod(minus(alias, lastWriter, 1), 10 
 
 export const findTurn = define(
   'find the turn of (alias)',
-  'When the room goes quiet, we take turns to show that we are alive, in order of alias after the last writer. "turn" is how many seconds of quiet this one waits for.',
+  'When the room goes quiet, we take turns to show that we are alive, in order of alias after the last writer. "_turn" is how many seconds of quiet this one waits for.',
   (alias) => {
     const countIfEarlier = (other: Value): void =>
       when(below(placeOf(other), placeOf(alias)), () => turn.change(STEP_SECONDS));

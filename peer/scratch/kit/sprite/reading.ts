@@ -56,7 +56,7 @@ const isKind = (wanted: number): Reporter => equals(kind, wanted);
 
 export const nextRecord = define(
   'go to the next record',
-  'Reads its kind and its length, and leaves "at" at the start of what it holds.',
+  'Reads its kind and its length, and leaves "_at" at the start of what it holds.',
   () => {
     source.set(frame);
     kind.set(letter(recordEnd, frame));

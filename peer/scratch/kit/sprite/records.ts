@@ -18,8 +18,8 @@ export const ACK_DIGITS = WIDTH.alias + WIDTH.seqno + CRC_DIGITS;
 /** The size digit that stands for the smallest limit. */
 const SMALLEST_SIZE = 0;
 
-export const frame = variable('frame', 'sprite', '');
-export const records = variable('records', 'sprite', '');
+export const frame = variable('_frame', 'sprite', '');
+export const records = variable('_records', 'sprite', '');
 /** Of the frame being read, before it has been checked. For a part's `wantsFrame`. */
 export const recordKinds = list('record kinds');
 const frameCount = variable('frame count');
@@ -64,7 +64,7 @@ export const addHello = define(
 
 export const sealFrame = define(
   'seal the frame',
-  'Makes "frame": a version, our alias, a count so that it differs from the last one, the records, and a CRC.',
+  'Makes "_frame": a version, our alias, a count so that it differs from the last one, the records, and a CRC.',
   () => {
     frameCount.set(mod(plus(frameCount, 1), 10));
     frame.set(join(VERSION.open, myAlias, frameCount, records));

@@ -44,9 +44,9 @@ const MOST_UNCONFIRMED = 4;
 /** Whether the frame being made has anything in it that cannot wait. */
 export const mustWrite = variable('must write', 'sprite', 'no');
 export const dataLeftOut = variable('data left out', 'sprite', 'no');
-const body = variable('body', 'sprite', '');
-const segment = variable('segment');
-const copy = variable('copy');
+const body = variable('_body', 'sprite', '');
+const segment = variable('_segment');
+const copy = variable('_copy');
 const arrived = variable('segments arrived');
 
 const segments = {

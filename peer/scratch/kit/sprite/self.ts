@@ -17,7 +17,7 @@ import { now } from './time.ts';
 const FIRST_EPOCH = 10 ** (WIDTH.epoch - 1);
 const EPOCH_COUNT = 10 ** WIDTH.epoch - FIRST_EPOCH;
 
-export const joined = variable('joined', 'sprite', 'no');
+export const joined = variable('_joined', 'sprite', 'no');
 export const isJoined = equals(joined, 'yes');
 export const myAlias = variable('my alias');
 export const myEpoch = variable('my epoch');

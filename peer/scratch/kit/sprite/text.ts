@@ -40,14 +40,14 @@ export const SHORTEST_NAME = Math.min(...nameLengths);
 export const LONGEST_NAME = Math.max(...nameLengths);
 const NAME_LETTERS = PRINTABLE.filter((one) => NAME_PATTERN.test(`aaa${one}`) && one === one.toLowerCase());
 
-const alphabet = variable('alphabet', 'sprite', PRINTABLE.join(''));
-export const encoded = variable('encoded', 'sprite', '');
-export const decoded = variable('decoded', 'sprite', '');
-export const name = variable('name', 'sprite', '');
+const alphabet = variable('_alphabet', 'sprite', PRINTABLE.join(''));
+export const encoded = variable('_encoded', 'sprite', '');
+export const decoded = variable('_decoded', 'sprite', '');
+export const name = variable('_name', 'sprite', '');
 
 export const encode = define(
   'encode (text)',
-  'Turns each letter into two digits, in "encoded". Only costume names can tell "a" from "A", which is why this sprite has so many: please leave them as they are. A letter with no costume makes "encoded" too short.',
+  'Turns each letter into two digits, in "_encoded". Only costume names can tell "a" from "A", which is why this sprite has so many: please leave them as they are. A letter with no costume makes "_encoded" too short.',
   (text) => {
     const code = minus(costumeNumber, 2);
     encoded.set('');
@@ -66,7 +66,7 @@ export const encode = define(
 
 export const decode = define(
   'decode (count) digits',
-  'Turns the next digits of "source" back into letters, in "decoded". If they are nonsense, it ends up empty.',
+  'Turns the next digits of "_source" back into letters, in "_decoded". If they are nonsense, it ends up empty.',
   (count) => {
     decoded.set('');
     repeat(floor(over(count, 2)), () => {
@@ -80,7 +80,7 @@ export const decode = define(
 
 export const tidyName = define(
   'tidy the name (typed)',
-  'People type " @Bob " when they mean "Bob". The tidy one goes in "name".',
+  'People type " @Bob " when they mean "Bob". The tidy one goes in "_name".',
   (typed) => {
     name.set('');
     i.set(0);
@@ -93,7 +93,7 @@ export const tidyName = define(
 
 export const checkName = define(
   'check the name (text)',
-  `Sets "name" to the text if it could be a Scratch username, and to nothing if it could not.`,
+  `Sets "_name" to the text if it could be a Scratch username, and to nothing if it could not.`,
   (text) => {
     name.set('');
     stopIf(or(below(length(text), SHORTEST_NAME), above(length(text), LONGEST_NAME)));

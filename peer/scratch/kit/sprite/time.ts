@@ -21,11 +21,11 @@ const LONGEST_STEP_SECONDS = 1;
 /** A longer gap is more likely a change to the computer's clock than a frozen tab. */
 const LONGEST_FREEZE_SECONDS = 120;
 
-export const now = variable('now');
+export const now = variable('_now');
 /** For stamps that others compare with their own clocks. Unlike `now`, it runs on while the tab is frozen. */
 export const nowMs = variable('now in ms');
 export const lastTickAt = variable('last tick at');
-export const gap = variable('gap');
+export const gap = variable('_gap');
 
 /** Unlike the timer, the project cannot reset it. */
 export const deviceClock = times(daysSince2000, SECONDS_A_DAY);
@@ -37,7 +37,7 @@ export const later = (delaySeconds: Value): Reporter => plus(now, delaySeconds);
 
 export const keepTime = define(
   'keep time',
-  '"now" is our own clock, in seconds. It never goes back and never leaps, whatever happens to the timer or to the computer\'s clock. "now in ms" also counts the time for which the project was frozen.',
+  '"_now" is our own clock, in seconds. It never goes back and never leaps, whatever happens to the timer or to the computer\'s clock. "now in ms" also counts the time for which the project was frozen.',
   () => {
     gap.set(minus(deviceClock, lastTickAt));
     lastTickAt.change(gap);

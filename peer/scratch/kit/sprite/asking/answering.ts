@@ -40,7 +40,7 @@ const waiting = {
   name: list('incoming names'),
   userId: list('incoming user ids'),
 };
-const answering = variable('answering', 'sprite', 'no');
+const answering = variable('_answering', 'sprite', 'no');
 const sendsBefore = variable('sends before');
 
 export const mayPutQuestion = and(above(waiting.text.length, 0), equals(answering, 'no'));

@@ -23,7 +23,7 @@ const word = variable('envelope word', 'sprite', '');
 
 const readWord = define(
   'read letters up to the code (code)',
-  'They go in "envelope word". "at" ends up past that code.',
+  'They go in "envelope word". "_at" ends up past that code.',
   (code) => {
     word.set('');
     repeat(MAX_TOPIC_BYTES + 1, () => {

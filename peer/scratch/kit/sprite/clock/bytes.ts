@@ -29,11 +29,11 @@ const CHUNK_DIGITS = 12;
 /** A 64-bit float is a sign bit, 11 bits of exponent, and a fraction. */
 const FLOAT = { sign: 2 ** 31, exponent: 2 ** 20, bias: 1023, lowHalf: 2 ** 32 };
 
-export const bytes = list('bytes');
+export const bytes = list('_bytes');
 /** How many of them have been read. */
 export const bytesRead = variable('bytes read');
 export const number = variable('byte number');
-export const packed = variable('packed', 'sprite', '');
+export const packed = variable('_packed', 'sprite', '');
 
 const blockStart = variable('block start');
 const blockBytes = variable('block bytes');
@@ -82,7 +82,7 @@ export const unpackBytes = define(
 
 export const packBytes = define(
   'pack the bytes',
-  'Turns "bytes" into the digits of "packed", by long division.',
+  'Turns "_bytes" into the digits of "_packed", by long division.',
   () => {
     packed.set('');
     blockStart.set(0);

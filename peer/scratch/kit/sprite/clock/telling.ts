@@ -75,7 +75,7 @@ const sizes = list(
 );
 
 const pause = variable('beacon pause');
-const reports = variable('reports');
+const reports = variable('_reports');
 const chosen = variable('row to report');
 const longestWait = variable('longest report wait');
 const waited = variable('report wait');

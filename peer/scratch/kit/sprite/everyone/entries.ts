@@ -11,7 +11,7 @@ export const hasNoEntry = equals(piece, '');
 
 export const findOurEntry = define(
   'find our entry before (end)',
-  'Places and receipts are lists of aliases, each with a number. Ours goes in "piece", which is empty if we have none.',
+  'Places and receipts are lists of aliases, each with a number. Ours goes in "_piece", which is empty if we have none.',
   (end) => {
     keepReading();
     until(above(plus(at, ENTRY_DIGITS), end), () => {

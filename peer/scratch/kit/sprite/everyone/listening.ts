@@ -38,8 +38,8 @@ const NO_RUN = -SEQNO_MODULUS;
 
 export const theirRun = field('run', NO_RUN);
 export const ourPlace = field('place', 0);
-const run = variable('run');
-const entries = variable('receipts', 'sprite', '');
+const run = variable('_run');
+const entries = variable('_receipts', 'sprite', '');
 
 const nextIndex = mod(minus(peer.nextIn, ourPlace), SEQNO_MODULUS);
 export const holdsOurNextPiece = contains(frame, plus(times(theirRun, PIECES_PER_RUN), nextIndex));

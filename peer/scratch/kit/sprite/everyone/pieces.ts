@@ -33,7 +33,7 @@ const NO_RUN = 0;
 const subtypeOf = (kind: number): number => kind % 10 ** WIDTH.subtype;
 
 /** Pieces are numbered right through a visit. The lists hold those from `oldestPiece` on. */
-const bodies = list('pieces');
+const bodies = list('_pieces');
 /** A run has the number of its first piece. */
 const runs = list('piece runs');
 export const oldestPiece = variable('oldest piece');

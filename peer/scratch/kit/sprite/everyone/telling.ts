@@ -59,7 +59,7 @@ const slowestHere = variable('slowest here');
 const slowestOfAll = variable('slowest of all');
 const placeDigits = variable('place digits');
 const pieceDigits = variable('piece digits');
-const places = variable('places', 'sprite', '');
+const places = variable('_places', 'sprite', '');
 
 /** They need one until they show that they have it. After a timeout it asks them for a receipt. */
 const needsPlace = and(

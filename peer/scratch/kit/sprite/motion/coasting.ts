@@ -20,7 +20,7 @@ export const reach = {
   x: variable('reach x', 'sprite', REACH.firstMs),
   y: variable('reach y', 'sprite', REACH.firstMs),
 };
-export const coasted = variable('coasted');
+export const coasted = variable('_coasted');
 
 export const coast = define(
   'coast at (speed) for (ms) with (reach)',

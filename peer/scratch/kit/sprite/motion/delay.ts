@@ -39,7 +39,7 @@ export const timing = {
 };
 
 const meanGap = variable('mean gap', 'sprite', USUAL_GAP_MS);
-const gaps = variable('gaps');
+const gaps = variable('_gaps');
 const sample = variable('delay sample');
 const wanted = variable('wanted delay');
 

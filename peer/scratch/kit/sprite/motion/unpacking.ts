@@ -77,7 +77,7 @@ const PLACE_DIGITS = AXES.length * MOTION_WIDTH.step;
 
 export const unpackPose = define(
   'unpack a pose that ends at (end)',
-  'Fills the "heard" variables, and leaves "at" at the first step. If the record makes no sense, "heard steps" is below 0.',
+  'Fills the "heard" variables, and leaves "_at" at the first step. If the record makes no sense, "heard steps" is below 0.',
   (end) => {
     for (const [name, place] of Object.entries(heard)) {
       const width = WIDTHS[name] ?? 1;

@@ -25,7 +25,7 @@ export const first = field('first waypoint', 0);
 export const last = field('last waypoint', 0);
 export const hasPosition = above(first, 0);
 /** The waypoint being worked on. */
-export const point = variable('waypoint');
+export const point = variable('_waypoint');
 
 export function clearWaypoints(): void {
   for (const one of [...COLUMNS, spare]) one.clear();

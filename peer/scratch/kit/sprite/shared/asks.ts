@@ -56,7 +56,7 @@ const heard = {
   offers: variable('asker offers'),
   isLate: variable('asker is late'),
 };
-const bucket = variable('bucket');
+const bucket = variable('_bucket');
 const wantedBuckets = list('wanted buckets');
 const groupRow = variable('group row');
 

@@ -59,7 +59,7 @@ export function takeMyAuthor(): void {
 
 export const takeApart = define(
   'take the entry (item) apart',
-  'An entry is one state of one variable: a version, an author, a kind, a name and a value. Kind 0 says that it was deleted. This leaves "at" at the value.',
+  'An entry is one state of one variable: a version, an author, a kind, a name and a value. Kind 0 says that it was deleted. This leaves "_at" at the value.',
   (item) => {
     source.set(item);
     at.set(2);

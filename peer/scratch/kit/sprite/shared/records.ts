@@ -25,7 +25,7 @@ export const owedPieces = list('owed pieces');
 
 export const items = variable('items to write', 'sprite', '');
 export const offered = variable('item taken', 'sprite', 'no');
-export const witness = variable('witness');
+export const witness = variable('_witness');
 export const hasRoomFor = (digits: Value): Reporter => not(above(plus(digits, OVERHEAD_DIGITS), room));
 export const isBusy = or(above(outgoing.length, BUSY_ENTRIES), above(owedPieces.length, 0));
 export const header = join(horizon, witness, plus(isBusy, 0));

@@ -60,7 +60,7 @@ export const bucketOfHeld = mod(held.nameCheck, BUCKETS);
 
 /** The highest version seen. */
 export const clock = variable('highest version');
-export const horizon = variable('horizon', 'sprite', '0'.repeat(DIGITS.version));
+export const horizon = variable('_horizon', 'sprite', '0'.repeat(DIGITS.version));
 /** From the check of the deletion at the horizon. */
 export const mark = variable('horizon mark', 'sprite', '0'.repeat(DIGITS.mark));
 export const itemCheck = variable('its check');
