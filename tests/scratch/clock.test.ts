@@ -79,3 +79,16 @@ test("a clock that was started on a title screen waits for the room's time", asy
   expect(Math.abs(first.aheadMs() - aheadMs)).toBeLessThan(FRAME_MS);
   expect(Math.abs(1000 * project.read('shared clock') - world.nowMs - aheadMs)).toBeLessThan(2 * FRAME_MS);
 });
+
+test('a newcomer who is slow to meet the room starts no clock of its own, unless it never does', async () => {
+  const world = new World();
+  const room = [await nodeTimekeeper(world, 'ada'), await nodeTimekeeper(world, 'bob')];
+  await world.run(10_000);
+  const [slow, mute] = [await blocksTimekeeper(world, 'slow'), await blocksTimekeeper(world, 'mute')];
+  for (const { project } of [slow, mute]) project.throttle.write = () => {};
+  await world.run(5000);
+  delete slow.project.throttle.write;
+  await untilReady(world, [slow]);
+  expect(await widestSpreadMs(world, [...room, slow], 250)).toBeLessThan(2 * FRAME_MS);
+  await world.runUntil(mute.isReference, 6000);
+});

@@ -7,6 +7,7 @@ import { readShared, sharedValue, waitForShared } from '../../peer/scratch/kit/s
 import { cloudpostSprite } from '../../peer/scratch/kit/sprite/sprite.ts';
 import { World } from '../sim/world.ts';
 import { addBlocks } from './players.ts';
+import { RunningProject } from './running-project.ts';
 import { addNodeSharer } from './sharers.ts';
 
 const sprite = (name, ...scripts) => ({ ...starter.sprites[0], name, columns: [copiedBlocks(...scripts)] });
@@ -35,4 +36,17 @@ test('a sprite in front waits for the room, whatever was saved with the project'
   const { project } = await addBlocks(world, 'cyd', { json: author.project.vm.toJSON() });
   await world.run(4000);
   expect(project.read('seen')).toBe('open');
+});
+
+test('of two Sams the second to join is renamed, however long its page was open', async () => {
+  const world = new World();
+  const file = 'tic-tac-toe.sb3';
+  const first = await addBlocks(world, 'Sam', { file });
+  await world.run(9000);
+  const second = await RunningProject.open(world, { file, username: 'Sam' });
+  // Scratch runs no frames before the first green flag, so its timer then counts from when the page loaded.
+  second.clockOffsetMs += 600_000;
+  second.greenFlag();
+  await world.run(5000);
+  expect([first.project.read('my name'), second.read('my name')]).toEqual(['Sam', 'Sam2']);
 });

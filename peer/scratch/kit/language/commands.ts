@@ -31,6 +31,7 @@ export const repeat = command('control_repeat', slot.whole('TIMES'), SUBSTACK);
 export const until = command('control_repeat_until', CONDITION, SUBSTACK);
 export const forever = cap('control_forever', SUBSTACK);
 export const wait = command('control_wait', slot.positive('DURATION'));
+export const resetTimer = command('sensing_resettimer');
 export const waitUntil = command('control_wait_until', CONDITION);
 export const broadcast = command('event_broadcast', slot.message('BROADCAST_INPUT'));
 export const broadcastAndWait = command('event_broadcastandwait', slot.message('BROADCAST_INPUT'));

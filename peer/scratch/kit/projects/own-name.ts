@@ -17,7 +17,10 @@ import { joinAs, myName, USERS_CHANGED, users } from '../sprite/public.ts';
 
 const ending = variable('name ending');
 
-/** For a game that tells its players apart by name, which unlike an id outlives a reload. */
+/**
+ * For a game that tells its players apart by name, which unlike an id outlives a reload.
+ * The game must reset the timer when it joins: after the first green flag, it counts from when the page loaded.
+ */
 export function keepOwnName(afterJoining?: () => void): Script {
   return whenReceived(
     USERS_CHANGED,

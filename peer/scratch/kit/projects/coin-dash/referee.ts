@@ -16,6 +16,7 @@ import {
   over,
   plus,
   repeat,
+  resetTimer,
   type Sprite,
   startSound,
   stopIf,
@@ -174,6 +175,7 @@ const begin = whenFlagClicked(
     roundSeconds.set(plus(playSeconds, READY_SECONDS + STOP_SECONDS + RESULTS_SECONDS));
     myBest.set(0);
     phase.set(PHASE.joining);
+    resetTimer();
     joinAs(username);
     startClock();
     startRound(0);

@@ -9,6 +9,7 @@ import {
   or,
   random,
   repeat,
+  resetTimer,
   type Script,
   username,
   variable,
@@ -51,6 +52,7 @@ const row = variable('row');
 
 const begin = whenFlagClicked('Open this project in two windows to play yourself.', () => {
   hide();
+  resetTimer();
   joinAs(username);
   hasPlayed.set('no');
   seats.clear();

@@ -2,6 +2,7 @@ import { KIND } from '../../../../../protocol/wire/fields.ts';
 import { and, not, when } from '../../language/index.ts';
 import type { Part } from '../part.ts';
 import { recordKinds } from '../records.ts';
+import { now } from '../time.ts';
 import { addBytes, addFloat, packBytes, readBytes, readFloat, unpackBytes } from './bytes.ts';
 import { hearBeacon, hearReference, measureLag, takeReports } from './hearing.ts';
 import { CLOCK_ORDER, sharedClock, startClock } from './public.ts';
@@ -40,6 +41,7 @@ export const clockPart: Part = {
       role.set(ROLE.off);
       sharedClock.set(0);
     },
+    startPairing: () => neighbour.metAt.set(now),
     away: loseLeader,
     removeUser: loseLeader,
     fillFirst: tellTime,

@@ -11,26 +11,30 @@ import {
   or,
   over,
   plus,
+  type Reporter,
   round,
   sameText,
   stopIf,
   times,
+  type Value,
   variable,
   when,
 } from '../../language/index.ts';
 import { atLeast, keepBetween } from '../bounds.ts';
 import { LONG_AGO, seconds } from '../limits.ts';
-import { eachPeer, peer } from '../peers.ts';
+import { eachPeer, isPaired, peer } from '../peers.ts';
 import { myId } from '../public.ts';
 import { isJoined } from '../self.ts';
 import { now, nowMs, since } from '../time.ts';
 import { sharedClock } from './public.ts';
-import { isHeard, leader, leaderChangedAt, offset, ROLE, role, theyAre, weAre } from './state.ts';
+import { isHeard, leader, leaderChangedAt, neighbour, offset, ROLE, role, theyAre, weAre } from './state.ts';
 
 /** Further behind than this, we jump. Nearer, we run a little fast. */
 const JUMP_MS = 100;
 /** Further ahead than this, the room must come forward to us. It is more than JUMP_MS, so that of two references one always gives way. */
 const LEAD_MS = 250;
+/** A player who can hear the room but not write, such as a New Scratcher, must get a clock in the end. */
+const MEETING_SECONDS = 10;
 
 export const beaconAt = variable('beacon written at', 'sprite', LONG_AGO);
 export const leaderHeardAt = variable('clock leader heard at');
@@ -94,7 +98,7 @@ export const compareClocks = define(
 
 export const leadIfNobodyDoes = define(
   'lead if nobody does',
-  'Those with lower ids get their chance first. A seeker only starts a new clock if nobody has one.',
+  'Those with lower ids get their chance first. A seeker only starts a new clock if nobody has one, so it waits to meet anyone whom it can hear, and for their first beacon.',
   () => {
     when(and(differs(leader, ''), above(since(leaderHeardAt), seconds(SILENCE_MS))), () => follow(''));
     stopIf(or(weAre('reference'), differs(leader, '')));
@@ -104,6 +108,13 @@ export const leadIfNobodyDoes = define(
       () => patience.set(seconds(SUCCESSION_STEP_MS)),
     );
     stopIf(below(since(leaderChangedAt), patience));
+    when(and(weAre('seeker'), below(since(leaderChangedAt), MEETING_SECONDS)), () =>
+      eachPeer(() => {
+        const isRecent = (time: Value): Reporter => below(since(time), seconds(LISTEN_MS));
+        stopIf(and(not(isPaired), isRecent(peer.heardAt)));
+        stopIf(and(isRecent(neighbour.metAt), not(isHeard)));
+      }),
+    );
     eachPeer(() =>
       when(isHeard, () => {
         stopIf(and(weAre('seeker'), not(theyAre('seeker'))));

@@ -25,6 +25,7 @@ export const hurryUntil = variable('fast beacons until');
 
 export const neighbour = {
   role: field('clock role', ROLE.off),
+  metAt: field('met at', LONG_AGO),
   heardAt: field('beacon heard at', LONG_AGO),
   reportedAt: field('reported at', LONG_AGO),
   /** The mean of when a beacon came by our clock, less when it was written by theirs. */
