@@ -13,6 +13,7 @@ import {
 
 export const source = variable('_source', 'sprite', '');
 export const at = variable('_at');
+export const endOfSource = plus(length(source), 1);
 export const piece = variable('_piece', 'sprite', '');
 /** The counter of loops that call no other custom block. */
 export const i = variable('_i');

@@ -1,6 +1,5 @@
 import {
   above,
-  abs,
   and,
   below,
   broadcast,
@@ -36,13 +35,11 @@ import { eachPeer, isPaired, usersChanged } from './peers.ts';
 import { busy, orders, TICK, USERS_CHANGED } from './public.ts';
 import { followReloads } from './reloads.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
-import { gap, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
+import { hasSlept, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
 import { queuedPlaces, queuedValues, takeTurnToWrite } from './writing.ts';
 
 /** Scratch may run a script many times in one frame, but nothing arrives within a frame. */
 const SHORTEST_TICK_SECONDS = 0.01;
-/** Longer than the pause between a hidden tab's frames. */
-const LONGEST_GAP_SECONDS = 3;
 const STOP_ALARM_SECONDS = 0.25;
 /** State older than this was saved with the project, and may be that of its author, who is still playing. */
 const FRESH_SECONDS = 5;
@@ -70,7 +67,7 @@ export const catchUp = define(
 
 export const tick = define('tick', 'Everything that the sprite does in one frame.', () => {
   keepTime();
-  when(above(abs(gap), LONGEST_GAP_SECONDS), catchUp);
+  when(hasSlept, catchUp);
   when(above(orders.length, 0), takeOrders);
   when(isJoined, lookAtLanes);
   followReloads();

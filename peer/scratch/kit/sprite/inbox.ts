@@ -27,7 +27,7 @@ import {
 } from '../language/index.ts';
 import { oweAck } from './acks.ts';
 import { computeCrc, crc } from './crc.ts';
-import { at, piece, read, readInto, source } from './digits.ts';
+import { at, endOfSource, piece, read, readInto, source } from './digits.ts';
 import { MAX_INBOX, MAX_LETTERS } from './limits.ts';
 import { TEXT_PARCEL } from './outbox.ts';
 import { removePeer } from './pairing.ts';
@@ -48,8 +48,6 @@ const parcelStart = variable('parcel start');
 const parcelKind = variable('parcel kind');
 const parcelSize = variable('parcel size');
 const parcelEnd = variable('parcel end');
-
-const endOfSource = plus(length(source), 1);
 
 export const isInboxFull = not(below(inbox.length, MAX_INBOX));
 

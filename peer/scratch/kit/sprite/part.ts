@@ -1,6 +1,8 @@
 import type { Announced } from '../../../../protocol/wire/capabilities.ts';
 import type { Column, List, Reporter, Script, Value } from '../language/index.ts';
 
+export const column = (heading: string, ...scripts: Script[]): Column => ({ heading, scripts });
+
 /** A list with an item for each row of the table of peers. */
 export interface PeerField {
   all: List;

@@ -1,5 +1,5 @@
 import { BASE_LANES } from '../../../../protocol/limits.ts';
-import type { Column, Script, Sprite } from '../language/index.ts';
+import type { Script, Sprite } from '../language/index.ts';
 import { ACKNOWLEDGING } from './acks.ts';
 import { checkOnAwayUser, markAway, overhearGreeting, resume, takeAwayGreeting } from './away.ts';
 import { computeCrc } from './crc.ts';
@@ -18,7 +18,7 @@ import { chooseName, makeUpName } from './names.ts';
 import { enterRoom, forgetRoom, sayGoodbye, takeOrder, takeOrders } from './orders.ts';
 import { OUTBOX } from './outbox.ts';
 import { removePeer, restartPairing, startPairing } from './pairing.ts';
-import { type Assembly, assembled, type Part } from './part.ts';
+import { type Assembly, assembled, column, type Part } from './part.ts';
 import { PARTS } from './parts.ts';
 import {
   addRow,
@@ -47,8 +47,6 @@ const ENVELOPE = {
   drawing:
     '<g fill="#fff" stroke="#3373cc" stroke-width="3" stroke-linejoin="round"><rect x="2" y="2" width="52" height="36" rx="5"/><path d="M4 5l24 18 24-18" fill="none"/></g>',
 };
-
-const column = (heading: string, ...scripts: Script[]): Column => ({ heading, scripts });
 
 const START_HERE =
   'START HERE\nThese blocks are all that you need. To use one in another sprite, drag its "define" script onto that sprite.\nScratch does not allow chat: only send game moves and a few ready-made phrases.';

@@ -18,6 +18,8 @@ const SECONDS_A_DAY = 86_400;
 /** A hidden tab has one frame a second, and its timeouts should still run at full speed. */
 const LONGEST_STEP_SECONDS = 1;
 
+/** Longer than the pause between a hidden tab's frames. */
+const LONGEST_GAP_SECONDS = 3;
 /** A longer gap is more likely a change to the computer's clock than a frozen tab. */
 const LONGEST_FREEZE_SECONDS = 120;
 
@@ -31,6 +33,7 @@ export const gap = variable('_gap');
 export const deviceClock = times(daysSince2000, SECONDS_A_DAY);
 export const sinceLastTick = abs(minus(deviceClock, lastTickAt));
 
+export const hasSlept = above(abs(gap), LONGEST_GAP_SECONDS);
 export const isPast = (time: Value): Reporter => above(now, time);
 export const since = (time: Value): Reporter => minus(now, time);
 export const later = (delaySeconds: Value): Reporter => plus(now, delaySeconds);

@@ -45,8 +45,7 @@ import { nowMs } from '../time.ts';
 import { stepUnits, wrapped } from './numbers.ts';
 import { planSteps, planTurn, spacing, stepsWanted } from './pace.ts';
 import { addToTrail, changedAt, hasPose, isIdle, numbersChangedAt, own, poseIsNew, trail } from './trail.ts';
-
-const AXES = ['x', 'y'] as const;
+import { AXES } from './waypoints.ts';
 
 export const isAsked = variable('pose is asked for', 'sprite', 'no');
 const toldAt = variable('pose told at');

@@ -37,6 +37,7 @@ import { atLeast, keepBetween } from '../bounds.ts';
 import { i, pad, piece } from '../digits.ts';
 import { nowMs } from '../time.ts';
 import { zeroFor } from './numbers.ts';
+import { AXES } from './waypoints.ts';
 
 /** Enough for a record's steps at any frame rate, since poses that come too close together replace one another. */
 const MAX_POSES = 80;
@@ -76,7 +77,6 @@ const limit = variable('longest glide');
 const numbers = list('own numbers');
 const lastNumbers = variable('last numbers', 'sprite', '');
 
-const AXES = ['x', 'y'] as const;
 const LOOKS = [...AXES, 'direction', 'costume'] as const;
 const hypot = (a: Value, b: Value): Reporter => mathOf('sqrt', plus(times(a, a), times(b, b)));
 

@@ -24,7 +24,7 @@ import {
   variable,
   when,
 } from '../../language/index.ts';
-import { at, pad, piece, read, readInto, source } from '../digits.ts';
+import { at, endOfSource, pad, piece, read, readInto, source } from '../digits.ts';
 import { warn } from '../hints.ts';
 import { myId } from '../public.ts';
 import { decode, decoded, encode, encoded } from '../text.ts';
@@ -49,7 +49,6 @@ export const made = variable('made entry', 'sprite', '');
 export const shownText = variable('shown text', 'sprite', '');
 
 export const asItem = (entry: Value) => join(ITEM_TYPE.entry, entry);
-export const endOfSource = plus(length(source), 1);
 
 export function takeMyAuthor(): void {
   source.set(myId);

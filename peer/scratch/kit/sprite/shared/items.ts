@@ -25,10 +25,10 @@ import {
   variable,
   when,
 } from '../../language/index.ts';
-import { at, piece, read, readInto, source } from '../digits.ts';
+import { at, endOfSource, piece, read, readInto, source } from '../digits.ts';
 import { frame } from '../records.ts';
 import { myAlias } from '../self.ts';
-import { asItem, endOfSource, found, isTombstone } from './entry.ts';
+import { asItem, found, isTombstone } from './entry.ts';
 import { hearEntry } from './keeping.ts';
 import { oweReceipt, queueEntry } from './outgoing.ts';
 import { theirHorizon } from './records.ts';

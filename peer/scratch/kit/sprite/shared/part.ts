@@ -1,23 +1,11 @@
 import { PAYLOAD_KIND } from '../../../../../protocol/payload.ts';
 import { DELETED } from '../../../../../protocol/variables/entry.ts';
 import { KIND } from '../../../../../protocol/wire/fields.ts';
-import {
-  above,
-  abs,
-  type Column,
-  define,
-  or,
-  plus,
-  type Reporter,
-  repeat,
-  type Script,
-  times,
-  when,
-} from '../../language/index.ts';
-import type { Part } from '../part.ts';
+import { above, define, or, plus, type Reporter, repeat, times, when } from '../../language/index.ts';
+import { column, type Part } from '../part.ts';
 import { capability } from '../peers.ts';
 import { recordKinds } from '../records.ts';
-import { gap, now } from '../time.ts';
+import { hasSlept, now } from '../time.ts';
 import {
   addAsk,
   askAboutDifferences,
@@ -99,9 +87,6 @@ import {
   takeVotes,
 } from './voting.ts';
 
-/** After a longer one, our list of who is here may be out of date. */
-const LONGEST_GAP_SECONDS = 3;
-
 const forgetVariables = define(
   'forget the shared variables',
   'They stay with the players who are still in the room.',
@@ -117,8 +102,6 @@ const forgetVariables = define(
     forgetChanges();
   },
 );
-
-const column = (heading: string, ...scripts: Script[]): Column => ({ heading, scripts });
 
 const COLUMNS = [
   column(
@@ -214,7 +197,7 @@ export const sharedPart: Part = {
   records: Object.fromEntries(Object.entries(READERS).map(([kind, take]) => [kind, fromSharer(take)])),
   on: {
     tick() {
-      when(above(abs(gap), LONGEST_GAP_SECONDS), () => {
+      when(hasSlept, () => {
         listen();
         quicken();
       });
