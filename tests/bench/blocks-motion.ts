@@ -18,7 +18,7 @@ export async function projectsMoving(
   );
   const { world, views, projects } = await startBlocksScene(paths, players, project);
   await world.run(WARM_UP_MS);
-  for (const { project } of projects) project.frameCostsMs.length = 0;
+  for (const { project } of projects) project.frameCostsMs = [];
   await world.run((paths[0].length + 1) * FRAME_MS - WARM_UP_MS);
   const costMs = mean(projects.map(({ project }) => mean(project.frameCostsMs)));
   const name = `${players} projects`;

@@ -101,8 +101,8 @@ async function questions(): Promise<Figure[]> {
   };
   const times: number[] = [];
   while (times.length < ASKING_ROUNDS) times.push(await askAll(askers, 'fact'));
-  const { frameCostsMs } = askers[0].project;
-  frameCostsMs.length = 0;
+  const frameCostsMs: number[] = [];
+  askers[0].project.frameCostsMs = frameCostsMs;
   const long = await askAll([askers[0]], 'top');
   return [
     atMost(

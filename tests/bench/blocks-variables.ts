@@ -35,7 +35,7 @@ async function races(room): Promise<Figure[]> {
   const { world, projects } = room;
   const [claimantsMs, everyoneMs] = [[], []];
   let wrongCount = 0;
-  for (const { project } of projects) project.frameCostsMs.length = 0;
+  for (const { project } of projects) project.frameCostsMs = [];
   for (let race = 0; race < RACES; race++) {
     const [name, startMs] = [`coin ${race}`, world.nowMs];
     const claimants = new Set();

@@ -41,7 +41,7 @@ async function frameCost(
     nodes.reduce((sum, { machine }) => sum + machine.writes.length, project.writes.length);
   await keepBusy(10);
   const [writesBefore, receivedBefore] = [countWrites(), projects[0].received.length];
-  project.frameCostsMs.length = 0;
+  project.frameCostsMs = [];
   await keepBusy(60);
   const costsMs = project.frameCostsMs.toSorted((a, b) => a - b);
   const meanMs = costsMs.reduce((a, b) => a + b) / costsMs.length;

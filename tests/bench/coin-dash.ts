@@ -46,7 +46,7 @@ export async function measure(): Promise<Figure[]> {
   await untilPhase(world, players, 'go');
   const regulars = [...players];
   const seen = regulars.map((player) => watch(world, player));
-  for (const { project } of regulars) project.frameCostsMs.length = 0;
+  for (const { project } of regulars) project.frameCostsMs = [];
 
   await world.run(20_000);
   const arrivedAtMs = world.nowMs;

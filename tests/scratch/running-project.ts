@@ -48,8 +48,8 @@ export class RunningProject {
   isOnline = true;
   /** If set, it acts as a packaged page: it waits so long after a close, and then sends each variable's newest value. */
   reconnectMs: (() => number) | undefined;
-  /** The processor time that each of the VM's frames took, which other programs do not add to. */
-  readonly frameCostsMs: number[] = [];
+  /** If set, it gets the processor time of each of the VM's frames. Asking for that is too dear to do always. */
+  frameCostsMs: number[] | undefined;
   /** Its network takes the same faults as a peer's. */
   readonly computer: Computer;
   readonly #world: World;
@@ -192,8 +192,9 @@ export class RunningProject {
   #nextFrame(delayMs: number) {
     this.#cancelFrame = this.#world.clock.after(delayMs, () => {
       this.#nextFrame(this.frameMs);
-      const before = process.cpuUsage();
+      const before = this.frameCostsMs && process.cpuUsage();
       this.#inside(() => this.vm.runtime._step());
+      if (!before) return;
       const { user, system } = process.cpuUsage(before);
       this.frameCostsMs.push((user + system) / 1000);
     });
