@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { World } from '../sim/world.ts';
 import { bareProject } from './bare-project.ts';
-import { addBlocks, addNode, meet, outcome, textsOf } from './players.ts';
+import { addBlocks, addNode, listsAgree, meet, outcome, textsOf } from './players.ts';
 
 const json = bareProject();
 
@@ -59,6 +59,23 @@ test('sends wait out a restart of the server, after which a packaged page takes 
   expect(players[0].awayIds.length).toBe(2);
   expect(players[0].project.read('hint')).toContain('dropped');
   await check();
+});
+
+test('a second, short outage just after a return does not part two hidden tabs', async () => {
+  const world = new World();
+  const players = await room(world, addProject, addProject);
+  for (const { project } of players) project.frameMs = 1000;
+  const { network } = players[0].project.computer;
+  network.cut = 'both';
+  await world.runUntil(() => players.every(({ awayIds }) => awayIds.length > 0), 60_000);
+  network.heal();
+  await meet(world, players);
+  network.cut = 'both';
+  await world.run(2500);
+  network.heal();
+  const endMs = world.nowMs + 70_000;
+  await world.runUntil(() => world.nowMs > endMs || !listsAgree(players), 80_000);
+  expect(listsAgree(players)).toBe(true);
 });
 
 test('when one sleeps past the grace, both are told that the other is gone', async () => {

@@ -150,9 +150,9 @@ const checkOnCandidate = define(
 
 const checkOnUser = define(
   'check on this user',
-  'They have been quiet for too long, or owe us an answer. If many probes bring none, they are away.',
+  'They have been quiet for too long, or owe us an answer. If many probes bring none, they are away. A probe is no answer, so an answer that we owe them goes first.',
   () => {
-    stopIf(or(not(isPast(peer.probeAt)), equals(peer.owedGreeting, OWES.question)));
+    stopIf(or(not(isPast(peer.probeAt)), differs(peer.owedGreeting, OWES.nothing)));
     stopIf(above(since(peer.answerDueAt), GIVE_UP_SECONDS), () => removePeer(STOPPED_ANSWERING));
     when(below(peer.probes, PROBES_BEFORE_REMOVAL), probe, markAway);
   },
