@@ -54,6 +54,23 @@ test('a project and a library peer each follow the other, through a freeze and t
   expect(Math.abs(late.aheadMs() - aheadMs)).toBeLessThan(FRAME_MS);
 });
 
+test('a newcomer is ready before the reference has reported on it, and is put right afterwards', async () => {
+  const world = new World();
+  const first = await nodeTimekeeper(world, 'first');
+  await world.run(5000);
+  const late = await blocksTimekeeper(world, 'late');
+  const { network } = late.project.computer;
+  await world.runUntil(() => late.project.read('clock leader') !== '');
+  network.cut = 'out';
+  await world.run(3000);
+  expect(await widestSpreadMs(world, [first, late], 500)).toBeLessThan(3 * FRAME_MS);
+
+  late.project.variable('clock offset').value += 90;
+  network.heal();
+  await world.run(5000);
+  expect(await widestSpreadMs(world, [first, late], 500)).toBeLessThan(FRAME_MS);
+});
+
 test('a game that has just joined never sees the time that was saved with its project', async () => {
   const project = await RunningProject.open(new World(), { json: CLOCK_PROJECT });
   project.variable('shared clock').value = 1234;

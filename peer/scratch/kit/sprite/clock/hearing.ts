@@ -38,7 +38,7 @@ import { at, readInto } from '../digits.ts';
 import { seconds } from '../limits.ts';
 import { peer } from '../peers.ts';
 import { myId } from '../public.ts';
-import { gap, later, now, nowMs } from '../time.ts';
+import { gap, later, now, nowMs, since } from '../time.ts';
 import { bytes, bytesRead, number, readBytes, readFloat, unpackBytes } from './bytes.ts';
 import { compareClocks, follow, isLeader, leaderHeardAt } from './roles.ts';
 import {
@@ -49,6 +49,7 @@ import {
   neighbour,
   offset,
   ROLE,
+  seekingSince,
   theyAre,
   weAre,
 } from './state.ts';
@@ -64,6 +65,10 @@ const LATE_RUN = 4;
 const SLOW_FRAME_SECONDS = 0.2;
 /** A round trip that seems to be less than this is of a clock that has stepped. */
 const LEAST_ROUND_TRIP_MS = -50;
+/** In a small room a seeker has its report by then. */
+const REPORT_WAIT_SECONDS = 2;
+/** Even on a link with no delay, half of this is a lead that running slow soon mends. */
+const ASSUMED_ROUND_TRIP_MS = 200;
 
 const stamp = variable('beacon stamp');
 const sample = variable('lag sample');
@@ -117,7 +122,7 @@ export const takeReports = define(
 
 export const hearReference = define(
   'hear the reference',
-  'Their shared time is what they wrote, plus half of the round trip.',
+  'Their shared time is what they wrote, plus half of the round trip. In a full room a report is slow to come, so a seeker starts with a guess at the round trip.',
   () => {
     stopIf(below(bytes.length, ENVELOPE_BYTES + HEADER_BYTES));
     readFloat();
@@ -125,10 +130,17 @@ export const hearReference = define(
     theirOffset.set(number);
     when(and(equals(leader, ''), not(weAre('reference'))), () => follow(peer.id));
     when(isLeader, () => leaderHeardAt.set(now));
-    stopIf(or(below(neighbour.samples, MIN_SAMPLES), above(neighbour.lateSamples, 0)));
-    takeReports();
-    stopIf(equals(neighbour.roundTrip, ''));
-    compareClocks(minus(plus(theirOffset, over(neighbour.roundTrip, 2)), neighbour.lag, offset));
+    stopIf(above(neighbour.lateSamples, 0));
+    when(not(below(neighbour.samples, MIN_SAMPLES)), takeReports);
+    when(
+      or(below(neighbour.samples, MIN_SAMPLES), equals(neighbour.roundTrip, '')),
+      () => {
+        stopIf(or(not(weAre('seeker')), below(since(seekingSince), REPORT_WAIT_SECONDS)));
+        trip.set(ASSUMED_ROUND_TRIP_MS);
+      },
+      () => trip.set(neighbour.roundTrip),
+    );
+    compareClocks(minus(plus(theirOffset, over(trip, 2)), neighbour.lag, offset));
   },
 );
 

@@ -6,7 +6,16 @@ import { now } from '../time.ts';
 import { addBytes, addFloat, packBytes, readBytes, readFloat, unpackBytes } from './bytes.ts';
 import { hearBeacon, hearReference, measureLag, takeReports } from './hearing.ts';
 import { CLOCK_ORDER, sharedClock, startClock } from './public.ts';
-import { compareClocks, follow, isLeader, lead, leadIfNobodyDoes, runClock, startSeeking } from './roles.ts';
+import {
+  compareClocks,
+  follow,
+  isLeader,
+  lead,
+  leadIfNobodyDoes,
+  listenAfresh,
+  runClock,
+  startSeeking,
+} from './roles.ts';
 import { neighbour, ROLE, role, weAre } from './state.ts';
 import { addReport, tellTime, timeBeacon } from './telling.ts';
 
@@ -36,7 +45,7 @@ export const clockPart: Part = {
   on: {
     tick: runClock,
     // A clock that was started before joining must listen for the room's time from now on.
-    enter: () => follow(''),
+    enter: listenAfresh,
     leave: () => {
       role.set(ROLE.off);
       sharedClock.set(0);

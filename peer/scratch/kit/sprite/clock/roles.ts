@@ -27,7 +27,18 @@ import { myId } from '../public.ts';
 import { isJoined } from '../self.ts';
 import { now, nowMs, since } from '../time.ts';
 import { sharedClock } from './public.ts';
-import { isHeard, leader, leaderChangedAt, neighbour, offset, ROLE, role, theyAre, weAre } from './state.ts';
+import {
+  isHeard,
+  leader,
+  leaderChangedAt,
+  neighbour,
+  offset,
+  ROLE,
+  role,
+  seekingSince,
+  theyAre,
+  weAre,
+} from './state.ts';
 
 /** Further behind than this, we jump. Nearer, we run a little fast. */
 const JUMP_MS = 100;
@@ -57,11 +68,16 @@ export const follow = define(
   },
 );
 
+export function listenAfresh(): void {
+  follow('');
+  seekingSince.set(now);
+}
+
 export const startSeeking = define('start seeking the time', 'A seeker has no shared time yet.', () => {
   stopIf(not(weAre('off')));
   role.set(ROLE.seeker);
   beaconAt.set(LONG_AGO);
-  follow('');
+  listenAfresh();
 });
 
 export const lead = define(

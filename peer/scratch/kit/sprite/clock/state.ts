@@ -21,6 +21,7 @@ export const offset = variable('clock offset');
 export const leader = variable('clock leader', 'sprite', '');
 /** When we last gained or lost a leader. */
 export const leaderChangedAt = variable('clock leader changed at');
+export const seekingSince = variable('seeking the time since');
 export const hurryUntil = variable('fast beacons until');
 
 export const neighbour = {
