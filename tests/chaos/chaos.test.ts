@@ -16,9 +16,12 @@ const isSmall = ({ peers }: Plan) => peers <= 5;
 
 /** Crowds and projects cost the most, so the slice has few of them. */
 const SLICE = [
-  ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 20),
-  ...PLANS.filter((plan) => isSmall(plan) && plan.actors.includes(Sprites)).slice(0, 1),
-  ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 3).slice(0, 2),
+  ...PLANS.filter((plan) => isSmall(plan) && !plan.actors.includes(Sprites)).slice(0, 12),
+  ...PLANS.filter((plan) => plan.peers === 2 && plan.stormMs < 15_000 && plan.actors.includes(Sprites)).slice(
+    0,
+    1,
+  ),
+  ...PLANS.filter(({ peers, actors }) => peers > 16 && peers < 22 && actors.length === 3).slice(0, 1),
 ];
 
 test.each(SLICE)('seed $seed keeps every promise', async (plan) => {

@@ -7,7 +7,8 @@ import { RunningProject } from './running-project.ts';
 
 test('a game is written as Scratch would save it', async () => {
   const file = 'coin-dash.sb3';
-  const { vm } = await RunningProject.open(new World(), { file });
+  // Bytes of its own, so that the VM reads all of it.
+  const { vm } = await RunningProject.open(new World(), { json: Buffer.from(kitFile(file)) });
   const code = ({ targets }) =>
     targets.map(({ blocks, comments, variables, lists, broadcasts }) => ({
       blocks,

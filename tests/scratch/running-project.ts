@@ -5,6 +5,7 @@ import type { KitFile } from '../../peer/scratch/kit-files.ts';
 import type { Computer } from '../../simulator/computer.ts';
 import type { World } from '../sim/world.ts';
 import { kitFile } from './kit-file.ts';
+import { loadProject } from './loading.ts';
 import { Throttle } from './throttle.ts';
 
 const require = createRequire(import.meta.url);
@@ -22,18 +23,6 @@ export interface ProjectOptions {
   username?: string;
   /** How often the scripts may run in a frame. A project that draws anything gets one pass. */
   passes?: number;
-}
-
-/** The VM searches all of a sprite's blocks at the first call of each custom block, which would be most of a short test. */
-function indexCustomBlocks({ _blocks: blocks, _cache: cache }) {
-  for (const { opcode, parent, mutation } of Object.values(blocks)) {
-    if (opcode !== 'procedures_prototype') continue;
-    const { proccode, argumentnames, argumentids, argumentdefaults } = mutation;
-    cache.procedureDefinitions[proccode] = parent;
-    cache.procedureParamNames[proccode] = [argumentnames, argumentids, argumentdefaults].map((text) =>
-      JSON.parse(text),
-    );
-  }
 }
 
 /** A project from the kit in the real scratch-vm, on simulated time, behind Scratch's throttle. */
@@ -65,8 +54,7 @@ export class RunningProject {
     const { file = 'cloudpost.sb3', username = '', passes = 1, json } = options;
     const project = new RunningProject(world, passes);
     const { vm } = project;
-    await vm.loadProject(json ?? kitFile(file));
-    for (const { blocks } of vm.runtime.targets) indexCustomBlocks(blocks);
+    await loadProject(vm, json ?? kitFile(file));
     vm.postIOData('userData', { username });
     vm.setCloudProvider({ updateVariable: (name, value) => project.#set(name, String(value)) });
     project.connect();
