@@ -6,8 +6,7 @@ export default defineConfig({
     // Only a guard against hangs: no test is judged by how long it takes.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Many tests wait on real processes, so more workers than cores pays.
-    maxWorkers: 4,
+    maxWorkers: 3,
     // Importing the library afresh for each file would take as long as the tests themselves.
     isolate: false,
   },

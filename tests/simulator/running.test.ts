@@ -32,8 +32,14 @@ test('fake timers change nothing, even those that hold back ticks and microtasks
   const timers = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'performance', 'hrtime'] as const;
   vi.useFakeTimers({ toFake: [...timers, 'queueMicrotask'] });
   // Vitest will not fake it in a child process, though Jest does.
-  vi.spyOn(process, 'nextTick').mockImplementation(() => {});
-  expect(await story().finally(() => vi.restoreAllMocks())).toBe(endMs);
+  const heldBack = [];
+  vi.spyOn(process, 'nextTick').mockImplementation((...tick) => void heldBack.push(tick));
+  // Some are the test runner's own messages, and it would wait for those for ever.
+  const release = () => {
+    vi.restoreAllMocks();
+    for (const tick of heldBack) process.nextTick(...tick);
+  };
+  expect(await story().finally(release)).toBe(endMs);
 });
 
 test('several may wait at once, and each wakes at its own time', async () => {
