@@ -26,10 +26,10 @@ export function checkBroadcastsArrive(history: History): string[] {
   return (history.actor(Broadcasts)?.made ?? []).flatMap(({ copies, canTimeOut, outcomes }, serial) =>
     copies.flatMap((copy) => {
       const { from, to, data } = copy;
-      const hasTimedOut = outcomes?.some(
-        (outcome) => outcome.to.id === to.id && outcome.error?.code === 'timeout',
-      );
-      if (!to.canRead(data) || canTimeOut || hasTimedOut || !isCovered(copy)) return [];
+      const code = outcomes?.find((outcome) => outcome.to.id === to.id)?.error?.code;
+      // A join that fails takes with it what was sent meanwhile, and the outcomes say so.
+      const wasGivenUp = code === 'timeout' || code === 'unreachable';
+      if (!to.canRead(data) || canTimeOut || wasGivenUp || !isCovered(copy)) return [];
       const hasArrived = received.some((each) => each.by === to && isDeepStrictEqual(each.data, data));
       return hasArrived ? [] : [`broadcast ${serial} from ${from.label} never reached ${to.label}`];
     }),
