@@ -102,6 +102,22 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     expect(seen.filter((line) => line.startsWith('replace')).join()).toMatch(/^replace bob by .*third$/);
   });
 
+  test('keeps its pairing if we go offline while it waits to be listed', async () => {
+    const { world, alice, bob, seen } = await room();
+    bob.kill();
+    const again = world.add('bobby', { secret, resumeKey });
+    void again.peer.join();
+    await world.runUntil(() => again.peer.users.length > 0);
+    const sent = again.peer.send('alice', 'I am back');
+    await world.run(300);
+    world.disconnect(alice.peer);
+    await world.run(5000);
+    expect(seen).toEqual([]);
+    alice.heal();
+    await world.settle(sent, 20_000);
+    expect(seen).toEqual(['leave bob replaced', 'replace bob by bobby', 'gone bob', 'join bobby']);
+  });
+
   test('is not taken for a duplicated tab because the last frames of the old peer come late', async () => {
     const { world, alice, bob, start, seen } = await room();
     world.setNetwork(bob.peer, { delayMs: 1000 });
