@@ -57,13 +57,17 @@ async function precompress(
   return { deflate, brotli, columns };
 }
 
+/** By default zlib allocates 16 KB for each result, and a small message would keep all of it alive. */
+const chunkSizeFor = ({ length }: Uint8Array): number => 128 + 4 * length;
+
 export function nodeCompressors(slow = onThreadPool): Compressors {
   return {
-    deflate: (bytes, dictionary) => zlib.deflateRawSync(bytes, { dictionary, level: 9 }),
+    deflate: (bytes, dictionary) =>
+      zlib.deflateRawSync(bytes, { dictionary, level: 9, chunkSize: chunkSizeFor(bytes) }),
     inflate: (bytes, dictionary, maxOutputLength) =>
-      zlib.inflateRawSync(bytes, { dictionary, maxOutputLength }),
+      zlib.inflateRawSync(bytes, { dictionary, maxOutputLength, chunkSize: chunkSizeFor(bytes) }),
     unbrotli(bytes, maxOutputLength, isInColumns) {
-      const plain = zlib.brotliDecompressSync(bytes, { maxOutputLength });
+      const plain = zlib.brotliDecompressSync(bytes, { maxOutputLength, chunkSize: chunkSizeFor(bytes) });
       return isInColumns ? fromColumns(plain) : plain;
     },
     precompress: (bytes, thorough, done) =>
