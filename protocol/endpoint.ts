@@ -72,9 +72,9 @@ export class Endpoint {
     const notice = (text: string): void => emit({ type: 'notice', text });
     this.#linkParts = { roster, frames, room, profile, wrapping: openWrapping, random, trace, notice };
     this.#link = new LanesLink(this.#linkParts);
-    this.#context = Object.assign(context, { roster, link: this.#link });
+    this.#context = Object.assign(context, { roster, room, link: this.#link });
     this.#roster = roster;
-    this.#joining = new Joining(context, room);
+    this.#joining = new Joining(context);
     this.#monitor = new SocketMonitor(context, lonelyMs);
     this.#outage = new Outage(context);
     this.#handshake = new Handshake(context, this.#parts);

@@ -54,3 +54,7 @@ export class CloudpostError extends Error {
 export function notSent(code: ErrorCode, message: string): CloudpostError {
   return new CloudpostError(code, message, { delivery: 'not-sent' });
 }
+
+export function badOption(message: string): CloudpostError {
+  return new CloudpostError('bad-option', message);
+}

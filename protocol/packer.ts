@@ -1,5 +1,4 @@
-import type { Framing } from './frame-builder.ts';
-import { FrameBuilder, type Reader } from './frame-builder.ts';
+import { FrameBuilder, type Framing, type Reader } from './frame-builder.ts';
 import { PROFILES } from './limits.ts';
 import type { FrameScope, FrameSource, PackedFrame } from './link/link.ts';
 import type { Context, Part } from './part.ts';

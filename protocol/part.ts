@@ -3,6 +3,7 @@ import type { EndpointEvent, LeaveReason, Stats, Tracer } from './events.ts';
 import type { FrameBuilder } from './frame-builder.ts';
 import type { Profile } from './limits.ts';
 import type { Link } from './link/link.ts';
+import type { RoomVariables } from './link/variables.ts';
 import type { Member } from './roster/contact.ts';
 import type { Roster } from './roster/roster.ts';
 import type { FrameRecord } from './wire/records.ts';
@@ -43,6 +44,7 @@ export type PartClass<Instance extends Part = Part> = new (context: Context) => 
 export interface Context {
   readonly roster: Roster;
   readonly link: Link;
+  readonly room: RoomVariables;
   /** It changes if the server states its limits. */
   profile: Profile;
   readonly compressors: Compressors;

@@ -1,6 +1,6 @@
 import { quoted } from '../../common/printable.ts';
 import { isProjectAddress } from '../../common/room-id.ts';
-import { CloudpostError } from '../../protocol/errors.ts';
+import { badOption } from '../../protocol/errors.ts';
 
 export const DEFAULT_URL = 'ws://127.0.0.1:9080';
 
@@ -9,10 +9,6 @@ export function serviceAt(url: string): 'scratch' | 'turbowarp' | undefined {
   const hostname = new URL(url).hostname.replace(/\.$/, '');
   if (hostname === 'clouddata.scratch.mit.edu') return 'scratch';
   return /^clouddata\.turbowarp\.(org|xyz)$/.test(hostname) ? 'turbowarp' : undefined;
-}
-
-export function badOption(message: string): CloudpostError {
-  return new CloudpostError('bad-option', message);
 }
 
 /** Accepts `http://` for `ws://`, and no scheme at all. */

@@ -1,5 +1,5 @@
+import { badOption } from '../../protocol/errors.ts';
 import type { Part, PartClass } from '../../protocol/part.ts';
-import { badOption } from './address.ts';
 import type { Session } from './session.ts';
 import type { Peer } from './types.ts';
 

@@ -1,7 +1,7 @@
 import type { Emitter } from '../../common/emitter.ts';
+import { badOption } from '../../protocol/errors.ts';
 import type { ReceivedMessage } from '../../protocol/events.ts';
 import type { User } from '../../protocol/user.ts';
-import { badOption } from './address.ts';
 import { Backlog } from './backlog.ts';
 import type { Data, MessageHandler, PeerEvents } from './types.ts';
 

@@ -1,11 +1,10 @@
 import { plainText, quoted } from '../../common/printable.ts';
 import type { Endpoint } from '../../protocol/endpoint.ts';
-import { CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
+import { badOption, CloudpostError, type ErrorCode, notSent } from '../../protocol/errors.ts';
 import type { ReceivedMessage, Tracer } from '../../protocol/events.ts';
 import { checkTopic, type Envelope, toPayload } from '../../protocol/payload.ts';
 import type { User } from '../../protocol/user.ts';
 import type { Clock } from '../runtimes/runtime.ts';
-import { badOption } from './address.ts';
 import { Backlog } from './backlog.ts';
 import { watchLimits } from './send-limits.ts';
 import type { PendingSend, Sends } from './sends.ts';

@@ -12,7 +12,6 @@ import {
   SCRATCH_LIMITS,
   type ServerLimits,
 } from '../../protocol/server-limits.ts';
-
 import { READS, READS_PIECES } from '../../protocol/wire/capabilities.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import { serviceAt } from './address.ts';

@@ -1,5 +1,6 @@
 import { quoted } from '../../common/printable.ts';
 import { parseRoomId } from '../../common/room-id.ts';
+import { badOption } from '../../protocol/errors.ts';
 import {
   BASE_LANES,
   DEFAULT_GRACE_MS,
@@ -10,7 +11,7 @@ import {
 } from '../../protocol/limits.ts';
 import { ALL_LANES } from '../../protocol/wire/capabilities.ts';
 import { drawNumber } from '../../protocol/wire/digits.ts';
-import { badOption, DEFAULT_URL, normalizeUrl, serviceAt } from './address.ts';
+import { DEFAULT_URL, normalizeUrl, serviceAt } from './address.ts';
 import type { PeerOptions } from './types.ts';
 
 /** The two links cannot share a room. */

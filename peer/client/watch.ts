@@ -1,10 +1,11 @@
 import { callSafely } from '../../common/emitter.ts';
+import { badOption } from '../../protocol/errors.ts';
 import { Observer } from '../../protocol/observer/observer.ts';
 import type { Sighting } from '../../protocol/observer/sightings.ts';
 import { drawId } from '../../protocol/roster/self.ts';
 import { drawNumber } from '../../protocol/wire/digits.ts';
 import { nodeRuntime } from '../runtimes/node/runtime.ts';
-import { badOption, serviceAt } from './address.ts';
+import { serviceAt } from './address.ts';
 import { Alarm } from './alarm.ts';
 import { Connection } from './connection.ts';
 import { resolveSettings } from './settings.ts';

@@ -55,16 +55,8 @@ export function repeatShortPiece(context: Context, frame: FrameBuilder, addresse
       : [];
   });
   const piece = copies[0]?.piece;
-  if (piece)
-    noteWritten(
-      context,
-      frame,
-      writePiece(
-        frame,
-        piece,
-        copies.filter((copy) => copy.piece === piece),
-      ),
-    );
+  const needed = copies.filter((copy) => copy.piece === piece);
+  if (piece) noteWritten(context, frame, writePiece(frame, piece, needed));
 }
 
 /** For a pause, such as that in which the answers to a long message are on their way. */

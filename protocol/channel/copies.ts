@@ -5,11 +5,11 @@ import type { LossLevel } from '../roster/loss-history.ts';
 import type { DataRecord } from './records.ts';
 
 /** At 20% loss, a segment and all of these are lost once in 600 times. */
-export const MAX_COPIES = 3;
+const MAX_COPIES = 3;
 /** How many of a segment's copies are worth a write of their own. */
 const EXTRA_WRITES: Record<LossLevel, number> = { none: 0, light: 1, heavy: MAX_COPIES };
 /** Where frames may be long, spare room is not free: everyone has to download it. */
-export const MAX_COPIED_DIGITS = 1000;
+const MAX_COPIED_DIGITS = 1000;
 /** With this many others writing, a project in blocks would miss frames because of ours. */
 const CROWD_WRITERS = 8;
 const RECENT_MS = 1000;

@@ -45,7 +45,6 @@ export class ClassicLink implements Link {
   readonly #answerCrowd: Crowd;
   readonly #roster: Roster;
   readonly #frames: FrameSource;
-  readonly #room: LinkParts['room'];
   readonly #capacity: () => number;
   readonly #trace: Tracer;
   readonly #lock = new WriteLock();
@@ -66,15 +65,10 @@ export class ClassicLink implements Link {
     const { roster, frames, profile, random, trace } = parts;
     this.#roster = roster;
     this.#frames = frames;
-    this.#room = parts.room;
     this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
     this.#answerCrowd = new Crowd(profile.writeIntervalMs, () => comfortableWriters(parts), random);
-  }
-
-  get hasReadLongValue(): boolean {
-    return this.#room.hasHeldLongValue;
   }
 
   get intervalMs(): number {

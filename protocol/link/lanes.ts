@@ -45,10 +45,6 @@ export class LanesLink implements Link {
     return this.#crowd.intervalMs;
   }
 
-  get hasReadLongValue(): boolean {
-    return this.#parts.room.hasHeldLongValue;
-  }
-
   get restsUntilMs(): number {
     return Math.max(this.#crowd.drawnTurnAtMs, this.#heldUntilMs);
   }

@@ -58,8 +58,6 @@ export interface Link {
   readonly intervalMs: number;
   /** No input can bring a write forward to before this. */
   readonly restsUntilMs: number;
-  /** Whether the server has been seen to pass on a value that Scratch would drop. */
-  readonly hasReadLongValue: boolean;
   /** Whether it holds or claims anything that it should give back before the socket closes. */
   readonly isEngaged: boolean;
   /** How long a message may go without progress before it fails. */

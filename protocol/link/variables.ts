@@ -41,6 +41,7 @@ export class RoomVariables {
   limit: number;
   /** Those that are no lanes. */
   foreignCount = 0;
+  /** Whether the server has been seen to pass on a value that Scratch would drop. */
   hasHeldLongValue = false;
   readonly #link: LinkName;
   readonly #other: LinkName;

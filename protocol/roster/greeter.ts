@@ -119,7 +119,7 @@ export class Greeter implements Part {
     // A hello that is due is for strangers too, who may read only the first eight lanes.
     const isForStrangers = frame.atMs >= self.helloDueAtMs && frame.reaches(STRANGER);
     // A server may be dropping long values, whatever our profile says.
-    const isKeptShort = !this.#context.link.hasReadLongValue && ++this.#greetingFrames % 2 === 0;
+    const isKeptShort = !this.#context.room.hasHeldLongValue && ++this.#greetingFrames % 2 === 0;
     let reader = isForStrangers ? STRANGER : undefined;
     for (const contact of new Set([...this.#owed.keys(), ...this.#repeats.take()])) {
       const { capabilities = STRANGER } = contact;

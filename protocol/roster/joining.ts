@@ -28,9 +28,9 @@ export class Joining implements Part {
   #oneWayMs: number | undefined;
   #listedAtMs = -Infinity;
 
-  constructor(context: Context, room: RoomVariables) {
+  constructor(context: Context) {
     this.#context = context;
-    this.#room = room;
+    this.#room = context.room;
   }
 
   get isObstructed(): boolean {

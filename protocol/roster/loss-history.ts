@@ -1,5 +1,5 @@
 /** At 10% loss, so many frames in a row get through once in 500 times. Raising it wastes writes after loss has gone. */
-export const LOSS_MEMORY_FRAMES = 60;
+const LOSS_MEMORY_FRAMES = 60;
 
 /** `light` is one loss in recent memory. `heavy` is two, or one in a user's first frames. */
 export type LossLevel = 'none' | 'light' | 'heavy';

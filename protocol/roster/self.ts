@@ -3,8 +3,7 @@ import { type Announced, lanesRead } from '../wire/capabilities.ts';
 import { distance, drawNumber } from '../wire/digits.ts';
 import { WIDTH } from '../wire/fields.ts';
 import type { FrameRecord } from '../wire/records.ts';
-import type { HelloRecord } from './records.ts';
-import { PURPOSE } from './records.ts';
+import { type HelloRecord, PURPOSE } from './records.ts';
 
 const FIRST_EPOCH = 10 ** (WIDTH.epoch - 1);
 const EPOCH_COUNT = 9 * FIRST_EPOCH;

@@ -24,7 +24,7 @@ export async function loneMessages({ world, alice, bob }: Room, count: number, g
 }
 
 /** The digits that a mebibyte packs into. */
-export const MIB_DIGITS = 2_526_116;
+const MIB_DIGITS = 2_526_116;
 export const linkSeconds = (bitsPerSecond: number) => (8 * MIB_DIGITS) / bitsPerSecond;
 
 /** Alice, Bob and a bystander on `turbowarp`. `troubles` lists each new socket, and each user dropped from a list. */

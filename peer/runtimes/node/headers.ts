@@ -1,4 +1,5 @@
-import { badOption, serviceAt } from '../../client/address.ts';
+import { badOption } from '../../../protocol/errors.ts';
+import { serviceAt } from '../../client/address.ts';
 
 export const SESSION_VARIABLE = 'SCRATCH_SESSION_ID';
 
