@@ -58,7 +58,7 @@ export class Packer implements FrameSource {
     for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
     const { records, readers, typesForEveryone } = frame;
     const packed = { records, readers, typesForEveryone, isPutOff: frame.digits === '' && frame.hasPutOff };
-    if (packed.isPutOff) return { ...packed, contents: '' };
+    if (packed.isPutOff) return { contents: '', ...packed };
     if (frame.digits === '') {
       heartbeat.fillEmptyFrame(frame);
     } else {
@@ -67,7 +67,7 @@ export class Packer implements FrameSource {
     }
     heartbeat.handleOwnFrame(frame);
     const count = ++this.#counts[scope] % FRAME_COUNT_MODULUS;
-    return { ...packed, contents: `${this.#context.roster.self.alias}${count}${frame.digits}` };
+    return { contents: `${this.#context.roster.self.alias}${count}${frame.digits}`, ...packed };
   }
 
   /** A leaver's last acknowledgements go ahead of its goodbye, after which nobody would read them. */

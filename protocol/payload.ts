@@ -80,7 +80,7 @@ export function fromPayload({ kind, bytes }: Payload): Message | undefined {
   const [, roleDigit, innerKind, id, topic = ''] = header;
   const role = ROLES[Number(roleDigit)];
   const message = role && deserialize(Number(innerKind), bytes.subarray(end + 1));
-  return message && { ...message, envelope: { role, id: Number(id), topic } };
+  return message && { data: message.data, envelope: { role, id: Number(id), topic } };
 }
 
 function checkSize(byteCount: number, limitBytes: number): void {

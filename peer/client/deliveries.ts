@@ -105,7 +105,7 @@ export class Deliveries {
       onSettle(error);
     };
     try {
-      pending = this.#sends.start(to, payload, settle, { ...more, onProgress: options.onProgress });
+      pending = this.#sends.start(to, payload, settle, { onProgress: options.onProgress, ...more });
     } catch (error) {
       settle(error as CloudpostError);
     }

@@ -95,7 +95,7 @@ export class Session {
     });
     this.driver = new Driver(endpoint, this.connection, clock, {
       onEvent: (event) => this.#handleEvent(event),
-      onWrite: (write) => this.emitter.emit('variable', { ...write, own: true }),
+      onWrite: ({ name, value }) => this.emitter.emit('variable', { name, value, own: true }),
     });
     const { directory, stats } = this;
     this.sends = new Sends({

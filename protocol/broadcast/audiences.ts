@@ -31,7 +31,7 @@ export function findAudiences(addressees: Addressee[], rules: AudienceRules): Au
         each.payload === payload && each.offset === offset && each.digits === digits && each.group === group,
     );
     if (audience) audience.members.push(addressee);
-    else audiences.push({ ...position, group, members: [addressee] });
+    else audiences.push({ payload, offset, digits, group, members: [addressee] });
   }
   // The quickest reader sets the pace, which is then that of our own link.
   return audiences.filter(({ members }) => members.some(({ channel }) => !channel.sender.isCongested));

@@ -199,7 +199,7 @@ export class Channels implements Part {
       for (let parcel = receiver.takeParcel(); parcel; parcel = receiver.takeParcel()) {
         for (const payload of parcel) {
           const message = fromPayload(payload);
-          if (message) emit({ type: 'message', message: { ...message, from: member.user, payload } });
+          if (message) emit({ type: 'message', message: { from: member.user, payload, ...message } });
           else receiver.confirm(payload);
         }
       }

@@ -140,11 +140,14 @@ export class Sender {
   }
 
   /** Numbers a segment, which counts as lost until it is written. We leave the writing of pieces to `PieceWriter`. */
-  push(cut: Cut, atMs: number): Transmission & Segment {
+  push({ digits, starts, spans, isShared }: Cut, atMs: number): Transmission & Segment {
     this.#runLength = atMs - this.#progressAtMs <= this.#context.link.intervalMs ? this.#runLength + 1 : 0;
-    const departure = this.#congestion.handleSent(cut.digits.length, this.#inFlightDigits, atMs);
+    const departure = this.#congestion.handleSent(digits.length, this.#inFlightDigits, atMs);
     return this.#window.push({
-      ...cut,
+      digits,
+      starts,
+      spans,
+      isShared,
       departure,
       sentAtMs: atMs,
       copies: 0,

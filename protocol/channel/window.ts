@@ -67,7 +67,7 @@ export class SendWindow<Item extends Contents> {
 
   push(item: Item): Item & { seqno: number; crc: number } {
     const crc = runningCrc(item, this.segments.at(-1)?.crc ?? this.#crcBefore);
-    const segment = { ...item, seqno: this.nextSeqno, crc };
+    const segment = Object.assign(item, { seqno: this.nextSeqno, crc });
     this.segments.push(segment);
     this.digitCount += item.digits.length;
     return segment;

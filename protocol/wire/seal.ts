@@ -77,9 +77,8 @@ export class Seal implements Wrapping {
     const count = fields.getUint32(8);
     if (sender === this.#id || !this.#isNewest(sender, count)) return 'stale';
     const frame = decodeContents(bytesToDigits(plain));
-    return frame === 'junk'
-      ? frame
-      : { ...frame, seal: { id: String(sender), writtenAtMs: count * TICK_MS } };
+    if (frame !== 'junk') frame.seal = { id: String(sender), writtenAtMs: count * TICK_MS };
+    return frame;
   }
 
   #isNewest(sender: bigint, count: number): boolean {
