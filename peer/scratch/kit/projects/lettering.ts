@@ -25,43 +25,43 @@ import {
   when,
   whenReceived,
 } from '../language/index.ts';
-import { GOLD, words } from './art.ts';
+import { ALPHABET } from './alphabet.ts';
+import { GOLD, INK } from './art.ts';
 
-/** How far each letter of Scratch's Sans Serif font reaches, at 20 pixels. */
-const LETTERS_BY_WIDTH = {
-  5: "!',.:ijl",
-  6: '-J',
-  7: 'If',
-  8: 'rt',
-  9: '?_',
-  10: 'csz',
-  11: '+0123456789EFLSTZaekvxy',
-  12: 'PVXYbdgopq',
-  13: 'ABCKRhnu',
-  15: 'DGHU',
-  16: 'NOQw',
-  18: 'M',
-  19: 'Wm',
-};
-const LETTERS = Object.entries(LETTERS_BY_WIDTH).flatMap(([width, all]) =>
-  [...all].map((character) => ({ character, width: Number(width) + 0.5 })),
-);
+/** From one letter's strokes to the next one's. */
+const GAP = 4.5;
+const LETTERS = Object.entries(ALPHABET).map(([character, [width, path]]) => ({
+  character,
+  path,
+  width: width + GAP,
+}));
 /** Without it, Scratch would take the letter "7" for costume number 7. */
 const SUFFIX = '_';
+/** Some strokes reach past their letter's width. */
+const MARGIN = 3;
+
+function stroke(path: string, x: number, colour: string): string {
+  return `<path transform="translate(${x + GAP / 2} 7.7)" d="${path}" fill="none" stroke="${colour}" stroke-width="2.6" stroke-linecap="round" stroke-linejoin="round"/>`;
+}
 
 /** It is never cloned, so its drawing only shows in the editor's list of sprites. */
-const SPACE: Costume = { name: 'space', width: 32, height: 28, drawing: words('Aa', 3, 21, 20) };
+const SPACE: Costume = {
+  name: 'space',
+  width: 32,
+  height: 28,
+  drawing: stroke(ALPHABET.A[1], MARGIN, INK) + stroke(ALPHABET.a[1], MARGIN + ALPHABET.A[0] + GAP, INK),
+};
 const SPACE_WIDTH = 6;
 
 /** A sprite that writes has these as its first costumes. */
 export const LETTER_COSTUMES: Costume[] = [
   SPACE,
-  ...LETTERS.map(({ character, width }) => ({
+  ...LETTERS.map(({ character, path, width }) => ({
     name: character + SUFFIX,
-    width: width + 5.5,
+    width: width + 2 * MARGIN,
     height: 28,
-    centre: { x: 3, y: 14 },
-    drawing: `<g stroke="${GOLD}" stroke-width="0.7" stroke-linejoin="round">${words(character, 3, 21, 20, GOLD)}</g>`,
+    centre: { x: MARGIN, y: 14 },
+    drawing: stroke(path, MARGIN, GOLD),
   })),
 ];
 
