@@ -4,7 +4,8 @@ import { LruMap } from '../../../common/lru-map.ts';
 import { pathOf, queryOf, reply } from '../../../common/reply.ts';
 import { type Game, readGame } from './game.ts';
 import { classroomMarkup } from './markup.ts';
-import { OWN_PATH, sendPage, servePageFiles } from './pages.ts';
+import { OWN_PATH, pageFiles } from './page-files.ts';
+import { sendPage } from './pages.ts';
 import { pupilName } from './pupil-name.ts';
 
 const NAME_URL = `${OWN_PATH}name`;
@@ -14,6 +15,7 @@ const UNREADABLE =
 
 type Summary = Omit<Game, 'bytes'>;
 
+const servePageFiles = pageFiles({ compresses: true });
 const summariesByVersion = new LruMap<string, Summary | Error>(MAX_KNOWN_VERSIONS);
 
 function readSummary(file: string): Summary | Error {

@@ -1,18 +1,7 @@
-// What the pages of `play` and of a classroom share: their frame, their policy, and the files that they load.
-import { readFile } from 'node:fs/promises';
+// What the pages of `play` and of a classroom share: their frame and their policy.
 import type { ServerResponse } from 'node:http';
-import { createRequire } from 'node:module';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
-import { escapeHtml, type Handler, HTML, pathOf, reply } from '../../../common/reply.ts';
-import { STYLES } from './styles.ts';
-
-export const OWN_PATH = '/_cloudpost/';
-
-const require = createRequire(import.meta.url);
-const PLAYER_FOLDER = `player-${require('@turbowarp/packager/package.json').version}/`;
-const PLAYER_FILE = /^scaffolding-(min|full)\.js(\.LICENSE\.txt)?$/;
-const SCRIPT = 'text/javascript; charset=utf-8';
+import { escapeHtml, HTML, reply } from '../../../common/reply.ts';
+import { OWN_PATH, PLAYER_PATH } from './page-files.ts';
 
 /** Whatever a project holds, the browser lets it ask nothing of another host. The player compiles blocks with `eval`. */
 function policy(host = ''): string {
@@ -41,7 +30,7 @@ export interface Page {
 
 export function sendPage({ kind, title, data, markup, project }: Page, response: ServerResponse): true {
   const attributes = Object.entries(data).map(([name, value]) => ` data-${name}="${escapeHtml(`${value}`)}"`);
-  const player = `${OWN_PATH}${PLAYER_FOLDER}scaffolding-${project?.usesMusic ? 'full' : 'min'}.js`;
+  const player = `${PLAYER_PATH}scaffolding-${project?.usesMusic ? 'full' : 'min'}.js`;
   const page = `<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -55,39 +44,3 @@ ${project ? `<script defer src="${player}"></script>` : ''}
   response.setHeader('Content-Security-Policy', policy(response.req.headers.host));
   return reply(response, 200, page, HTML);
 }
-
-const playerFiles = new Map<string, Promise<{ plain: Buffer; zipped: Buffer }>>();
-
-async function readPlayerFile(name: string): Promise<{ plain: Buffer; zipped: Buffer }> {
-  const plain = await readFile(require.resolve(`@turbowarp/packager/dist/scaffolding/${name}`));
-  return { plain, zipped: await promisify(gzip)(plain) };
-}
-
-/** A whole class asks for it at once over one Wi-Fi, so it is compressed, and each browser keeps it. */
-async function sendPlayerFile(name: string, response: ServerResponse): Promise<true> {
-  const reading = playerFiles.get(name) ?? readPlayerFile(name);
-  playerFiles.set(name, reading);
-  const { plain, zipped } = await reading;
-  const takesGzip = /\bgzip\b/.test(`${response.req.headers['accept-encoding']}`);
-  response.writeHead(200, {
-    'Content-Type': name.endsWith('.js') ? SCRIPT : 'text/plain; charset=utf-8',
-    'Cache-Control': 'max-age=31536000, immutable',
-    Vary: 'Accept-Encoding',
-    ...(takesGzip && { 'Content-Encoding': 'gzip' }),
-  });
-  response.end(takesGzip ? zipped : plain);
-  return true;
-}
-
-export const servePageFiles: Handler = async (request, response) => {
-  const path = pathOf(request);
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  if (path === OWN_PATH + PLAYER_FOLDER + name && PLAYER_FILE.test(name))
-    return sendPlayerFile(name, response);
-  if (path !== OWN_PATH + name) return false;
-  if (name === 'styles.css') return reply(response, 200, STYLES, 'text/css; charset=utf-8');
-  if (!/^[a-z-]+\.js$/.test(name)) return false;
-  const file = name === 'fflate.js' ? import.meta.resolve('fflate/browser') : `page/${name}`;
-  const script = await readFile(new URL(file, import.meta.url)).catch(() => undefined);
-  return script !== undefined && reply(response, 200, script, SCRIPT);
-};

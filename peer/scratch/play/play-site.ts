@@ -5,7 +5,8 @@ import { type Handler, isCrossSite, pathOf, refuseUpgrade, reply } from '../../.
 import { DEFAULT_ROOMS } from '../../client/settings.ts';
 import { Feed } from './feed.ts';
 import { playMarkup } from './markup.ts';
-import { OWN_PATH, sendPage, servePageFiles } from './pages.ts';
+import { OWN_PATH, pageFiles } from './page-files.ts';
+import { sendPage } from './pages.ts';
 import type { WatchedGame } from './watched-game.ts';
 
 /** The other commands' default, so that a bot or `watch` needs no flags to join in. */
@@ -31,6 +32,7 @@ function isFromElsewhere({ headers: { origin } }: IncomingMessage): boolean {
 /** The pages of `cloudpost play`, around its cloud. */
 export function playSite(watched: WatchedGame, playerCount: number, cloud: CloudControls): CloudHost {
   const feed = new Feed(cloud);
+  const servePageFiles = pageFiles({ compresses: false });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_ORDER_BYTES });
   watched.onChange = () =>
     feed.report(watched.problem ? { type: 'unreadable', problem: watched.problem } : { type: 'saved' });
@@ -40,13 +42,12 @@ export function playSite(watched: WatchedGame, playerCount: number, cloud: Cloud
     const { game } = watched;
     const { title } = game;
     switch (pathOf(request)) {
-      case '/':
-        return sendPage(
-          { kind: 'play', title, data: { feed: FEED_URL }, markup: playMarkup(title, FRAME_URL) },
-          response,
-        );
+      case '/': {
+        const data = { 'feed-url': FEED_URL, 'project-url': PROJECT_URL };
+        return sendPage({ kind: 'play', title, data, markup: playMarkup(title, FRAME_URL) }, response);
+      }
       case FRAME_URL: {
-        const data = { room: ROOM, 'project-url': PROJECT_URL, 'max-variables': cloud.maxVariables };
+        const data = { room: ROOM, 'max-variables': cloud.maxVariables };
         return sendPage({ kind: 'frame', title, data, markup: '', project: game }, response);
       }
       case PROJECT_URL:

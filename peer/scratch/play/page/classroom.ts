@@ -2,6 +2,7 @@
 import type { Write } from './cloud-link.ts';
 import { find } from './dom.ts';
 import { takeOverSockets } from './network.ts';
+import { fetchProjectFiles } from './project-files.ts';
 import { startStage, whyNotStarted } from './stage.ts';
 
 const NAME_ITEM = 'cloudpost name';
@@ -88,13 +89,16 @@ async function join(): Promise<void> {
     location.reload();
   });
   takeOverSockets();
-  const stage = await startStage(find('#stage'), {
-    name,
-    room,
-    projectUrl,
-    pace: paceByFrame,
-    onStatus: showStatus,
-  });
+  const stage = await startStage(
+    find('#stage'),
+    fetchProjectFiles(projectUrl, () => showStatus(false, '')),
+    {
+      name,
+      room,
+      pace: paceByFrame,
+      onStatus: showStatus,
+    },
+  );
   onPress('#flag', () => stage.greenFlag());
   onPress('#stop', () => stage.stopAll());
 }

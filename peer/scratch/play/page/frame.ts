@@ -2,6 +2,7 @@
 import type { Write } from './cloud-link.ts';
 import type { Entry } from './messages.ts';
 import { takeOverSockets } from './network.ts';
+import type { ProjectFiles } from './project-files.ts';
 import type { Scaffolding } from './scaffolding.ts';
 import { startStage, wakeSound, whyNotStarted } from './stage.ts';
 import { Throttle } from './throttle.ts';
@@ -13,7 +14,7 @@ export interface FrameListener {
 
 export type FrameWindow = Window & { player?: typeof player };
 
-const { room = '', projectUrl = '', maxVariables } = document.body.dataset;
+const { room = '', maxVariables } = document.body.dataset;
 const clock = {
   now: () => performance.now(),
   after: (delayMs: number, act: () => void) => void setTimeout(act, delayMs),
@@ -53,11 +54,10 @@ const player = {
   setOffline: takeOverSockets(),
 
   /** Rejects with words for the author. */
-  async start(name: string, listener: FrameListener): Promise<void> {
-    const started = await startStage(document.body, {
+  async start(name: string, files: Promise<ProjectFiles>, listener: FrameListener): Promise<void> {
+    const started = await startStage(document.body, files, {
       name,
       room,
-      projectUrl,
       maxVariables: Number(maxVariables),
       pace: (send) => paceAsScratch(send, listener),
       onStatus: listener.onStatus,

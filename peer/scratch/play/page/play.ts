@@ -4,17 +4,20 @@ import { find } from './dom.ts';
 import { fitCards } from './fit-cards.ts';
 import type { Faults, Order, Report, Seat } from './messages.ts';
 import { PlayerCard } from './player-card.ts';
+import { fetchProjectFiles, type ProjectFiles } from './project-files.ts';
 import { TrafficPanel } from './traffic-panel.ts';
 
 const NEWS_MS = 4000;
 
+const { feedUrl, projectUrl = '' } = document.body.dataset;
 const area = find('#players');
 const news = find('#news');
 const loss = find<HTMLInputElement>('#loss');
 const delay = find<HTMLInputElement>('#delay');
 const traffic = new TrafficPanel();
-const feed = new WebSocket(`${OWN_CLOUD}${document.body.dataset.feed}`);
+const feed = new WebSocket(`${OWN_CLOUD}${feedUrl}`);
 const cards = new Set<PlayerCard>();
+let savedFiles: Promise<ProjectFiles> | undefined;
 let typist: PlayerCard | undefined;
 let newsTimer = 0;
 
@@ -37,6 +40,7 @@ function showTypist(card: PlayerCard): void {
 
 function addCard(seat: Seat): void {
   const card = new PlayerCard(seat, {
+    projectFiles: () => (savedFiles ??= fetchProjectFiles(projectUrl)),
     onKeyboard: showTypist,
     onRemove: removeCard,
     onEntry: (entry) => traffic.add(entry),
@@ -91,6 +95,7 @@ function handleReport(report: Report): void {
       break;
     case 'saved':
       tell('You saved the project, so everyone starts over.');
+      savedFiles = undefined;
       startOver();
       break;
     case 'unreadable':

@@ -1,8 +1,11 @@
 import { copyOf, find } from './dom.ts';
 import type { FrameWindow } from './frame.ts';
 import type { Entry, Seat } from './messages.ts';
+import type { ProjectFiles } from './project-files.ts';
 
-export interface CardListener {
+export interface CardOwner {
+  /** The same for every player, so that a project is fetched and unzipped once. */
+  projectFiles(): Promise<ProjectFiles>;
   onKeyboard(card: PlayerCard): void;
   onRemove(card: PlayerCard): void;
   onEntry(entry: Entry): void;
@@ -14,21 +17,21 @@ type State = 'loading' | 'online' | 'offline' | 'broken';
 export class PlayerCard {
   readonly element = copyOf('#card');
   readonly name: string;
-  readonly #listener: CardListener;
+  readonly #owner: CardOwner;
   #frame: HTMLIFrameElement | undefined;
   #isOffline = false;
   #hasKeyboard = false;
 
-  constructor({ name, number }: Seat, listener: CardListener) {
+  constructor({ name, number }: Seat, owner: CardOwner) {
     this.name = name;
-    this.#listener = listener;
+    this.#owner = owner;
     this.element.dataset.seat = `${number}`;
     this.element.setAttribute('aria-label', name);
     this.#part('h2').textContent = name;
     this.#part('.keyboard').onclick = () => this.takeKeyboard();
     this.#part('.reload').onclick = () => this.load();
     this.#part('.offline').onclick = () => this.#setOffline(!this.#isOffline);
-    this.#part('.remove').onclick = () => listener.onRemove(this);
+    this.#part('.remove').onclick = () => owner.onRemove(this);
   }
 
   get player(): FrameWindow['player'] {
@@ -39,15 +42,16 @@ export class PlayerCard {
   load(): void {
     const hadFocus = document.activeElement === this.#frame;
     this.unload();
+    const files = this.#owner.projectFiles();
     const frame = copyOf('#frame') as HTMLIFrameElement;
     this.#frame = frame;
     frame.title = `${this.name}'s game`;
     frame.onload = () => {
       for (const use of ['focus', 'keydown', 'pointerup'])
-        frame.contentWindow?.addEventListener(use, () => this.#listener.onKeyboard(this));
+        frame.contentWindow?.addEventListener(use, () => this.#owner.onKeyboard(this));
       const isFocusFree = hadFocus || document.activeElement === document.body;
       if (this.#hasKeyboard && isFocusFree) this.takeKeyboard();
-      void this.#start(frame);
+      void this.#start(frame, files);
     };
     this.#part('.screen').prepend(frame);
   }
@@ -59,7 +63,7 @@ export class PlayerCard {
   }
 
   takeKeyboard(): void {
-    this.#listener.onKeyboard(this);
+    this.#owner.onKeyboard(this);
     this.#frame?.focus({ preventScroll: true });
     this.player?.takeKeyboard();
   }
@@ -72,14 +76,14 @@ export class PlayerCard {
     this.player?.setAudible(hasKeyboard);
   }
 
-  async #start(frame: HTMLIFrameElement): Promise<void> {
+  async #start(frame: HTMLIFrameElement, files: Promise<ProjectFiles>): Promise<void> {
     const show = (state: State, note: string) => frame === this.#frame && this.#show(state, note);
     try {
       if (!this.player) throw new Error('This player could not load. Press Reload to try again.');
       this.player.setOffline(this.#isOffline);
-      await this.player.start(this.name, {
+      await this.player.start(this.name, files, {
         onStatus: (isOnline) => (isOnline ? show('online', '') : show('offline', 'Offline')),
-        onProblem: (problem) => this.#listener.onEntry({ ...problem, user: this.name, isProblem: true }),
+        onProblem: (problem) => this.#owner.onEntry({ ...problem, user: this.name, isProblem: true }),
       });
       this.player?.setAudible(this.#hasKeyboard);
     } catch (error) {

@@ -1,11 +1,11 @@
 import { CloudLink, type Write } from './cloud-link.ts';
 import { loadProject } from './load-project.ts';
+import type { ProjectFiles } from './project-files.ts';
 import { createScaffolding, type Scaffolding } from './scaffolding.ts';
 
 export interface StageOptions {
   name: string;
   room: string;
-  projectUrl: string;
   /** Cloud variables past this many become ordinary ones, as they do on Scratch. Default: no limit. */
   maxVariables?: number;
   /** Stands between the project's writes and the cloud, as a real client's limits do. */
@@ -15,34 +15,21 @@ export interface StageOptions {
 
 /** Stored values have no end marker, and an empty room sends none. */
 const STORED_VALUES_MS = 300;
-const DOWNLOAD_RETRY_MS = 1000;
-
-/** Keeps trying while the server is out of reach. Gives nothing if the server no longer has the file. */
-async function download({ projectUrl, onStatus }: StageOptions): Promise<ArrayBuffer | undefined> {
-  for (;;) {
-    try {
-      const response = await fetch(projectUrl, { cache: 'no-cache' });
-      return response.ok ? await response.arrayBuffer() : undefined;
-    } catch {
-      onStatus(false, '');
-      await new Promise((resolve) => setTimeout(resolve, DOWNLOAD_RETRY_MS));
-    }
-  }
-}
 
 /** Loads a project, connects it to the cloud, and clicks its green flag once it has the stored values. */
-export async function startStage(element: HTMLElement, options: StageOptions): Promise<Scaffolding> {
+export async function startStage(
+  element: HTMLElement,
+  files: Promise<ProjectFiles>,
+  options: StageOptions,
+): Promise<Scaffolding> {
   const { name, room, maxVariables = Infinity } = options;
-  const downloading = download(options);
   const scaffolding = createScaffolding();
   const { vm } = scaffolding;
   vm.runtime.cloudOptions.limit = maxVariables;
   scaffolding.appendTo(element);
   new ResizeObserver(() => scaffolding.relayout()).observe(element);
   scaffolding.setUsername(name);
-  const bytes = await downloading;
-  if (!bytes) throw new Error('Its file has gone.');
-  await loadProject(scaffolding, bytes);
+  await loadProject(scaffolding, await files);
 
   await new Promise<void>((start) => {
     const link = new CloudLink(name, room, {
