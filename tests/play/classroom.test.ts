@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { checkUser } from '../../cloud-server/core/refusals.ts';
 import { serveGame } from '../../cloud-server/serve/game-folder.ts';
 import { classroom } from '../../peer/scratch/play/classroom.ts';
+import { NameRegister } from '../../peer/scratch/play/name-register.ts';
 import { pupilName } from '../../peer/scratch/play/pupil-name.ts';
 import { NAME_PATTERN } from '../../protocol/limits.ts';
 import { startSite } from '../server/support/site.ts';
@@ -76,6 +77,17 @@ test("a folder of projects keeps the teacher's other files, and a page still get
   expect(await textsOf([...kept, ...shared])).toEqual([...kept.map(() => 'Not found.\n'), ...shared]);
   expect(await roomAt('/year 5/')).toBe('year 5/maze.sb3');
   expect((await text('/')).match(/(?<=">)[^<]+(?=<\/a>)/g)).toEqual(['packaged', 'year 5']);
+});
+
+test('a name is kept for the browser that renews it, and is free once that stops', () => {
+  const names = new NameRegister();
+  expect([
+    names.claim('Sam', 'first', 0),
+    names.claim('Sam', 'first', 60_000),
+    names.claim('SAM', 'second', 149_000),
+    names.claim('SAM', 'second', 150_000),
+    names.claim('Sam', 'first', 151_000),
+  ]).toEqual([true, true, false, true, false]);
 });
 
 test.each([

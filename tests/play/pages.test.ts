@@ -80,7 +80,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     expect(errors).toEqual([]);
   });
 
-  test('a pupil gives a name once, and gets back in after the server restarts', async () => {
+  test('a pupil gives a name once, has it alone, and gets back in after the server restarts', async () => {
     const folder = tempFolder();
     writeFileSync(join(folder, 'my game.sb3'), plainProject());
     const serve = (port: string) =>
@@ -105,6 +105,12 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await page.reload();
     await expect.poll(() => read(page, 'me'), PATIENCE).toBe('Zoe_M');
     await expect.poll(() => read(page, '☁ score'), PATIENCE).toBe(1);
+
+    const { page: namesake } = await open(url);
+    await namesake.getByLabel('What is your name?').fill('zoe m');
+    await namesake.keyboard.press('Enter');
+    await namesake.getByText('Someone is already playing as zoe_m').waitFor();
+    await namesake.close();
 
     first.child.kill('SIGTERM');
     await page.getByText('Offline').waitFor();
