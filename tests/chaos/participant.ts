@@ -48,6 +48,11 @@ export class LibraryPeer extends Participant {
     return this.peer.users.map(({ id }) => id);
   }
 
+  /** Not between a join that failed and the next. */
+  get maySend() {
+    return this.peer.status.state !== 'idle';
+  }
+
   get motion() {
     return sharedMotion(this.peer);
   }

@@ -24,7 +24,7 @@ export class Broadcasts implements Actor {
 
   act({ chosen: from, conditions, happens }: Tick) {
     const { random } = this.history.world;
-    if (from.peer.status.state === 'idle' || !happens(conditions.sendsPerSecond / 3)) return;
+    if (!from.maySend || !happens(conditions.sendsPerSecond / 3)) return;
     for (let burst = random() < 0.15 ? 4 : 1; burst > 0; burst--) {
       const options = random() < 0.1 ? { timeoutMs: 1500 * random() } : {};
       const some = from.peer.users.filter(() => random() < 0.6);

@@ -14,7 +14,7 @@ const projectsByLanes = new Map<number | undefined, Uint8Array>();
 /** What a status of the sprite's says, in the library's terms. */
 function errorIn(message: string) {
   const delivery = ({ 'not sent': 'not-sent', unknown: 'unknown' } as const)[message.split(':')[0]];
-  return { message, delivery, code: 'peer-left' } as const;
+  return { message, delivery, code: message.endsWith('did not answer') ? 'timeout' : 'peer-left' } as const;
 }
 
 /** Projects come, send, tell everyone and ask, and are frozen, cut off, closed or reloaded. */
@@ -51,7 +51,7 @@ export class Sprites implements Actor {
     if (known && happens(0.1)) sprite.player.project.call('keep an eye on %s', known.id);
     if (happens(conditions.sendsPerSecond / 4)) this.#send(chosen, sprite);
     if (happens(conditions.sendsPerSecond / 8)) this.#tellEveryone(sprite);
-    if (chosen.listedIds.includes(sprite.id) && happens(conditions.sendsPerSecond / 8))
+    if (chosen.listedIds.includes(sprite.id) && chosen.maySend && happens(conditions.sendsPerSecond / 8))
       this.history.actor(Broadcasts)?.broadcast(chosen, {}, false, this.#makeText());
     if (known instanceof LibraryPeer && happens(conditions.sendsPerSecond / 8)) this.#ask(sprite, known);
     if (happens(conditions.incidentsPerSecond / 2)) this.#upset(sprite);
