@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { World } from '../sim/world.ts';
 import { bareProject } from './bare-project.ts';
 import { addBlocks } from './players.ts';
+import { FRAME_MS } from './running-project.ts';
 
 const json = bareProject();
 
@@ -26,6 +27,21 @@ test('someone who is signed out is told so', async () => {
   expect(project.read('hint')).toMatch(
     /^Nobody seems to hear you. Scratch has no cloud while you are signed out/,
   );
+});
+
+test('a cloud variable that is set in every frame brings a hint, and a short run of changes does not', async () => {
+  const world = new World();
+  const { project } = await addBlocks(world, 'alice', { json });
+  const hintAfter = async (frames) => {
+    for (let frame = 1; frame <= frames; frame++) {
+      project.call('really set my cloud variable %s to %s', 1, frame);
+      await world.run(FRAME_MS);
+    }
+    await world.run(500);
+    return project.read('hint');
+  };
+  expect(await hintAfter(60)).toBe('');
+  expect(await hintAfter(120)).toMatch(/cloud variable.*changes all the time/);
 });
 
 test('a stand-in for a username becomes a name that can be said, and a chosen one stays', async () => {

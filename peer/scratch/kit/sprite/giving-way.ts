@@ -1,16 +1,31 @@
 import { PROFILES } from '../../../../protocol/limits.ts';
-import { below, define, differs, join, not, stopIf, type Value, variable, when } from '../language/index.ts';
+import {
+  above,
+  and,
+  below,
+  define,
+  equals,
+  join,
+  stopIf,
+  type Value,
+  variable,
+  when,
+} from '../language/index.ts';
+import { warn } from './hints.ts';
 import { LONG_AGO, seconds } from './limits.ts';
 import { assembly } from './part.ts';
-import { isPast, later, now, since } from './time.ts';
+import { now, since } from './time.ts';
 
 /** The throttle's own timer may be a frame late. */
 const PAUSE_SECONDS = seconds(PROFILES.scratch.writeIntervalMs + 30);
 /** Other players' changes look just like ours, and must not silence us. */
 const LONGEST_WAIT_SECONDS = 1;
+/** Longer than a score takes to count up. */
+const NONSTOP_SECONDS = 3;
 
 const seen = variable('own variables seen', 'sprite', '');
-const waitUntil = variable('give way until', 'sprite', LONG_AGO);
+const changedAt = variable('own variable changed at', 'sprite', LONG_AGO);
+const changingSince = variable('own variables changing since');
 const turnAt = variable('had a turn at', 'sprite', LONG_AGO);
 
 export const watchOwnVariables = define(
@@ -21,10 +36,15 @@ export const watchOwnVariables = define(
       (all, name) => join(all, join('#', variable(name, 'cloud'))),
       '',
     );
-    when(differs(values, seen), () => {
-      seen.set(values);
-      when(below(since(turnAt), LONGEST_WAIT_SECONDS), () => waitUntil.set(later(PAUSE_SECONDS)));
-    });
+    stopIf(equals(values, seen));
+    seen.set(values);
+    when(above(since(changedAt), PAUSE_SECONDS), () => changingSince.set(now));
+    changedAt.set(now);
+    when(above(since(changingSince), NONSTOP_SECONDS), () =>
+      warn(
+        'A cloud variable of this game changes all the time, so I hardly get a turn to send. Set it less often.',
+      ),
+    );
   },
 );
 
@@ -32,6 +52,6 @@ export const watchOwnVariables = define(
 export function giveWay(): void {
   if (assembly().ownVariables.length === 0) return;
   watchOwnVariables();
-  stopIf(not(isPast(waitUntil)));
+  stopIf(and(below(since(changedAt), PAUSE_SECONDS), below(since(turnAt), LONGEST_WAIT_SECONDS)));
   turnAt.set(now);
 }

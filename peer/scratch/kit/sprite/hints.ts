@@ -33,6 +33,8 @@ const HEARD_SECONDS = 15;
 const NOBODY_HEARS = 'Nobody seems to hear you. ';
 const NUDGE = 'Alone? Click me.';
 const NOT_CLOUD = 'the ☁ lanes are not all cloud variables';
+/** Setting one to the value that it has takes up Scratch's turns too, and blocks cannot see that. */
+const SET_NONSTOP = 'a script sets a cloud variable in every frame';
 
 /** When a lane last changed by itself. */
 export const cloudHeardAt = variable('cloud heard at');
@@ -100,7 +102,7 @@ export const explainSilence = define(
     );
     explainIf(
       and(above(cloudHeardAt, plus(aloneSince, SNAPSHOT_SECONDS)), below(since(cloudHeardAt), HEARD_SECONDS)),
-      `Others are here, but your changes do not reach them. You may be a New Scratcher, or ${NOT_CLOUD}.`,
+      `Others are here, but your changes do not reach them. You may be a New Scratcher, or ${SET_NONSTOP}, or ${NOT_CLOUD}.`,
       `Others are here, but your changes do not reach them. Perhaps ${NOT_CLOUD}.`,
     );
     explainIf(equals(hasHadCompany, 'yes'), 'The others have gone, or your connection has.');
