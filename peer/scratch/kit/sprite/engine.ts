@@ -27,7 +27,7 @@ import { clearHint, updateHint } from './hints.ts';
 import { DELIVER, delivering, INBOX_LISTS, inbox, inboxSenderIds } from './inbox.ts';
 import { lookAtLanes } from './lanes.ts';
 import { NEVER } from './limits.ts';
-import { forgetRoom, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
+import { DRAIN_SECONDS, forgetRoom, isDraining, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
 import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { assembly, eachPart } from './part.ts';
@@ -35,7 +35,7 @@ import { eachPeer, isPaired, usersChanged } from './peers.ts';
 import { busy, orders, TICK, USERS_CHANGED } from './public.ts';
 import { followReloads } from './reloads.ts';
 import { announce, isJoined, nextEpoch } from './self.ts';
-import { hasSlept, isPast, keepTime, lastTickAt, sinceLastTick } from './time.ts';
+import { hasSlept, keepTime, lastTickAt, sinceLastTick } from './time.ts';
 import { queuedPlaces, queuedValues, takeTurnToWrite } from './writing.ts';
 
 /** Scratch may run a script many times in one frame, but nothing arrives within a frame. */
@@ -68,16 +68,12 @@ export const catchUp = define(
 export const tick = define('tick', 'Everything that the sprite does in one frame.', () => {
   keepTime();
   when(hasSlept, catchUp);
-  when(above(orders.length, 0), takeOrders);
+  when(above(orders.length, 0), () => takeOrders(DRAIN_SECONDS));
   when(isJoined, lookAtLanes);
   followReloads();
   addressJobs();
   eachPart('tick');
-  const unsent = assembly().parts.reduce<Reporter>(
-    (sum, part) => (part.unsent ? plus(sum, part.unsent) : sum),
-    waitingSends,
-  );
-  when(and(below(leaveBy, NEVER), or(equals(unsent, 0), isPast(leaveBy))), sayGoodbye);
+  when(below(leaveBy, NEVER), () => when(not(isDraining), sayGoodbye));
   takeTurnToWrite();
   updateHint();
   when(equals(usersChanged, 'yes'), () => {
@@ -135,7 +131,7 @@ export const noticeStop = whenTimerAbove(
     wait(0.1);
     when(differs(busy, 'no'), () => repeat(LONGEST_TICK_FRAMES, () => wait(0)));
     stopIf(not(equals(tickSeen, lastTickAt)));
-    when(below(sinceLastTick, FRESH_SECONDS), takeOrders);
+    when(below(sinceLastTick, FRESH_SECONDS), () => takeOrders(0));
     windDown();
   },
 );

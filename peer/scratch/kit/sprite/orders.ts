@@ -10,12 +10,16 @@ import {
   join,
   minus,
   or,
+  plus,
+  type Reporter,
   repeat,
+  stopIf,
   until,
   variable,
   when,
 } from '../language/index.ts';
 import { addAcks } from './acks.ts';
+import { atMost } from './bounds.ts';
 import { countLanes } from './crowd.ts';
 import { forgetDepartures } from './departures.ts';
 import { pickAlias } from './hello.ts';
@@ -31,18 +35,29 @@ import { myId, ORDER, orders, sendNumber, sendStatus } from './public.ts';
 import { addHello, records } from './records.ts';
 import { isJoined, joined, myEpoch, randomDigits } from './self.ts';
 import { name, tidyName } from './text.ts';
-import { deviceClock, later } from './time.ts';
+import { deviceClock, later, now } from './time.ts';
 import { PASS } from './window.ts';
 import { queuedPlaces, queueFrame, queueOwnVariable } from './writing.ts';
 
-const DRAIN_SECONDS = 3;
+export const DRAIN_SECONDS = 3;
 /** Scratch interrupts a custom block after half a second, and a tick must never be cut in two. */
 const BUDGET_SECONDS = 0.05;
 /** Joining again and again must not pile up goodbyes. */
 const MAX_QUEUED_WRITES = 8;
+/** Nor must it pile up orders. A game gives far fewer while one visit drains. */
+const MAX_HELD_ORDER_WORDS = 10_000;
 
 export const leaveBy = variable('leave by', 'sprite', NEVER);
 const ordersStartedAt = variable('orders started at');
+
+/** Whether leaving now would drop something that may yet get out. */
+export const isDraining: Reporter = () => {
+  const unsent = assembly().parts.reduce<Reporter>(
+    (sum, part) => (part.unsent ? plus(sum, part.unsent) : sum),
+    waitingSends,
+  );
+  return and(above(unsent, 0), below(now, leaveBy))();
+};
 
 export const forgetRoom = define('forget the room', 'Every send that is still waiting fails.', () => {
   eachPeer(() => removePeer('you left'));
@@ -126,12 +141,16 @@ export const takeOrder = define(
 );
 
 export const takeOrders = define(
-  'take orders',
-  'If there are very many, the rest wait for the next tick.',
-  () => {
+  'take orders, with (seconds) to leave',
+  'If there are very many, the rest wait for the next tick. Joining again means leaving first, so that order and all after it wait for our last messages to get out.',
+  (drainSeconds) => {
     ordersStartedAt.set(deviceClock);
-    until(or(equals(orders.length, 0), above(minus(deviceClock, ordersStartedAt), BUDGET_SECONDS)), () =>
-      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4), orders.item(5)),
-    );
+    until(or(equals(orders.length, 0), above(minus(deviceClock, ordersStartedAt), BUDGET_SECONDS)), () => {
+      when(and(equals(orders.item(1), ORDER.join), isJoined), () => {
+        atMost(leaveBy, later(drainSeconds));
+        stopIf(and(isDraining, below(orders.length, MAX_HELD_ORDER_WORDS)));
+      });
+      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4), orders.item(5));
+    });
   },
 );
