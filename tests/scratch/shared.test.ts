@@ -115,6 +115,30 @@ describe('shared variables in blocks', () => {
     expect(bot.contents()).toEqual({ clock: '11', bye: 'yes' });
   });
 
+  test('joining again, with or without "leave", waits for the last sets and sends', async () => {
+    const { world, projects, nodes, everyone } = await sharingRoom(1, 1);
+    const [[ada], [bot]] = [projects, nodes];
+    for (const [text, blocks] of Object.entries({ one: ['leave', 'join as %s'], two: ['join as %s'] })) {
+      ada.set(text, 'old');
+      ada.player.send('node0', text);
+      for (const block of blocks) ada.project.call(block, 'ada');
+      const oldId = ada.player.id;
+      ada.player.send('node0', `after ${text}`);
+      await world.runUntil(() => bot.player.received.at(-1)?.text === `after ${text}`, 3000);
+      expect(bot.player.received.slice(-2)).toMatchObject([{ from: oldId, text }, { from: ada.player.id }]);
+      await agree(world, everyone);
+      expect([ada.player.id === oldId, ada.get(text)]).toEqual([false, 'old']);
+    }
+
+    bot.player.machine.kill();
+    ada.player.send('node0', 'never confirmed');
+    ada.project.call('join as %s', 'ada');
+    await world.run(100);
+    ada.project.stopSign();
+    await world.run(1000);
+    expect([ada.project.read('_joined'), ada.project.read('cloudpost orders')]).toEqual(['no', []]);
+  });
+
   test("a program's compressed changes are confirmed, though only a project is left to read them", async () => {
     const { world, nodes } = await sharingRoom(0, 2);
     nodes[1].player.machine.kill();
@@ -187,13 +211,50 @@ describe('claims in blocks', () => {
     expect(await results(bob)).toEqual([`coin:yes:${bob.player.id}`]);
   });
 
-  test('two projects that claim while the server is down do not both win', async () => {
+  test('rivals who use different capitals have one winner, even if the later has not heard of the first', async () => {
+    const { world, projects } = await sharingRoom(3, 0);
+    const [ada, bob, cyd] = projects;
+    const race = ['coin', 'Coin', 'COIN'].map((name, at) => projects[at].claim(name));
+    await world.runUntil(() => race.every((outcome) => outcome()), 10_000);
+    const [winner, ...more] = projects.filter((_, at) => race[at]().won);
+    expect([more.length, ...race.map((outcome) => outcome().value)]).toEqual([
+      0,
+      ...projects.map(() => winner.player.id),
+    ]);
+
+    cyd.project.computer.network.cut = 'in';
+    await world.runUntil(ada.claim('gem'), 10_000);
+    await world.run(700);
+    cyd.project.computer.network.heal();
+    const late = cyd.claim('Gem');
+    await world.runUntil(late, 10_000);
+    expect([late(), bob.get('gem')]).toEqual([{ won: false, value: ada.player.id }, ada.player.id]);
+  });
+
+  test('a claim before "join as" brings a hint, and is made after it', async () => {
+    const { world, projects } = await sharingRoom(1, 0);
+    const [ada] = projects;
+    ada.project.call('leave');
+    await world.run(100);
+    const outcome = ada.claim('coin');
+    await world.runUntil(() => /claim.*"join as"/.test(ada.project.read('hint')), 4000);
+    ada.project.call('join as %s', 'ada');
+    await world.runUntil(outcome, 3000);
+    expect(outcome().won).toBe(true);
+  });
+
+  test('two projects that claim while the server is down for 45 s do not both win', async () => {
     const { world, projects } = await sharingRoom(2, 0);
-    for (const { project } of projects) project.reconnectMs = () => 1000;
-    world.restartServer({ downMs: 13_000 });
+    for (const { project } of projects) Object.assign(project, { reconnectMs: () => 1000, frameMs: 200 });
+    world.restartServer({ downMs: 45_000 });
     const outcomes = projects.map((one) => one.claim('coin'));
     await world.runUntil(() => outcomes.every((outcome) => outcome()), 60_000);
     expect(outcomes.filter((outcome) => outcome().won).length).toBe(1);
+
+    projects[1].project.kill();
+    const alone = projects[0].claim('gem');
+    await world.runUntil(alone, 90_000);
+    expect([alone().won, projects[0].player.gone.length]).toEqual([true, 1]);
   });
 
   test('a project that is cut off from two others takes no coin from them', async () => {

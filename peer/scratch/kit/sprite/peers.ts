@@ -1,5 +1,5 @@
 import { PROBE_INTERVAL_MS } from '../../../../protocol/roster/suspicion.ts';
-import { ANNOUNCED, type Announced } from '../../../../protocol/wire/capabilities.ts';
+import { ANNOUNCED, type Announced, READS } from '../../../../protocol/wire/capabilities.ts';
 import {
   above,
   and,
@@ -100,6 +100,8 @@ export const isInDoubtAt = (index: Value): Reporter => equals(peer.heardAt.all.i
 export const isListed = isListedAt(row);
 export const isAway = isAwayAt(row);
 export const isAudible = below(since(peer.heardAt), AUDIBLE_SECONDS);
+/** Only blocks read nothing but plain text. */
+export const isProject = equals(peer.reads, READS.asciiText);
 /** Listed or away. */
 export const isPaired = above(peer.state, STATE.candidate);
 

@@ -1,4 +1,3 @@
-import { READS } from '../../../../protocol/wire/capabilities.ts';
 import {
   above,
   and,
@@ -16,7 +15,7 @@ import {
 } from '../language/index.ts';
 import { job, NOBODY_YET, outbox, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
-import { eachPeer, findUser, found, isAway, isListedAt, peer, row } from './peers.ts';
+import { eachPeer, findUser, found, isAway, isListedAt, isProject, peer, row } from './peers.ts';
 import { awayUsers } from './public.ts';
 
 const awaitedJobs = variable('jobs by name');
@@ -34,7 +33,7 @@ export const followReload = define(
       job.change(1);
       when(and(sameText(outbox.name, peer.name), contains(outbox.id, peer.id)), () => {
         awaitedJobs.change(1);
-        when(or(equals(peer.reads, READS.asciiText), equals(outbox.id, asText(peer.id))), () => {
+        when(or(isProject, equals(outbox.id, asText(peer.id))), () => {
           outbox.id.set(NOBODY_YET);
           outbox.digitsCut.set(0);
         });

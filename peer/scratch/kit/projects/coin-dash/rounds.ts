@@ -22,7 +22,7 @@ export const PHASE = {
 export const READY_SECONDS = 3;
 export const STOP_SECONDS = 3;
 export const RESULTS_SECONDS = 9;
-export const GEM_EVERY = 10;
+const GEM_EVERY = 10;
 
 export const playSeconds = variable('seconds to play', 'shared');
 export const coinCount = variable('coins in a round', 'shared');

@@ -22,7 +22,7 @@ import {
 } from '../../language/index.ts';
 import { atLeast, keepBetween } from '../bounds.ts';
 import { LONG_AGO, seconds } from '../limits.ts';
-import { eachPeer, isPaired, peer } from '../peers.ts';
+import { eachPeer, isPaired, isProject, peer } from '../peers.ts';
 import { myId } from '../public.ts';
 import { isJoined } from '../self.ts';
 import { now, nowMs, since } from '../time.ts';
@@ -96,7 +96,7 @@ export const compareClocks = define(
   'Of two references the later clock stays, because no clock may go back. If they are about the same, a program stays, or else the lower id.',
   (ms) => {
     when(weAre('reference'), () => {
-      const comesFirst = or(above(peer.reads, 0), hasLowerId);
+      const comesFirst = or(not(isProject), hasLowerId);
       stopIf(not(or(above(ms, JUMP_MS), and(above(ms, -LEAD_MS), comesFirst))));
       role.set(ROLE.follower);
       follow(peer.id);

@@ -28,7 +28,7 @@ import { seconds } from '../limits.ts';
 import { eachPeer, expectAnswer, isListed, peer } from '../peers.ts';
 import { randomDigits } from '../self.ts';
 import { isPast, later, since } from '../time.ts';
-import { contest, contests, eachContestFairly, isWished } from './contests.ts';
+import { closeContest, contest, eachContestFairly, isWished } from './contests.ts';
 import { asItem, found, made, makeEntry } from './entry.ts';
 import { keepEntry, publish } from './keeping.ts';
 import { offer, queueEntry } from './outgoing.ts';
@@ -107,7 +107,7 @@ export const advanceContest = define(
       when(
         and(or(isWished, above(contest.accepted, 0)), below(contest.base, LAST_VERSION)),
         startBallot,
-        () => stopIf(above(since(contest.heardAt), seconds(PROMISE_LIFE_MS)), contests.deleteRow),
+        () => stopIf(above(since(contest.heardAt), seconds(PROMISE_LIFE_MS)), closeContest),
       ),
     );
     stopIf(equals(contest.promised, 0));

@@ -1,7 +1,9 @@
 import { DIGITS } from '../../../../../protocol/variables/limits.ts';
 import {
   above,
+  and,
   define,
+  differs,
   length,
   mod,
   plus,
@@ -26,13 +28,15 @@ import { table } from './table.ts';
 const MAX_CONTESTS = 500;
 
 export const contestRow = variable('contest row');
+/** `id` is exact. `name` ignores capitals, and is empty if only programs claim it. `body` is empty unless we do. */
 export const contests = table('contest', contestRow, [
-  ...(['id', 'key', 'base', 'wish', 'body', 'highest', 'heardAt', 'startAt'] as const),
+  ...(['id', 'key', 'base', 'name', 'body', 'highest', 'heardAt', 'startAt'] as const),
   ...(['promised', 'proposed', 'isMine', 'accepted', 'acceptedEntry', 'owedVotes'] as const),
   ...(['voters', 'size', 'earlier', 'earlierEntry'] as const),
 ]);
 export const contest = contests.fields;
-export const isWished = wish.key.all.contains(contest.wish);
+export const hasEntered = differs(contest.body, '');
+export const isWished = and(hasEntered, wish.key.all.contains(contest.name));
 /** A claimant steps in first. The others are many, so they spread out. */
 export const claimantsTurn = later(random(0.6, 1));
 
@@ -54,19 +58,23 @@ export function eachContestFairly(body: () => void): void {
   });
 }
 
+export const closeContest = define('close the contest', 'Takes the current row out of the table.', () =>
+  contests.deleteRow(),
+);
+
 export const openContest = define(
   'open a contest on the base (base)',
   'The "contest" lists make a table, with a row for each name that is being claimed. This finds the row for the entry that was last taken apart. The base is the version that deleted it, or 0, and a later base starts afresh.',
   (base) => {
     contestRow.set(contest.id.all.indexOf(found.id));
-    when(above(contestRow, 0), () => when(above(base, contest.base), contests.deleteRow, stop));
+    when(above(contestRow, 0), () => when(above(base, contest.base), closeContest, stop));
     contestRow.set(0);
     stopIf(above(contests.size, MAX_CONTESTS));
     computeCrc(length(found.name), found.name, 0);
     pad(mod(crc, 10 ** DIGITS.key), DIGITS.key);
     contestRow.set(plus(contests.size, 1));
     contests.insert({
-      ...{ id: found.id, key: piece, base, wish: '', body: '', highest: 0, heardAt: now, startAt: 0 },
+      ...{ id: found.id, key: piece, base, name: '', body: '', highest: 0, heardAt: now, startAt: 0 },
       ...{ promised: 0, proposed: '', isMine: 'no', accepted: 0, acceptedEntry: '', owedVotes: 0 },
       ...{ voters: '', size: 0, earlier: 0, earlierEntry: '' },
     });

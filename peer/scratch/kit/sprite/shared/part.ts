@@ -1,10 +1,11 @@
 import { PAYLOAD_KIND } from '../../../../../protocol/payload.ts';
 import { DELETED } from '../../../../../protocol/variables/entry.ts';
 import { KIND } from '../../../../../protocol/wire/fields.ts';
-import { above, define, or, plus, type Reporter, repeat, times, when } from '../../language/index.ts';
+import { above, define, not, or, plus, type Reporter, repeat, times, when } from '../../language/index.ts';
 import { column, type Part } from '../part.ts';
 import { capability } from '../peers.ts';
 import { recordKinds } from '../records.ts';
+import { isJoined } from '../self.ts';
 import { hasSlept, now } from '../time.ts';
 import {
   addAsk,
@@ -20,8 +21,16 @@ import { advanceContest, countVotes, offerBallots, propose, startBallot } from '
 import { askRound, catchUpOnVariables, startCatchUp } from './catch-up.ts';
 import { forgetChanges, noteChange, startTelling, tellChanges } from './changes.ts';
 import { checkChange } from './checks.ts';
-import { addWish, endWish, enterContest, enterContests, settleClaims } from './claims.ts';
-import { contests, giveWay, openContest } from './contests.ts';
+import {
+  addWish,
+  endWish,
+  enterContest,
+  enterContests,
+  hasWishes,
+  remindToJoin,
+  settleClaims,
+} from './claims.ts';
+import { closeContest, contests, giveWay, openContest } from './contests.ts';
 import { addDraft, deleteVariable, finishDraft, publishBody, setVariable } from './drafts.ts';
 import { decodeAny, makeBody, makeEntry, spellBody, takeApart, takeMyAuthor } from './entry.ts';
 import { askForPieces, HEAP_LISTS, lookForGaps, takePiece } from './heaps.ts';
@@ -85,6 +94,7 @@ import {
   takeProposal,
   takeVote,
   takeVotes,
+  vetSpelling,
 } from './voting.ts';
 
 const forgetVariables = define(
@@ -149,11 +159,22 @@ const COLUMNS = [
   column(
     'CLAIMS',
     ...[addWish, enterContests, enterContest, openContest, advanceContest, startBallot, propose],
-    ...[offerBallots, countVotes, settleClaims, endWish],
+    ...[offerBallots, countVotes, settleClaims, closeContest, endWish],
   ),
   column(
     'CLAIMS: VOTING',
-    ...[takeProposal, back, giveWay, accept, addVotes, takeVotes, takeVote, takePromise, countVoter],
+    ...[
+      takeProposal,
+      vetSpelling,
+      back,
+      giveWay,
+      accept,
+      addVotes,
+      takeVotes,
+      takeVote,
+      takePromise,
+      countVoter,
+    ],
   ),
 ];
 
@@ -181,6 +202,7 @@ export const sharedPart: Part = {
   columns: COLUMNS,
   announces: { sharesVariables: 1 },
   peerFields: [sharingSince, isLate],
+  isBusy: hasWishes,
   unsent: times(hasCompany, plus(drafts.size, unconfirmed.length)),
   wantsFrame: Object.keys(READERS)
     .map(recordKinds.contains)
@@ -201,6 +223,7 @@ export const sharedPart: Part = {
         listen();
         quicken();
       });
+      when(not(isJoined), remindToJoin);
       keepCut();
       startTelling();
     },

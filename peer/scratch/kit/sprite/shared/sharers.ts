@@ -31,7 +31,7 @@ import { quicken } from './schedule.ts';
 /** A little longer than the library listens, since blocks answer greetings more slowly. */
 const LISTEN_SECONDS = 1.2;
 const LISTEN_FOR_STRANGER_SECONDS = 3;
-/** If everyone vanishes without a goodbye, it is most likely our own link or the server, and soon mended. */
+/** A sharer who vanishes without a goodbye is often soon back. */
 const WAIT_FOR_LOST_SECONDS = 10;
 const MOMENT_SECONDS = 0.5;
 /** A crowded room hides nearly half of all frames. */
@@ -50,7 +50,7 @@ const aloneAt = variable('may act alone at');
 
 export const isSharer = below(sharingSince, NEVER);
 export const hasCompany = above(sharers.length, 0);
-export const hasListened = above(since(listeningSince), LISTEN_SECONDS);
+const hasListened = above(since(listeningSince), LISTEN_SECONDS);
 export const mayActAlone = and(hasListened, isPast(aloneAt));
 export const maySettle = or(and(hasListened, hasCompany), mayActAlone);
 export const copies = plus(COPIES, floor(over(users.length, USERS_FOR_A_COPY)));
@@ -91,7 +91,7 @@ export function forgetWhoIsLate(): void {
 
 export const listSharers = define(
   'list the sharers',
-  'Someone we have only just met counts as new, since others may not know of them yet. We do not act alone while a stranger has yet to answer. Nor do we while several are away, since it is then most likely we who are offline.',
+  'Someone we have only just met counts as new, since others may not know of them yet. We do not act alone while a stranger has yet to answer. Nor do we while a sharer is away and we hear nobody, or while several are, since it may be we who are offline.',
   () => {
     sharers.clear();
     sources.clear();
@@ -109,7 +109,8 @@ export const listSharers = define(
       below(since(listeningSince), LISTEN_FOR_STRANGER_SECONDS),
       above(peerCount, users.length),
     );
-    when(or(above(awaySharers, 1), hasStranger), () => atLeast(aloneAt, later(MOMENT_SECONDS)));
+    const mayBeOffline = or(above(awaySharers, 1), and(above(awaySharers, 0), equals(users.length, 0)));
+    when(or(mayBeOffline, hasStranger), () => atLeast(aloneAt, later(MOMENT_SECONDS)));
   },
 );
 

@@ -4,6 +4,7 @@ import { KIND } from '../../../../../protocol/wire/fields.ts';
 import {
   above,
   and,
+  asText,
   below,
   contains,
   define,
@@ -23,22 +24,31 @@ import {
 } from '../../language/index.ts';
 import { atLeast } from '../bounds.ts';
 import { at, pad, piece, read, readInto } from '../digits.ts';
-import { peer } from '../peers.ts';
+import { isProject, peer } from '../peers.ts';
 import { users } from '../public.ts';
-import { contest, contestRow, contests, eachContestFairly, giveWay, openContest } from './contests.ts';
-import { found } from './entry.ts';
+import {
+  closeContest,
+  contest,
+  contestRow,
+  contests,
+  eachContestFairly,
+  giveWay,
+  openContest,
+} from './contests.ts';
+import { decodeAny, found, shownText } from './entry.ts';
 import { offer, queueEntry } from './outgoing.ts';
 import { hasRoomFor, items, offered, write } from './records.ts';
 import { sharers } from './sharers.ts';
-import { held, isHeld } from './store.ts';
+import { entryRow, held, isHeld } from './store.ts';
 
 const VOTE_DIGITS = DIGITS.key + DIGITS.ballot + 1;
 const VOTES_IN_FRAME = 6;
 /** In a crowd, nearly half of all frames are missed. */
-export const VOTE_COPIES = 3;
+const VOTE_COPIES = 3;
 
 const theirSize = variable('their room size');
 const ballot = variable('vote ballot');
+const proposedName = variable('proposed name', 'sprite', '');
 
 export const hasAccepted = equals(contest.accepted, contest.promised);
 const hasEarlierEntry = and(above(contest.accepted, 0), not(hasAccepted));
@@ -68,18 +78,45 @@ export const accept = define(
   },
 );
 
+/** With everyone answering, the room would drown in copies. */
+const correctClaimant = (): void =>
+  when(not(above(random(1, users.length), CORRECTORS)), () => queueEntry(held.id, 1));
+
+export const vetSpelling = define(
+  'check the capitals of the ballot (ballot)',
+  'To blocks, "Coin" and "coin" are one name, so we back only one spelling of it: one that we have accepted, or else that of the higher ballot. If this one may go on, its name is put in "proposed name".',
+  (number) => {
+    decodeAny(found.name, 1);
+    entryRow.set(held.key.all.indexOf(asText(shownText)));
+    stopIf(and(isHeld, differs(held.id, found.id)), correctClaimant);
+    contestRow.set(contest.name.all.indexOf(asText(shownText)));
+    when(and(above(contestRow, 0), differs(contest.id, found.id)), () => {
+      atLeast(contest.highest, number);
+      stopIf(or(above(contest.accepted, 0), above(contest.promised, number)));
+      closeContest();
+    });
+    proposedName.set(asText(shownText));
+  },
+);
+
 export const takeProposal = define(
   'take the proposal (ballot) on the base (base) for (entry)',
   'If the name is taken already, a few of us say so. Otherwise we answer, even to tell of a higher ballot.',
   (number, base, entry) => {
-    stopIf(and(isHeld, above(held.version, base)), () =>
-      when(not(above(random(1, users.length), CORRECTORS)), () => queueEntry(found.id, 1)),
-    );
+    stopIf(and(isHeld, above(held.version, base)), correctClaimant);
+    proposedName.set('');
+    contestRow.set(contest.id.all.indexOf(found.id));
+    const isNew = or(equals(contestRow, 0), above(base, contest.base));
+    when(and(isNew, isProject), () => {
+      vetSpelling(number);
+      stopIf(equals(proposedName, ''));
+    });
     openContest(base);
     stopIf(or(equals(contestRow, 0), differs(base, contest.base)));
     contest.owedVotes.set(VOTE_COPIES);
     stopIf(or(below(number, contest.promised), equals(number, 0)));
     when(above(number, contest.promised), () => back(number, entry));
+    when(differs(proposedName, ''), () => contest.name.set(proposedName));
     giveWay(number);
   },
 );
