@@ -129,6 +129,18 @@ test('a newcomer takes the time and resets nothing, even just after the referenc
   expect(jumps).toEqual([[]]);
 });
 
+test('a seeker writes at the full rate, though a crowd that is settling takes turns', async () => {
+  const world = new World();
+  const [reference, seeker, ...crowd] = await joinSkewed(world, names(20));
+  await world.settle(clockOf(reference).ready);
+  await world.settle(Promise.all(crowd.map((machine) => clockOf(machine).ready)));
+  reference.pause(3000);
+  const beacons = vi.spyOn(seeker.peer, 'beacon');
+  clockOf(seeker);
+  await world.run(3000);
+  expect(beacons.mock.calls.length).toBeGreaterThanOrEqual(14);
+});
+
 test('when two halves meet, the later clock wins by a reported jump', async () => {
   const world = new World();
   const machines = names(4).map((name) => addSkewed(world, name));

@@ -46,6 +46,11 @@ export class Neighbour {
     return -this.#inbound.line.slope;
   }
 
+  /** A report that came any sooner would be of no use, and would cost them their turn. */
+  get isMeasured(): boolean {
+    return this.#inbound.count >= MIN_SAMPLES;
+  }
+
   hear({ writtenAtMs, receivedAtMs }: Beacon, said: ClockBeacon, ownTag: number): void {
     this.said = said;
     this.heardAtMs = receivedAtMs;

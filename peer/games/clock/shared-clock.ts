@@ -204,7 +204,9 @@ class RoomClock implements SharedClock {
       ({ said, heardAtMs }) =>
         (said.settling || said.role === 'reference') && nowMs - heardAtMs < SETTLED_INTERVAL_MS,
     );
-    const fastMs = role === 'reference' ? 0 : eager.length * ROOM_GAP_MS - FAST_INTERVAL_MS;
+    // A seeker has no time at all and needs only a few beacons, so it takes turns with other seekers alone.
+    const rivals = role === 'seeker' ? eager.filter(({ said }) => said.role === 'seeker') : eager;
+    const fastMs = role === 'reference' ? 0 : rivals.length * ROOM_GAP_MS - FAST_INTERVAL_MS;
     const fast = role === 'reference' ? eager.length > 0 : settling;
     if (nowMs - this.#beaconAtMs < Math.min(fast ? fastMs : Infinity, SETTLED_INTERVAL_MS)) return;
 
@@ -215,6 +217,7 @@ class RoomClock implements SharedClock {
     const dueAtMs = (other: Neighbour) =>
       Math.max(other.reportedAtMs, nowMs - MAX_SETTLING_MS) + waitMs(other);
     const reports = (role === 'reference' ? heard : [])
+      .filter(({ isMeasured }) => isMeasured)
       .toSorted((a, b) => dueAtMs(a) - dueAtMs(b))
       .slice(0, MAX_REPORTS)
       .map((other) => other.report(nowMs));
