@@ -83,6 +83,17 @@ test('a seat is held for 60 s, and is kept by a player who comes back', async ()
   expect(Math.round((await world.runUntil(() => !seat(2))) / 2000)).toBe(30);
 });
 
+test.each([0, 1])('seat %i is freed at once by a goodbye that comes while it is held', async (seat) => {
+  const { world, people } = await tableOf(2, 2);
+  const [{ machine }, { table }] = [people[seat], people[1 - seat]];
+  machine.cut('both');
+  await world.runUntil(() => table.getSnapshot().seats[seat].heldUntilMs, 60_000);
+  machine.cut('in');
+  await world.settle(machine.peer.close({ drainMs: 0 }));
+  await world.runUntil(() => !table.getSnapshot().seats[seat], 1000);
+  await world.settle(table.move(1), 1000);
+});
+
 test('when the last player leaves, the table resets and spectators are told', async () => {
   const { world, people } = await tableOf(2, 3);
   const [first, second, watcher] = people;
@@ -138,10 +149,11 @@ test("tables leave the application's messages and state alone", async () => {
   expect([others[1].getSnapshot().state, stateOf(people[0])]).toEqual([[1], [2]]);
 });
 
-test('a wrong name or seat count, or joining twice, is refused at once', () => {
+test('a wrong name or seat count, a missing rule, or joining twice, is refused at once', () => {
   const { peer } = new World().add('alice');
   expect(() => joinTable(peer, 'two words', listRules(2))).toThrow("A table's name");
   expect(() => joinTable(peer, 'list', listRules(9))).toThrow('1 to 8 seats');
+  expect(() => joinTable(peer, 'list', { ...listRules(2), parseState: undefined })).toThrow('parseState');
   joinTable(peer, 'list', listRules(2));
   expect(() => joinTable(peer, 'list', listRules(2))).toThrow('already');
 });
@@ -163,6 +175,20 @@ test('joining a table that plays another game fails with the cause', async () =>
   const [{ peer }] = await joinSkewed(world, ['other']);
   const { ready } = joinTable(peer, 'list', { ...listRules(2), parseState: () => refuse('Not a board.') });
   await expect(world.settle(ready, 5000)).rejects.toThrow('The table list is playing by other rules.');
+});
+
+test.each([
+  ['too large', 'x'.repeat(2 ** 20)],
+  ['no JSON', new Map()],
+])('joining a table whose state is %s fails with the cause', async (_, state) => {
+  const rules = { ...listRules(2), initial: () => state };
+  const { world, people } = await tableOf(2, 1, {}, rules);
+  const [{ peer }] = await joinSkewed(world, ['other']);
+  const table = joinTable(peer, 'list', rules);
+  const cause = 'The table list cannot send its state, which must be plain JSON of under 1 MiB.';
+  await expect(world.settle(table.ready, 5000)).rejects.toThrow(cause);
+  await expect(table.move(1)).rejects.toThrow(cause);
+  await world.runUntil(() => !seatNamesOf(people[0])[1], 1000);
 });
 
 test('no timer is left to keep a program alive, after a failed join or after closing', async () => {

@@ -92,6 +92,7 @@ export class Membership<State, Move> implements TableHandler {
   onMessage(from: User, message: Message): void {
     const role = this.#role;
     if (message[0] === 'snapshot') this.#onSnapshot(from.id, message);
+    else if (message[0] === 'unsendable') this.#onUnsendable(from.id);
     else if (message[0] === 'elect') this.#onCandidate(from.id, message);
     else if (message[0] === 'vote' || message[0] === 'abstain') {
       this.#elections.count(from.id, message);
@@ -213,6 +214,11 @@ export class Membership<State, Move> implements TableHandler {
     else if (seeker.wantsSeat) seeker.ask(keeperId);
     log.restart(ballot, ledger);
     this.requests.keeperChanged();
+  }
+
+  #onUnsendable(id: string): void {
+    if (id !== (this.#role?.ballot.keeperId ?? this.seeker.askedId)) return;
+    this.seeker.fail('cannot send its state, which must be plain JSON of under 1 MiB');
   }
 
   #onCandidate(id: string, message: MessageOf<'elect'>): void {

@@ -64,6 +64,8 @@ const message = v.union([
   v.strictTuple([v.literal('events'), count, count, count, v.pipe(v.array(event), v.maxLength(MAX_BATCH))]),
   // The epoch, the term, the moves committed, whether the keeper is isolated. Every player acknowledges it.
   v.strictTuple([v.literal('snapshot'), count, count, count, v.boolean(), ledger]),
+  // In place of a snapshot that is too large, or holds what JSON cannot.
+  v.strictTuple([v.literal('unsendable')]),
   // The term, and the last event that we hold.
   v.strictTuple([v.literal('ack'), count, count]),
   // It gives no reason, since no peer's own words are ever shown. Number 0 turns a newcomer away from a full table.

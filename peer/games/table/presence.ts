@@ -1,5 +1,7 @@
 import { LruMap } from '../../../common/lru-map.ts';
+import { attach } from '../../client/attach.ts';
 import type { Peer } from '../../index.ts';
+import { Goodbyes } from './goodbyes.ts';
 
 const MAX_REMEMBERED = 256;
 
@@ -17,9 +19,9 @@ export class Presence {
     peer.on('join', () => this.noteDelivery());
     peer.on('leave', ({ user, reason }) => {
       this.#heardAtMs.delete(user.id);
-      if (reason === 'left') this.#goodbyes.set(user.id, true);
-      else if (reason !== 'replaced') this.lostInARow++;
+      if (reason !== 'left' && reason !== 'replaced') this.lostInARow++;
     });
+    attach(peer, Goodbyes, (id: string) => this.#goodbyes.set(id, true));
     peer.on('replace', ({ user, by }) => this.#replacements.set(user.id, by.id));
   }
 

@@ -1,5 +1,5 @@
 import type { User } from '../../../protocol/user.ts';
-import type { Beacon, Data, Peer, SendOptions } from '../../index.ts';
+import type { Beacon, CloudpostError, Data, Peer, SendOptions } from '../../index.ts';
 import { GameError } from '../errors.ts';
 import { type Observable, View } from '../observable.ts';
 import { isOnline, oncePerPeer, ownUser, repeat, tagOf } from '../per-peer.ts';
@@ -111,12 +111,18 @@ export class Router {
       this.presence.noteDelivery();
       settlers.get(to.id)?.(true);
     };
-    const settleRest = (arrived: boolean) => () => {
+    const settleRest = (arrived: boolean) => {
       for (const settle of settlers.values()) settle(arrived);
     };
-    this.#peer
-      .notify(ids, TABLE_TOPIC, [name, ...message], { onProgress })
-      .then(settleRest(true), settleRest(false));
+    this.#peer.notify(ids, TABLE_TOPIC, [name, ...message], { onProgress }).then(
+      () => settleRest(true),
+      ({ code }: CloudpostError) => {
+        // Only a state can be at fault, and trying again would keep its readers waiting for ever.
+        if (code === 'too-large' || code === 'bad-data')
+          for (const id of ids) this.sendRefusal(id, name, ['unsendable']);
+        settleRest(false);
+      },
+    );
     return deliveries;
   }
 

@@ -66,7 +66,7 @@ export class Seeker<State, Move> {
     this.#asked = undefined;
   }
 
-  /** Gives up on a table that we have not entered. */
+  /** Gives up on a table whose snapshot we cannot get or use. */
   fail(why: string): void {
     const { router, name, close } = this.#context;
     if (this.askedId !== undefined) router.sendRefusal(this.askedId, name, ['bye']);

@@ -17,6 +17,8 @@ import { routerOf } from './router.ts';
 import { TICK_MS, TIMINGS } from './timings.ts';
 import type { Rules, Table, TableEvent, TableOptions, TableSnapshot } from './types.ts';
 
+const REQUIRED_RULES = ['initial', 'parseMove', 'parseState', 'play'] as const;
+
 /** The application's side of a table. */
 class JoinedTable<State, Move> implements Table<State, Move> {
   readonly clock: SharedClock;
@@ -33,12 +35,14 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   #left: Promise<void> | undefined;
   /** Shown until we have both a snapshot and the shared time, without which we could not move. */
   #standIn: Ledger<State, Move> | undefined;
-  #closed = false;
+  #closedBy: GameError | undefined;
 
   constructor(peer: Peer, name: string, rules: Rules<State, Move>, wantsSeat: boolean) {
     if (!(Number.isInteger(rules.seats) && rules.seats >= 1 && rules.seats <= SEAT_COLOURS.length)) {
       throw new GameError('bad-option', `A table has 1 to ${SEAT_COLOURS.length} seats.`);
     }
+    const missing = REQUIRED_RULES.find((rule) => typeof rules[rule] !== 'function');
+    if (missing) throw new GameError('bad-option', `The rules need a function called ${missing}.`);
     const router = routerOf(peer);
     const timings = TIMINGS[peer.link];
     this.clock = sharedClock(peer);
@@ -72,13 +76,14 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       ),
       peer.on('join', () => this.#tick()),
       peer.on('leave', () => this.#tick()),
+      peer.on('gone', () => this.#tick()),
       whenClosed(peer, () => this.#close()),
       this.clock.at(-Infinity, () => this.#show([])),
     ];
   }
 
   async changed(): Promise<void> {
-    if (this.#closed) throw leftTable();
+    if (this.#closedBy) throw this.#closedBy;
     await new Promise<void>((resolve) => {
       const unsubscribe = this.subscribe(() => {
         unsubscribe();
@@ -106,7 +111,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   leave(): Promise<void> {
-    if (this.#closed) return Promise.resolve();
+    if (this.#closedBy) return Promise.resolve();
     this.#left ??= new Promise<void>((resolve) => {
       this.#cleanUps.push(
         resolve,
@@ -118,12 +123,12 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   get #phase(): TableSnapshot<State>['phase'] {
-    if (this.#closed) return 'closed';
+    if (this.#closedBy) return 'closed';
     return this.#standIn ? 'joining' : 'open';
   }
 
   #checkOpen(): void {
-    if (this.#left || this.#closed) throw leftTable();
+    if (this.#left || this.#closedBy) throw this.#closedBy ?? leftTable();
     if (this.#phase === 'joining') refuse('The table has not opened yet.');
   }
 
@@ -140,7 +145,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
 
   #show(news: readonly TableEvent<Move>[]): void {
     const { ballot, committed } = this.context.log;
-    if (this.#closed || !ballot || !this.clock.isReady) return;
+    if (this.#closedBy || !ballot || !this.clock.isReady) return;
     const events: typeof news = this.#standIn ? [{ kind: 'snapshot', seq: committed.seq }] : news;
     this.#standIn = undefined;
     this.#settleReady();
@@ -149,8 +154,8 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #close(error = leftTable()): void {
-    if (this.#closed) return;
-    this.#closed = true;
+    if (this.#closedBy) return;
+    this.#closedBy = error;
     this.membership.stop();
     this.membership.requests.rejectAll(error);
     this.#settleReady(error);

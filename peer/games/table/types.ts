@@ -83,7 +83,7 @@ export interface TableOptions {
 
 export interface Table<State, Move> extends Observable<TableSnapshot<State>> {
   readonly clock: SharedClock;
-  /** Resolves with the first snapshot. Rejects if we leave first, or the table is full or has other rules. */
+  /** Resolves with the first snapshot. Rejects if we leave first, or the table is full, has other rules or cannot send its state. */
   readonly ready: Promise<void>;
   /** Resolves at the next change of the snapshot. Rejects once we have left, since none will come. */
   changed(): Promise<void>;
