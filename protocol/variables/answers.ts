@@ -41,9 +41,9 @@ export class Answers {
       .bucketSums(cut, group)
       .flatMap((sum, at) => (sum === (sums[at] ?? 0) ? [] : [at]));
     const buckets = new Set(differing.map((at) => group * BUCKETS_IN_GROUP + at));
-    // The latest to arrive go first, since they are the likeliest to be missing.
+    // The latest to arrive go first, since they are the likeliest to be missing. Our own changes are on their way.
     for (const { entry } of store.all().reverse())
-      if (buckets.has(bucketOf(entry))) this.add(entry.name, from);
+      if (buckets.has(bucketOf(entry)) && !store.hasStandIn(entry.name)) this.add(entry.name, from);
     return differing.some((at) => sums[at]);
   }
 

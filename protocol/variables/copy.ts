@@ -190,8 +190,11 @@ export class Copy {
   }
 
   #write(name: string, value: Value, nowMs: number, author = this.#author): number {
+    const { store } = this.#shared;
     const text = isLive(value) ? value.text : String(this.#entryOf(name)?.version ?? 0);
-    const version = Math.min(this.#shared.store.nextVersion(name), LAST_VERSION);
+    const version = Math.min(store.nextVersion(name), LAST_VERSION);
+    // Or our copy would look different for as long as the change waits, and the room would try to repair that.
+    if (!store.hasStandIn(name)) store.setStandIn(name, store.get(name));
     const ticket = this.publish(name, nowMs);
     this.put(makeEntry({ name, version, author, kind: value.kind, text }), nowMs);
     return ticket;

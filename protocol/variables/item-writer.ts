@@ -37,6 +37,11 @@ export class ItemWriter {
     return this.#waiting.size > 0;
   }
 
+  /** Whether more than the last piece of that item is waiting. */
+  isUnfinished(check: number): boolean {
+    return (this.#kept.get(check)?.unwritten.size ?? 0) > 1;
+  }
+
   handleMissing({ check, indexes }: MissingRecord): void {
     const item = this.#kept.get(check);
     for (const index of indexes) {

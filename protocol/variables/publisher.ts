@@ -15,6 +15,7 @@ const MAX_FLIGHTS = 256;
 /** An item that has been written, until it has a receipt and has had its copies. */
 interface Flight {
   readonly item: string;
+  readonly check: number;
   readonly changes: { entry: Entry; ticket: number }[];
   readonly startedAtMs: number;
   copies: number;
@@ -57,7 +58,7 @@ export class Publisher {
     this.#flights.clear();
   }
 
-  /** The name's entry is now somebody else's, so ours needs no more care. */
+  /** The name has a later entry now, so our change needs no more care. */
   handleOvertaken(name: string): void {
     const ticket = this.#tickets.get(name);
     if (ticket !== undefined) this.#confirm(name, ticket);
@@ -68,7 +69,11 @@ export class Publisher {
     const flight = this.#flights.get(check);
     if (!flight || flight.isConfirmed) return;
     flight.isConfirmed = true;
-    for (const { entry, ticket } of flight.changes) this.#confirm(entry.name, ticket);
+    const { store } = this.#shared;
+    for (const { entry, ticket } of flight.changes) {
+      if (store.hasStandIn(entry.name)) store.setStandIn(entry.name, entry);
+      this.#confirm(entry.name, ticket);
+    }
     if (flight.copies >= COPIES || this.#shared.sharers.all.length === 1) this.#flights.delete(check);
   }
 
@@ -90,7 +95,9 @@ export class Publisher {
     const due = this.#prune(nowMs, COPY_WITHIN_ANSWERS * answerMs).filter(({ atMs }) => atMs <= nowMs);
     const repeat = (flight: Flight): boolean => {
       if (!offer(flight.item, flight.isConfirmed ? 0 : witness.alias)) return false;
-      flight.atMs = ++flight.copies < COPIES ? nowMs : nowMs + answerMs;
+      // No receipt can come for a long item that has yet to be written to its end.
+      if (flight.copies < COPIES || !this.#shared.writer.isUnfinished(flight.check)) flight.copies++;
+      flight.atMs = flight.copies < COPIES ? nowMs : nowMs + answerMs;
       if (flight.copies > 2 * COPIES) witness.suspicion.expectAnswer(nowMs);
       return true;
     };
@@ -110,8 +117,9 @@ export class Publisher {
 
   #launch(item: string, entries: Entry[], nowMs: number): boolean {
     const changes = entries.map((entry) => ({ entry, ticket: this.#tickets.get(entry.name) ?? 0 }));
-    const flight = { item, changes, startedAtMs: nowMs, copies: 1, atMs: nowMs, isConfirmed: false };
-    this.#flights.set(crcOf(item), flight);
+    const check = crcOf(item);
+    const flight = { item, check, changes, startedAtMs: nowMs, copies: 1, atMs: nowMs, isConfirmed: false };
+    this.#flights.set(check, flight);
     return this.#flights.size < MAX_FLIGHTS;
   }
 
@@ -142,7 +150,10 @@ export class Publisher {
   }
 
   #confirm(name: string, ticket: number): void {
-    if (this.#tickets.get(name) === ticket) this.#tickets.delete(name);
+    if (this.#tickets.get(name) === ticket) {
+      this.#tickets.delete(name);
+      this.#shared.store.dropStandIn(name);
+    }
     this.#shared.tell({ type: 'confirmed', name, ticket });
   }
 }

@@ -43,6 +43,7 @@ export class Replica implements Part {
       writer: new ItemWriter(),
       tell: (news) => context.emit({ type: 'news', part: this, news }),
       commit: (entry, isOurs, nowMs) => {
+        this.#publisher.handleOvertaken(entry.name);
         if (isOurs) this.copy.publish(entry.name, nowMs);
         else this.#answers.add(entry.name);
         this.copy.put(entry, nowMs);

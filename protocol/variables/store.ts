@@ -33,6 +33,8 @@ export class Store {
   heldBytes = 0;
   originCount = 0;
   readonly #held = new Map<string, Held>();
+  /** For each change of ours that has no receipt, what the room still has under that name. Sums count that. */
+  readonly #standIns = new Map<string, Entry | undefined>();
   #changedAtMs = -Infinity;
   #samples = { older: 0, newer: 0, atMs: -Infinity };
   #cached: { cut: number; sums: number[] } | undefined;
@@ -66,6 +68,19 @@ export class Store {
     this.#held.delete(name);
   }
 
+  hasStandIn(name: string): boolean {
+    return this.#standIns.has(name);
+  }
+
+  setStandIn(name: string, entry: Entry | undefined): void {
+    this.#standIns.set(name, entry);
+    this.#cached = undefined;
+  }
+
+  dropStandIn(name: string): void {
+    if (this.#standIns.delete(name)) this.#cached = undefined;
+  }
+
   /** The even version for a set or a delete of ours. It is past the last only if a cheat has put it there. */
   nextVersion(name: string): number {
     const after = (version: number) => version + 2 - (version % 2);
@@ -82,8 +97,10 @@ export class Store {
   bucketSums(cut: number, group: number): number[] {
     if (this.#cached?.cut !== cut) {
       const sums = new Array<number>(BUCKETS).fill(0);
-      for (const { entry } of this.#held.values())
-        (sums[bucketOf(entry)] as number) += entry.version > cut ? entry.nameCheck : entry.check;
+      for (const [name, held] of this.#held) {
+        const entry = this.hasStandIn(name) ? this.#standIns.get(name) : held.entry;
+        if (entry) (sums[bucketOf(entry)] as number) += entry.version > cut ? entry.nameCheck : entry.check;
+      }
       this.#cached = { cut, sums: sums.map((sum) => sum % SUM_MODULUS) };
     }
     return this.#cached.sums.slice(group * BUCKETS_IN_GROUP, (group + 1) * BUCKETS_IN_GROUP);

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { ItemReader } from '../../protocol/variables/item-reader.ts';
 import { SharingRoom } from './support/variable-trials.ts';
 
 test.each([
@@ -74,6 +75,21 @@ test('a name is claimed anew after each delete, even when everyone deletes it', 
     expect(results.filter(Boolean)).toHaveLength(1);
     await room.agree();
   }
+});
+
+test("a delete that no receipt has answered resolves when a rival's claim follows it", async () => {
+  const room = await SharingRoom.of(4);
+  const [ada, bob] = room.players;
+  await room.all([ada.shared.set('coin', 'old')]);
+  await room.world.run(2000);
+  const receipts = vi.spyOn(ItemReader.prototype, 'oweReceipt').mockReturnValue();
+  const deleted = ada.shared.delete('coin');
+  await room.world.runUntil(() => bob.shared.get('coin') === undefined);
+  const claimed = bob.shared.claim('coin', 'bob');
+  await room.world.runUntil(() => ada.shared.get('coin') === 'bob');
+  await room.world.run(500);
+  receipts.mockRestore();
+  expect(await room.all([deleted, claimed], 10_000)).toEqual([undefined, true]);
 });
 
 test('rivals lose to a winner who deletes the coin at once', async () => {

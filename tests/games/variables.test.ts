@@ -49,6 +49,20 @@ test('a long value is compressed, for the room and for a latecomer', async () =>
   expect(shared.get('level')).toEqual(level);
 });
 
+test('long values that are set at once are written once, and start no repairs', async () => {
+  const [count, byteCount] = [17, 750];
+  const room = await SharingRoom.of(3, { isLong: true });
+  await room.world.run(3000);
+  const [ada] = room.players;
+  const value = () => Buffer.from(randomBytes(byteCount, room.world.random)).toString('base64');
+  const writes = () => room.players.reduce((sum, { peer }) => sum + peer.stats.writes, 0);
+  const before = writes();
+  await room.all(Array.from({ length: count }, (_, at) => ada.shared.set(`tile ${at}`, value())));
+  await room.agree();
+  // A piece holds about 80 bytes.
+  expect(writes() - before).toBeLessThan((1.4 * count * byteCount) / 80);
+});
+
 test('a change shows at once to its writer, and each hears once who made it', async () => {
   const room = await SharingRoom.of(3);
   const [ada, bob] = room.players;
