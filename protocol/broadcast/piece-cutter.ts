@@ -63,14 +63,11 @@ export class PieceCutter {
     const reader = { deflate: allRead('deflate'), brotli: allRead('brotli') };
     const known = this.#encoded.get(payload) ?? new Map<string, Encoded>();
     const key = JSON.stringify(reader);
-    const encoded =
-      known.get(key) ??
-      encodeParcel(
-        end < 0 ? first : first.slice(0, end),
-        this.#codec,
-        reader,
-        this.#context.part(Compression),
-      );
+    const payloads = end < 0 ? first : first.slice(0, end);
+    const encode = () => encodeParcel(payloads, this.#codec, reader, this.#context.part(Compression));
+    // A straggler catches up by bundles of what the others were sent one by one.
+    const bundled = payloads.length > 1 ? encode() : undefined;
+    const encoded = bundled && bundled.count > 1 ? bundled : (known.get(key) ?? bundled ?? encode());
     if (encoded.count === 1) this.#encoded.set(payload, known.set(key, encoded));
     for (const { channel } of members) channel.outbox.beginShared(encoded);
     return encoded.digits;

@@ -83,6 +83,21 @@ test('readers who return one by one join up again', async () => {
   expect(timesWritten(writer, LONG_BYTES)).toBeLessThan(2.5);
 });
 
+test('a reader who returns gets in bundles what the others got one by one', async () => {
+  const { world, writer, readers } = await room(4);
+  const [straggler] = readers;
+  straggler.cut();
+  void writer.peer.broadcast('are you there?');
+  await world.runUntil(() => writer.peer.away.length > 0);
+  for (let score = 0; score < 60; score++)
+    await world.settle(writer.peer.broadcast({ type: 'score', player: 'cosmicotter42', score }));
+  straggler.heal();
+  await world.runUntil(() => writer.peer.away.length === 0);
+  writer.writes.length = 0;
+  await world.runUntil(() => straggler.inbox.length === 61);
+  expect(writer.writes.length).toBeLessThan(12);
+});
+
 test('what is kept for a vanished reader blocks neither new sends nor closing', async () => {
   const { world, writer, readers } = await room(3);
   readers[0].kill();
