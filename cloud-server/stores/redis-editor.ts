@@ -1,4 +1,4 @@
-import { changesBetween, type Variables } from '../core/store.ts';
+import type { Variables } from '../core/store.ts';
 import type { RoomEditor } from './persistent-store.ts';
 import { connectRedis, explainRedisError } from './redis-client.ts';
 import {
@@ -8,13 +8,12 @@ import {
   ROOM_PREFIX,
   roomChannel,
   roomKey,
-  sendWrite,
+  sendRoom,
 } from './redis-schema.ts';
 
-const NO_LIMITS = { maxVariables: Infinity, maxStoredBytes: Infinity, closesOnExtraVariable: false };
 const KEYS_PER_SCAN = 1000;
 
-/** Edits by the same script as the servers do, so their players see each change. */
+/** Publishes its changes as the servers do, so that their players see them. */
 export class RedisEditor implements RoomEditor {
   readonly isNew = false;
   #redis: Redis;
@@ -42,8 +41,7 @@ export class RedisEditor implements RoomEditor {
     await redis.publish(roomChannel(redis, PROBE_ROOM), '').catch((error) => {
       throw new Error(`Cannot change the room: ${explainRedisError(error)}`);
     });
-    const changes = changesBetween(await this.read(roomId), variables);
-    await Promise.all(changes.map((change) => sendWrite(redis, '', roomId, change, NO_LIMITS)));
+    await sendRoom(redis, roomId, variables);
   }
 
   async close(): Promise<void> {

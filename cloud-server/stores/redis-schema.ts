@@ -10,39 +10,66 @@ export const BYTES_KEY = 'cloudpost:bytes';
 export const PROBE_ROOM = '';
 
 /**
+ * Stores, counts and publishes one change. Names and values are JSON, and an empty value deletes. Sizes are those
+ * of `storedBytes`, so a name counts in UTF-16 units.
+ */
+const PUT = String.raw`
+local room, bytes, closedMark = unpack(KEYS)
+local channel, messageStart, roomIdLength = unpack(ARGV, 1, 3)
+local function nameLength(json)
+  return #json:gsub('\\[^u]', '.'):gsub('\\u....', '.'):gsub('[\128-\191]', ''):gsub('[\240-\247]', '..') - 2
+end
+local function valueLength(json)
+  return #json - (json:sub(1, 1) == '"' and 2 or 0)
+end
+local function get(name)
+  return redis.call('HGET', room, name) or ''
+end
+local function growthOf(name, old, new)
+  local growth = valueLength(new) - valueLength(old)
+  if old == '' then growth = growth + roomIdLength + nameLength(name) end
+  if new == '' then growth = growth - roomIdLength - nameLength(name) end
+  return growth
+end
+local function put(name, old, new)
+  if new == '' then redis.call('HDEL', room, name) else redis.call('HSET', room, name, new) end
+  local growth = growthOf(name, old, new)
+  if growth ~= 0 then redis.call('INCRBY', bytes, growth) end
+  redis.call('PUBLISH', channel, messageStart .. name .. (new == '' and '' or ',' .. new) .. ']')
+end`;
+
+/**
  * The rules of `Rooms.write`, for a room that only Redis knows for sure. Redis runs one script at a time, so storing
  * and publishing together gives each room one order of writes. A refusal that closes the writer leaves a mark,
  * which stops the writes that were already on their way behind it.
  */
-const WRITE = `
-local room, bytes, closedMark = unpack(KEYS)
-local channel, messageStart, name, labelBytes, value, newName, newLabelBytes, maxVariables, maxBytes, closesOnExtra = unpack(ARGV)
-local function size(label, json)
-  if not json or json == '' then return 0 end
-  return label + #json - (json:sub(1, 1) == '"' and 2 or 0)
-end
-local function put(field, label, old, new)
-  if new == '' then redis.call('HDEL', room, field) else redis.call('HSET', room, field, new) end
-  local growth = size(label, new) - size(label, old)
-  if growth ~= 0 then redis.call('INCRBY', bytes, growth) end
-  redis.call('PUBLISH', channel, messageStart .. field .. (new == '' and '' or ',' .. new) .. ']')
-end
+const WRITE = `${PUT}
+local name, value, newName, maxVariables, maxBytes, closesOnExtra = unpack(ARGV, 4)
 local function refuse(limit, closes)
   if closes then redis.call('SET', closedMark, 1, 'EX', 60) end
   return limit
 end
 if redis.call('EXISTS', closedMark) == 1 then return end
-local old = redis.call('HGET', room, name)
+local old = get(name)
 if value == '' then
-  if not old then return end
-  put(name, labelBytes, old, '')
-  if newName ~= '' then put(newName, newLabelBytes, redis.call('HGET', room, newName), old) end
+  if old == '' then return end
+  put(name, old, '')
+  if newName ~= '' then put(newName, get(newName), old) end
   return
 end
-if not old and redis.call('HLEN', room) >= tonumber(maxVariables) then return refuse('variables', closesOnExtra == 'true') end
-local growth = size(labelBytes, value) - size(labelBytes, old)
+if old == '' and redis.call('HLEN', room) >= tonumber(maxVariables) then return refuse('variables', closesOnExtra == 'true') end
+local growth = growthOf(name, old, value)
 if growth > 0 and (redis.call('GET', bytes) or 0) + growth > tonumber(maxBytes) then return refuse('bytes', true) end
-put(name, labelBytes, old, value)`;
+put(name, old, value)`;
+
+/** The changes of `changesBetween`, as one script, so that no write and no broken link comes between them. */
+const REPLACE = `${PUT}
+local isWanted = {}
+for at = 4, #ARGV, 2 do isWanted[ARGV[at]] = true end
+for _, name in ipairs(redis.call('HKEYS', room)) do
+  if not isWanted[name] then put(name, get(name), '') end
+end
+for at = 4, #ARGV, 2 do put(ARGV[at], get(ARGV[at]), ARGV[at + 1]) end`;
 
 /** The snapshot is published too, so that it takes its true place among the writes that the asker hears. */
 const SNAPSHOT = `
@@ -51,6 +78,7 @@ redis.call('PUBLISH', ARGV[1], ARGV[2] .. '\\n' .. table.concat(fields, '\\n'))`
 
 export const SCRIPTS = {
   writeVariable: { lua: WRITE, numberOfKeys: 3 },
+  replaceRoom: { lua: REPLACE, numberOfKeys: 3 },
   publishSnapshot: { lua: SNAPSHOT, numberOfKeys: 1 },
 };
 
@@ -59,6 +87,7 @@ type Limits = Pick<Settings, 'maxVariables' | 'maxStoredBytes' | 'closesOnExtraV
 
 export interface Redis extends Valkey {
   writeVariable(...values: (string | number)[]): Promise<ExceededLimit | null>;
+  replaceRoom(...values: (string | number)[]): Promise<null>;
   publishSnapshot(roomKey: string, channel: string, requestId: string): Promise<null>;
 }
 
@@ -74,6 +103,17 @@ export function roomChannel(redis: Redis, roomId: string): string {
   return `${redis.options.db}:${roomKey(roomId)}`;
 }
 
+/** The keys, and the arguments that `PUT` takes. */
+function putArguments(redis: Redis, serverId: string, writerId: number, roomId: string): (string | number)[] {
+  const keys = [roomKey(roomId), BYTES_KEY, `cloudpost:closed:${serverId}:${writerId}`];
+  return [...keys, roomChannel(redis, roomId), `["${serverId}",${writerId},`, roomId.length];
+}
+
+export async function sendRoom(redis: Redis, roomId: string, variables: Variables): Promise<void> {
+  const fields = [...variables].flat().map((field) => JSON.stringify(field));
+  await redis.replaceRoom(...putArguments(redis, '', 0, roomId), ...fields);
+}
+
 export function sendWrite(
   redis: Redis,
   serverId: string,
@@ -82,16 +122,10 @@ export function sendWrite(
   limits: Limits,
 ): Promise<ExceededLimit | null> {
   return redis.writeVariable(
-    roomKey(roomId),
-    BYTES_KEY,
-    `cloudpost:closed:${serverId}:${writerId}`,
-    roomChannel(redis, roomId),
-    `["${serverId}",${writerId},`,
+    ...putArguments(redis, serverId, writerId, roomId),
     JSON.stringify(name),
-    roomId.length + name.length,
     JSON.stringify(value) ?? '',
     JSON.stringify(newName) ?? '',
-    roomId.length + (newName?.length ?? 0),
     Math.min(limits.maxVariables, Number.MAX_SAFE_INTEGER),
     Math.min(limits.maxStoredBytes, Number.MAX_SAFE_INTEGER),
     `${limits.closesOnExtraVariable}`,

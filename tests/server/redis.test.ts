@@ -1,5 +1,10 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
+import { Valkey } from 'iovalkey';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { PROFILES } from '../../cloud-server/core/profiles.ts';
+import { storedBytes } from '../../cloud-server/core/store.ts';
 import { openEditor } from '../../cloud-server/stores/open-store.ts';
 import { RedisStore } from '../../cloud-server/stores/redis-store.ts';
 import { createPeer } from '../../peer/index.ts';
@@ -59,6 +64,44 @@ describe.skipIf(!redisServer)('servers that share Redis', () => {
     await editor.replace('1', new Map([['☁ new', 1]]));
     expect((await player.hears(4)).at(-1)).toEqual({ name: '☁ new', value: 1 });
     expect(await editor.read('1')).toEqual(new Map([['☁ new', 1]]));
+  });
+
+  test('imports count stored bytes as the other stores do, whatever the names', async () => {
+    const { store } = await startRedis();
+    const [admin, editor] = [new Valkey(store), await openEditor({ store })];
+    onTestFinished(() => Promise.all([admin.disconnect(), editor.close()]));
+    for (const variables of [{ '☁ 😀é': 1, '\\u0041\\': '22' }, { '☁ 😀é': '', '\\\x01"\ud800': 3 }, {}]) {
+      const room = Object.entries(variables);
+      await editor.replace('1', new Map(room));
+      const bytes = room.reduce((sum, [name, value]) => sum + storedBytes('1', name, value), 0);
+      expect([await editor.read('1'), await admin.get('cloudpost:bytes')]).toEqual([
+        new Map(room),
+        `${bytes}`,
+      ]);
+    }
+  });
+
+  test('an import whose connection breaks part way changes nothing', async () => {
+    const { store, port } = await startRedis();
+    const cutter = createServer((client) => {
+      const redis = connect(port, '127.0.0.1');
+      pipeline(redis, client, () => {});
+      client.on('data', (bytes) => {
+        const cut = bytes.indexOf('cut here');
+        if (cut >= 0) redis.end(bytes.subarray(0, cut));
+        else if (redis.writable) redis.write(bytes);
+      });
+    }).listen(0, '127.0.0.1');
+    await once(cutter, 'listening');
+    const direct = await openEditor({ store });
+    const broken = await openEditor({ store: store.replace(`:${port}`, `:${cutter.address().port}`) });
+    onTestFinished(() => Promise.all([direct.close(), broken.close(), cutter.close()]));
+    const [old, wanted] = [{ '☁ old': 1 }, { '☁ new': 2, '☁ cut here': 3 }].map(
+      (room) => new Map(Object.entries(room)),
+    );
+    await direct.replace('1', old);
+    await expect(broken.replace('1', wanted)).rejects.toThrow();
+    expect(await direct.read('1')).toEqual(old);
   });
 
   test('a flood is refused before Redis would cut off the whole server, and others still write', async () => {
