@@ -46,12 +46,11 @@ export class OverheardRuns {
     writer.report('piece', words, { run, index, digitCount: digits.length });
     if (!known) return;
     known.newest = Math.max(known.newest, index);
-    const places = [...known.places].slice(0, MAX_FOLLOWED_DIGITS / Math.max(1, digits.length));
-    for (const [turn, [to, seqno]] of places.entries()) {
-      writer.room.streams.handleData(writer.party.alias, to, {
-        ...segmentOf(piece, seqno),
-        isEcho: turn > 0,
-      });
+    const { streams } = writer.room;
+    const from = writer.party.alias;
+    for (const [turn, [to, seqno]] of [...known.places].entries()) {
+      if (turn * digits.length >= MAX_FOLLOWED_DIGITS) streams.forget(from, to);
+      else streams.handleData(from, to, { ...segmentOf(piece, seqno), isEcho: turn > 0 });
     }
   }
 

@@ -27,6 +27,8 @@ const ROLES = {
 export class OverheardStream {
   /** When a gap that the recipient does not have is taken to be for good. */
   deadlineMs = Infinity;
+  /** Whether the latest segment was an echo. */
+  isEchoing = false;
   readonly #pair: () => Pair;
   readonly #compressors: Compressors;
   readonly #report: Report;
@@ -57,6 +59,7 @@ export class OverheardStream {
   handleData(record: OverheardSegment): void {
     const segment = { ...record, digits: detached(record.digits) };
     const { seqno } = segment;
+    this.isEchoing = segment.isEcho === true;
     if (this.#newest === undefined || Math.abs(ahead(this.#newest, seqno)) > WINDOW_SEGMENTS) {
       this.#begin(seqno);
     }
@@ -100,12 +103,12 @@ export class OverheardStream {
     this.deadlineMs = Infinity;
   }
 
-  #read(segment: Segment): void {
+  #read(segment: OverheardSegment): void {
     if (!this.#receiver) {
       if (ahead(this.#next, segment.seqno) < 0) return;
       if (!segment.starts) {
         this.#next = segment.seqno;
-        if (!this.#hasSaidLost) this.#sayLost('mid-stream');
+        if (!this.#hasSaidLost && !segment.isEcho) this.#sayLost('mid-stream');
         return;
       }
       this.#receiver = new Receiver(segment.seqno, this.#compressors);

@@ -3,9 +3,12 @@ import { firstSeqno } from '../channel/window.ts';
 import type { OverheardRoom } from './room.ts';
 import { type OverheardSegment, OverheardStream } from './stream.ts';
 
-const MAX_STREAMS = 4096;
+/** Both ways between all in a full room of 128. */
+const MAX_STREAMS = 128 * 128;
 /** Six messages of the largest size. */
 export const MAX_BUFFERED_DIGITS = 16_000_000;
+
+const keyOf = (from: number, to: number): string => `${from}${to}`;
 
 /** Every stream in a room, by the aliases at its two ends, within one bound on memory. */
 export class OverheardStreams {
@@ -36,6 +39,11 @@ export class OverheardStreams {
     this.deadlineMs = Math.min(this.deadlineMs, stream.deadlineMs);
   }
 
+  /** For a stream that will not be shown all of its segments, and so would only complain of them. */
+  forget(from: number, to: number): void {
+    this.#streams.delete(keyOf(from, to));
+  }
+
   handleTime(nowMs: number): void {
     if (nowMs < this.deadlineMs) return;
     this.deadlineMs = Infinity;
@@ -47,7 +55,7 @@ export class OverheardStreams {
 
   #stream(from: number, to: number): OverheardStream {
     const room = this.#room;
-    const key = `${from}${to}`;
+    const key = keyOf(from, to);
     const pair = () => ({ from: room.partyAt(from), to: room.partyAt(to) });
     const stream = this.#streams.get(key) ?? new OverheardStream(pair, room.compressors, room.report);
     this.#streams.set(key, stream);
@@ -57,7 +65,9 @@ export class OverheardStreams {
   #shed(): void {
     let digits = 0;
     for (const stream of this.#streams.values()) digits += stream.bufferedDigits;
-    for (const [key, stream] of this.#streams) {
+    // Echoes go first, since another stream tells of their message.
+    const streams = [...this.#streams].sort(([, a], [, b]) => Number(b.isEchoing) - Number(a.isEchoing));
+    for (const [key, stream] of streams) {
       if (digits <= 0.75 * MAX_BUFFERED_DIGITS) break;
       digits -= stream.bufferedDigits;
       if (stream.bufferedDigits > 0) this.#streams.delete(key);

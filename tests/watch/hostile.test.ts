@@ -86,6 +86,15 @@ test('a flood of unfinished messages pushes out the oldest', () => {
   expect(finish(1000 + senders - 1)).toContain('message');
 });
 
+test('the streams of a full room push out none of each other', () => {
+  const write = observe();
+  const parcel = parcelOf(1, 'hello');
+  write(1000, data(0, true, parcel.slice(0, -2)));
+  const entries = Array.from({ length: 126 }, (_, n) => ({ to: 3000 + n, seqno: 5 }));
+  for (let n = 0; n < 126; n++) write(3000 + n, { type: 'receipts', entries });
+  expect(typesOf(write(1000, data(1, false, parcel.slice(-2))))).toContain('message');
+});
+
 test('a flood of names pushes out the oldest', () => {
   const write = observe();
   const hello = { type: 'hello', purpose: 0, id: '1'.repeat(19), epoch: 10_000, reads: 0, limitBytes: 2048 };

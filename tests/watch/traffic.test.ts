@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { movingRoom } from '../sim/crowds.ts';
 import { randomBytes } from '../sim/random.ts';
-import { LINKS, World } from '../sim/world.ts';
+import { LINKS, names, World } from '../sim/world.ts';
 import { watch } from './watching.ts';
 
 const score = (round) => ({ round, player: 'alice', comment: 'a message much like the one before it' });
@@ -159,4 +159,13 @@ test.each([
   const movers = sightings.filter(({ type }) => type === 'state').map(({ from }) => from.alias);
   expect(new Set(movers).size).toBe(count + 1);
   expect(sightings.filter(({ type }) => ['claim', 'foreign', 'junk'].includes(type))).toEqual([]);
+});
+
+test('tells of a broadcast that is too large to keep once for each of its audience', async () => {
+  const world = new World({ profile: 'host' });
+  const { field } = watch(world);
+  const [alice] = await world.joinAll(names(13));
+  await world.settle(alice.peer.broadcast(randomBytes(700_000, world.random)));
+  await world.run(2000);
+  expect([field('message', 'byteCount'), field('undecoded', 'text')]).toEqual([[700_000], []]);
 });
