@@ -1,7 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { watchRoom } from '../../peer/client/watch.ts';
 import { BuzzerTab } from '../../peer/terminal/buzzer/buzzer-tab.tsx';
-import { sayGoodbye } from '../../peer/terminal/session.ts';
+import { botPeersFor } from '../../peer/terminal/buzzer/command.ts';
+import { peerFromFlags, sayGoodbye } from '../../peer/terminal/session.ts';
 import { World } from '../sim/world.ts';
+import { localRoom } from './local-room.ts';
 import { DOWN, ENTER, ESCAPE, openTab, pass, RIGHT } from './terminal.tsx';
 
 function open(world, name, options = {}) {
@@ -47,4 +50,17 @@ test('bots sit down after the player, and leave with them', async () => {
   await alice.shows('Press Enter to sit down');
   await pass(() => world.runUntil(() => alice.node.peer.users.length === 0, 10_000));
   expect(alice.node.peer.users).toEqual([]);
+});
+
+test("bots share no resume key with their player or each other, so that none takes another's seat", async () => {
+  const { cloud } = await localRoom({ profile: 'host' });
+  const flags = { url: cloud.url, resumeKey: 'mine' };
+  const bots = botPeersFor(flags);
+  const peers = [peerFromFlags(flags), bots.get(0), bots.get(1)];
+  const tags = new Map();
+  const watcher = watchRoom(flags, ({ type, from, tag }) => type === 'resume' && tags.set(from.alias, tag));
+  onTestFinished(() => Promise.all([watcher.close(), ...peers.map((peer) => peer.close({ drainMs: 0 }))]));
+  await Promise.all(peers.map((peer) => peer.join()));
+  await vi.waitUntil(() => tags.size === 3, 60_000);
+  expect(new Set(tags.values()).size).toBe(3);
 });
