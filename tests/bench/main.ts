@@ -27,6 +27,9 @@ const SUITES = [
   'browser',
   'simulator',
   'pipe',
+  'messages',
+  'watch',
+  'stored-rooms',
   'add',
   'play',
 ];

@@ -21,7 +21,7 @@ const LIBRARY_BOT = `
       await Promise.all(Array.from({ length: ${AT_ONCE} }, (_, x) => peer.send('alice', { x })));
 `;
 
-async function inBatches(count: number, start: (x: number) => Promise<unknown>) {
+export async function inBatches(count: number, start: (x: number) => Promise<unknown>) {
   for (let done = 0; done < count; done += AT_ONCE)
     await Promise.all(Array.from({ length: AT_ONCE }, (_, x) => start(x)));
 }

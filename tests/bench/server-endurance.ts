@@ -42,13 +42,13 @@ export async function measureSlowReaders(target: Target, writes: number) {
 }
 
 /** Kills a server under load, again and again, and checks what the next one finds in its store. */
-export async function measureKills(folder: string, rounds: number, cli?: string) {
+export async function measureKills(folder: string, rounds: number) {
   const sentAtMs: number[] = [];
   let killedAtMs = 0;
   let oldestLostMs = 0;
   let faultyRooms = 0;
   for (let round = 0; round <= rounds; round++) {
-    const server = await startHost(folder, cli);
+    const server = await startHost(folder);
     const players = await Promise.all(
       Array.from({ length: KILL_ROOMS }, (_, room) => joinRoom(server.url, `${room}`)),
     );

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+/** `CLOUDPOST_CLI` names the `dist/cli.js` of an installed copy instead. */
+export const CLI = process.env.CLOUDPOST_CLI ?? fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const US_PER_TICK = 10_000;
 
 /** A server under test. Without its process id, only what clients can see is measured. */
@@ -12,11 +13,11 @@ export interface Target {
   pid?: number;
 }
 
-export async function startHost(folder: string, cli = CLI) {
+export async function startHost(folder: string) {
   const flags = ['--profile', 'host', '--port', '0', '--data', folder];
   // A development dependency brings in `bufferutil`, which an install lacks.
   const env = { ...process.env, WS_NO_BUFFER_UTIL: '1' };
-  const child = spawn(process.execPath, [cli, 'serve', ...flags], { env });
+  const child = spawn(process.execPath, [CLI, 'serve', ...flags], { env });
   let log = '';
   child.stderr.on('data', (text) => {
     log = `${log}${text}`.slice(-1000);
@@ -32,13 +33,19 @@ export async function startHost(folder: string, cli = CLI) {
   return { url, pid: child.pid, stop };
 }
 
-/** User and system time of all the process's threads. Linux only, like `memoryKiB`. */
-export function cpuUs({ pid }: Target): number {
+/** Linux only, like `memoryKiB`. */
+function userAndSystemUs(pid: number | undefined, firstField: number): number {
   if (pid === undefined || process.platform !== 'linux') return Number.NaN;
   const afterName = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '');
-  const [user = 0, system = 0] = afterName.split(' ').slice(11, 13).map(Number);
+  const [user = 0, system = 0] = afterName.split(' ').slice(firstField).map(Number);
   return (user + system) * US_PER_TICK;
 }
+
+/** User and system time of all the process's threads. */
+export const cpuUs = ({ pid }: Target): number => userAndSystemUs(pid, 11);
+
+/** The same for all of our own children that have ended. */
+export const childrenCpuUs = (): number => userAndSystemUs(process.pid, 13);
 
 /** Resident memory: now (`VmRSS`), or at its highest so far (`VmHWM`). */
 export function memoryKiB({ pid }: Target, field: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {

@@ -25,10 +25,9 @@ program
   .addArgument(new Argument('[scenarios...]', 'default: all').choices(NAMES))
   .option('--compare <url>', 'another server on this machine, such as ws://127.0.0.1:9081')
   .option('--pid <n>', "that server's process id, to measure its CPU and memory too", Number)
-  .option('--cli <path>', "an installed package's dist/cli.js, in place of this checkout's")
   .option('--seconds <n>', 'how long to measure each load', Number, 5)
   .parse();
-const { compare, pid, cli, seconds } = program.opts();
+const { compare, pid, seconds } = program.opts();
 if (compare && !/^ws:\/\/(127(\.\d+){3}|\[::1\]|localhost):\d+\/?$/.test(compare)) {
   program.error('--compare takes only a server on this machine, such as ws://127.0.0.1:9081.');
 }
@@ -42,8 +41,8 @@ function rounded(figures: Figures): Figures {
 
 async function run(name: string, folder: string): Promise<Record<string, Figures>> {
   const measure = SCENARIOS[name];
-  if (!measure) return { cloudpost: rounded(await measureKills(folder, 50, cli)) };
-  const server = await startHost(folder, cli);
+  if (!measure) return { cloudpost: rounded(await measureKills(folder, 50)) };
+  const server = await startHost(folder);
   const cloudpost = rounded(await measure(server, seconds).finally(server.stop));
   return compare
     ? { cloudpost, [compare]: rounded(await measure({ url: compare, pid }, seconds)) }
