@@ -67,7 +67,12 @@ const parseTime = numberParser(
   (value) => value >= 1 && value < 2 ** 31,
   'Give a time above 0, such as 250 or 2s.',
 );
-const parseSize = numberParser(SIZE_UNITS, isCount, 'Give a size above 0, such as 65536 or 64MiB.');
+const parseExactSize = numberParser(
+  SIZE_UNITS,
+  (value) => value >= 1 && isCount(Math.round(value)),
+  'Give a size above 0, such as 65536 or 64MiB.',
+);
+const parseSize = (text: string): number => Math.round(parseExactSize(text));
 const parsePortNumber = numberParser(
   { '': 1 },
   (value) => Number.isInteger(value) && value <= 65535,

@@ -23,6 +23,14 @@ export function fileError(verb: string, path: string, cause: unknown): Error {
   return new Error(`Cannot ${verb} ${path}: ${reason.replace(/\.?$/, '.')}`, { cause });
 }
 
+export function writing<Result>(path: string, write: (path: string) => Result): Result {
+  try {
+    return write(path);
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}
+
 /** Gives `undefined` as soon as the limit is passed, so that an endless input is refused at once. */
 export async function readUpTo(stream: Readable, maxBytes: number): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];

@@ -1,6 +1,9 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { plainText, quoted } from './printable.ts';
 
+/** A double keeps any 15 digits. */
+const ALWAYS_EXACT = /^[\d.]{1,15}$/;
+
 /** Reads JSON that a person typed or saved, and refuses what it would change. Throws a clause: "it is not…". */
 export function parseJson(source: string | Uint8Array): unknown {
   // trim() also drops a byte-order mark.
@@ -35,7 +38,11 @@ function findRoundedNumber(json: string): string | undefined {
     .replace(/\\./g, '')
     .replace(/"[^"]*"/g, '')
     .match(/\d[\d.e+-]*/gi)
-    ?.find((number) => !spellingsOf(number).map(significantDigits).includes(significantDigits(number)));
+    ?.find((number) => !ALWAYS_EXACT.test(number) && isRounded(number));
+}
+
+function isRounded(number: string): boolean {
+  return !spellingsOf(number).map(significantDigits).includes(significantDigits(number));
 }
 
 /** C and PowerShell print a fraction to 17 digits, which is the same number as its shortest form. */

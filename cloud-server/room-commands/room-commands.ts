@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { fileError, holdsData, readUpTo, replaceFile } from '../../common/files.ts';
+import { printResult } from '../../common/standard-output.ts';
 import { PROFILES } from '../core/profiles.ts';
 import { checkName, quote } from '../core/refusals.ts';
 import type { Variables } from '../core/store.ts';
@@ -73,7 +74,7 @@ async function checkReplaceable(file: string, room: string, variables: Variables
 export async function exportRoom(room: string, file: string | undefined, flags: ReplaceFlags): Promise<void> {
   const variables = await edit(flags, (editor) => editor.read(room));
   const json = formatRoomFile(room, variables);
-  if (file === undefined || file === '-') process.stdout.write(json);
+  if (file === undefined || file === '-') await printResult(json);
   else {
     try {
       if (!flags.force) await checkReplaceable(file, room, variables);

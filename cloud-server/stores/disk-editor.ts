@@ -14,6 +14,8 @@ const POLL_MS = 20;
 /** Edits a folder directly, or asks the server that owns it, so that its players see the change too. */
 export class DiskEditor implements RoomEditor {
   #folder: string;
+  /** Stays open from a read to the replacement, since each opening checks every record. */
+  #store: DiskStore | undefined;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -26,7 +28,8 @@ export class DiskEditor implements RoomEditor {
   async read(roomId: string): Promise<Variables> {
     if (this.isNew)
       throw new Error(`There is no store in ${this.#folder}. Give --data the folder that serve printed.`);
-    await this.#execute(roomId, undefined);
+    const store = await this.#takeFolderOrAsk(roomId, undefined);
+    if (store) return store.read(roomId);
     const records = new DiskRecords(this.#folder);
     try {
       return records.read(roomId);
@@ -35,22 +38,27 @@ export class DiskEditor implements RoomEditor {
     }
   }
 
-  replace(roomId: string, variables: Variables): Promise<void> {
-    return this.#execute(roomId, variables);
+  async replace(roomId: string, variables: Variables): Promise<void> {
+    (await this.#takeFolderOrAsk(roomId, variables))?.replace(roomId, variables);
+    await this.close();
   }
 
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    const store = this.#store;
+    this.#store = undefined;
+    await store?.close();
+  }
 
-  /** Afterwards the store on disk is checked and up to date. */
-  async #execute(roomId: string, variables: Variables | undefined): Promise<void> {
+  /** Gives no store if the folder's owner has carried out the request, and saved. */
+  async #takeFolderOrAsk(roomId: string, variables: Variables | undefined): Promise<DiskStore | undefined> {
+    if (this.#store) return this.#store;
     const lock = new DiskLock(this.#folder);
     try {
-      if (await this.#askOwner(lock, roomId, variables)) return;
-      const store = await DiskStore.open(this.#folder, lock);
-      if (variables) store.replace(roomId, variables);
-      await store.close();
+      if (!(await this.#askOwner(lock, roomId, variables)))
+        this.#store = await DiskStore.open(this.#folder, lock);
+      return this.#store;
     } finally {
-      await lock.close();
+      if (!this.#store) await lock.close();
     }
   }
 

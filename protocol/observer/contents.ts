@@ -5,7 +5,7 @@ import type { Data, Json } from '../payload.ts';
 export type Contents = { kind: 'text' | 'bytes'; data: string } | { kind: 'json'; data: Json };
 
 const PREVIEW_LENGTH = 80;
-/** `JSON.parse` takes any depth, but `JSON.stringify` overflows the stack. */
+/** `JSON.parse` takes any depth, but `JSON.stringify` overflows the stack, and Python's parser stops at 1,000. */
 const MAX_DEPTH = 500;
 
 /** Throws if the data could not be written out as JSON again. */
@@ -14,7 +14,8 @@ export function contentsOf(data: Data): Contents {
   if (data instanceof Uint8Array) {
     return { kind: 'bytes', data: btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join('')) };
   }
-  if (isDeeperThan(MAX_DEPTH, data)) throw new RangeError('nested too deeply');
+  if (isDeeperThan(MAX_DEPTH, data))
+    throw new RangeError(`the JSON is nested more than ${MAX_DEPTH} levels deep.`);
   return { kind: 'json', data };
 }
 

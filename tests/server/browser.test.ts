@@ -5,8 +5,9 @@ import { strToU8, zipSync } from 'fflate';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { chromiumPath, launchBrowser } from '../support/browser.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 import { joinRoom } from './support/player.ts';
-import { eventually, startServe, tempFolder } from './support/servers.ts';
+import { eventually, startServe } from './support/servers.ts';
 
 /** A project that for ever sets `☁ answer` to `☁ question`, packaged with the packager's own defaults. */
 async function packageEchoGame(): Promise<Uint8Array> {

@@ -3,7 +3,7 @@ import { openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { prepareStore } from '../../cloud-server/stores/disk-format.ts';
-import { tempFolder } from './support/servers.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 
 vi.mock('node:child_process', () => ({ execFile: vi.fn() }));
 vi.mock('node:fs', { spy: true });

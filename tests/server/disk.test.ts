@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 // Built, because the store checks its files in a process of its own.
@@ -11,8 +11,9 @@ import { DiskRecords } from '../../dist/cloud-server/stores/disk-records.js';
 import { openRequestQueue } from '../../dist/cloud-server/stores/disk-requests.js';
 import { runCli } from '../support/cli.ts';
 import { findProgram } from '../support/programs.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 import { joinRoom } from './support/player.ts';
-import { eventually, snapshotOf, startRedirected, startServe, tempFolder } from './support/servers.ts';
+import { eventually, snapshotOf, startRedirected, startServe } from './support/servers.ts';
 
 const startOn = (data: string, options = {}) =>
   startCloudServer({ port: 0, data, faults: { delayMs: 0 }, ...options });
@@ -152,6 +153,16 @@ test.skipIf(!prlimit)(
   },
 );
 
+test.skipIf(!prlimit)('an export to standard output fails if the disk takes only part of it', async () => {
+  const data = tempFolder();
+  await new DiskEditor(data).replace('1', new Map([['☁ x', '1'.repeat(100_000)]]));
+  const file = openSync(join(data, 'room.json'), 'w');
+  onTestFinished(() => closeSync(file));
+  const command = [process.execPath, 'dist/cli.js', 'room', 'export', '1', '--data', data];
+  const { status, stderr } = spawnSync(prlimit, ['--fsize=90000', ...command], { stdio: ['ignore', file] });
+  expect([status, `${stderr}`]).toEqual([1, 'error: Cannot write to standard output: file too large.\n']);
+});
+
 test('rooms are imported, exported and cleared, with or without a running server', async () => {
   const data = join(tempFolder(), 'data');
   const file = join(tempFolder(), 'room.json');
@@ -220,5 +231,16 @@ test('an import whose server goes away is made without it', async () => {
   const { lock, importing } = await importBesideOwner(data);
   await lock.close();
   await importing;
-  expect(await new DiskEditor(data).read('1')).toEqual(new Map([['☁ x', 1]]));
+  const records = new DiskRecords(data);
+  onTestFinished(() => records.close());
+  expect(records.read('1')).toEqual(new Map([['☁ x', 1]]));
+});
+
+test('no server can start between the reading of a room and its replacement', async () => {
+  const data = tempFolder();
+  const editor = new DiskEditor(data);
+  await editor.replace('1', new Map([['☁ x', 1]]));
+  expect(await editor.read('1')).toEqual(new Map([['☁ x', 1]]));
+  await expect(startOn(data)).rejects.toThrow('in use');
+  await editor.close();
 });

@@ -4,7 +4,8 @@ import { PassThrough } from 'node:stream';
 import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createLog, logCloud } from '../../cloud-server/serve/log.ts';
-import { eventually, tempFolder } from './support/servers.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
+import { eventually } from './support/servers.ts';
 import { range, simulate } from './support/simulated.ts';
 
 const MESSAGE = '"☁ José 😀" was set.';

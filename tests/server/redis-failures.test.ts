@@ -79,6 +79,8 @@ describe.skipIf(!redisServer)('with Redis', () => {
     expect(await (await joinRoom(server.url)).hears(1)).toEqual([{ name: '☁ x', value: 1 }]);
     const editor = await openEditor({ store });
     onTestFinished(() => editor.close());
+    await editor.replace('1', new Map([['☁ y', 2]]));
+    expect(await editor.read('1')).toEqual(new Map([['☁ y', 2]]));
     await editor.replace('1', new Map());
     expect(await editor.read('1')).toEqual(new Map());
   });

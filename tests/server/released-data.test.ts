@@ -7,8 +7,9 @@ import { Valkey } from 'iovalkey';
 import { expect, test } from 'vitest';
 import { listStoredRooms } from '../../cloud-server/core/stored-rooms.ts';
 import { runCli } from '../support/cli.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 import { redisServer, startRedis } from './support/redis.ts';
-import { eventually, tempFolder } from './support/servers.ts';
+import { eventually } from './support/servers.ts';
 import { simulateOn } from './support/stores.ts';
 
 const ROOMS = {

@@ -3,10 +3,25 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { addServerCommands } from '../../dist/cloud-server/commands.js';
+import { DiskEditor } from '../../dist/cloud-server/stores/disk-editor.js';
 import { tempFolder } from '../terminal/temp-folder.ts';
 
+/** Each opening of a real folder costs a process, and most of these rules do not depend on the store. */
+function keepRoomsInMemory() {
+  const rooms = new Map();
+  const spies = [
+    vi.spyOn(DiskEditor.prototype, 'isNew', 'get').mockReturnValue(false),
+    vi.spyOn(DiskEditor.prototype, 'read').mockImplementation(async (id) => rooms.get(id) ?? new Map()),
+    vi
+      .spyOn(DiskEditor.prototype, 'replace')
+      .mockImplementation(async (id, room) => void rooms.set(id, room)),
+  ];
+  for (const spy of spies) onTestFinished(() => spy.mockRestore());
+}
+
 /** A store in which room 7 has a score, and a backup of that room. */
-async function backedUp() {
+async function backedUp({ isOnDisk = false } = {}) {
+  if (!isOnDisk) keepRoomsInMemory();
   for (const stream of [process.stdout, process.stderr]) {
     const write = vi.spyOn(stream, 'write').mockReturnValue(true);
     onTestFinished(() => write.mockRestore());
@@ -78,7 +93,7 @@ test('what a clear or an import removes can be put back', async () => {
 });
 
 test('a room whose variables cannot be kept is cleared only on request', async () => {
-  const { room, data, stored } = await backedUp();
+  const { room, data, stored } = await backedUp({ isOnDisk: true });
   writeFileSync(join(data, 'replaced'), 'in the way');
   await expect(room('clear', '7')).rejects.toThrow('--no-backup');
   expect(await stored('7')).toEqual({ '☁ score': '10' });

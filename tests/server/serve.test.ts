@@ -4,8 +4,9 @@ import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { addServerCommands } from '../../cloud-server/commands.ts';
 import { runCli, startCli } from '../support/cli.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 import { joinRoom } from './support/player.ts';
-import { startHost, startServe, tempFolder } from './support/servers.ts';
+import { startHost, startServe } from './support/servers.ts';
 
 function parseFlags(...words: string[]) {
   const program = new Command().exitOverride().configureOutput({ writeErr() {} });
@@ -18,13 +19,14 @@ function parseFlags(...words: string[]) {
 
 test('flags are read as people type them', () => {
   const typed =
-    '--loss 10% --damage .5 --delay 2s --jitter-ms 40ms --max-stored-bytes 64MiB --allow-room 1,https://turbowarp.org/2/ --allow-room 3 --allow-origin TurboWarp.org/editor,http://localhost:8000/';
+    '--loss 10% --damage .5 --delay 2s --jitter-ms 40ms --max-stored-bytes 64MiB --max-frame-bytes 0.1MiB --allow-room 1,https://turbowarp.org/2/ --allow-room 3 --allow-origin TurboWarp.org/editor,http://localhost:8000/';
   expect(parseFlags(...typed.split(' '))).toMatchObject({
     loss: 0.1,
     damage: 0.5,
     delayMs: 2000,
     jitterMs: 40,
     maxStoredBytes: 64 * 2 ** 20,
+    maxFrameBytes: 104_858,
     allowRoom: ['1', '2', '3'],
     allowOrigin: ['https://turbowarp.org', 'http://localhost:8000'],
   });

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCloudServer } from '../../cloud-server/index.ts';
 import { dismiss, fillRooms } from '../bench/server-load.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
 import { joinRoom, Player } from './support/player.ts';
-import { eventually, snapshotOf, startHost, tempFolder } from './support/servers.ts';
+import { eventually, snapshotOf, startHost } from './support/servers.ts';
 import { range } from './support/simulated.ts';
 
 test('a taken port rejects with its code', async () => {

@@ -6,7 +6,8 @@ import { expect, test, vi } from 'vitest';
 import { serveGame as serveWith } from '../../cloud-server/serve/game-folder.ts';
 import { reply } from '../../common/reply.ts';
 import { classroom } from '../../peer/scratch/play/classroom.ts';
-import { eventually, request, startRedirected, tempFolder } from './support/servers.ts';
+import { tempFolder } from '../terminal/temp-folder.ts';
+import { eventually, request, startRedirected } from './support/servers.ts';
 import { startSite } from './support/site.ts';
 
 // On Windows and macOS, only the native call turns a typed name into the one on disk. A link stands for that name here.

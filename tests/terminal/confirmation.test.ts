@@ -26,8 +26,9 @@ test('listen does not confirm a line that a slow reader has not taken when SIGTE
   expect([signal, stdout.endsWith('\n')]).toEqual(['SIGTERM', false]);
 });
 
-test('once its reader has gone, listen confirms nothing more, and ends quietly', async () => {
+test('listen outlasts JSON that is too deep to print, and ends quietly once its reader has gone', async () => {
   const { bob, send } = await listening();
+  expect(await send(JSON.parse('['.repeat(501) + ']'.repeat(501)))).toBe('failed');
   expect(await send('first')).toBe('confirmed');
   bob.child.stdout.destroy();
   expect(await send('second')).toBe('failed');

@@ -52,6 +52,11 @@ test('messages, broadcasts, requests and notifications go both ways', async () =
     { reason: { code: 'no-handler' } },
   ]);
 
+  // Python's json module gives up at about 1,000 levels, which would end the bot.
+  const deep = JSON.parse('['.repeat(1200) + ']'.repeat(1200));
+  await expect(alice.request('robot', 'add', deep)).rejects.toThrow('500 levels');
+  await expect(alice.send('robot', deep)).rejects.toThrow();
+
   await alice.close();
   expect(await line('"gone"')).toEqual({ type: 'gone', user: from });
   bot.child.stdin.end();

@@ -1,8 +1,8 @@
 import { addAbortSignal } from 'node:stream';
+import { fieldsOf } from '../message-fields.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { counted } from '../plain-text.ts';
 import { peerFromFlags, runSession, tellStatus } from '../session.ts';
-import { fieldsOf } from '../shell/output.ts';
 import { Input } from './input.ts';
 import { OpenRequests } from './open-requests.ts';
 import { Reporter } from './reporter.ts';

@@ -40,7 +40,9 @@ function withoutNulls(json: object): object {
 
 /** Throws a clause, as `parseJson` does. */
 export function instructionIn(json: unknown): Instruction {
-  const fitting = SHAPES.find(({ entries }) => v.is(v.object({ type: entries.type }), json));
+  const fitting = SHAPES.find(
+    ({ entries }) => entries.type.literal === (json as { type?: unknown } | null)?.type,
+  );
   if (!fitting) throw new Error(`it must be an object whose "type" is one of: ${TYPES.join(', ')}.`);
   const { success, issues, output } = v.safeParse(fitting, withoutNulls(json as object));
   if (success) return output;

@@ -2,7 +2,7 @@ import { CloudpostError } from '../../../protocol/errors.ts';
 import { toPayload } from '../../../protocol/payload.ts';
 import type { User } from '../../../protocol/user.ts';
 import type { Data, Handler, Peer } from '../../client/types.ts';
-import { fieldsOf } from '../shell/output.ts';
+import { fieldsOf } from '../message-fields.ts';
 import type { Reporter } from './reporter.ts';
 
 const STOPPED = 'the bot has stopped';

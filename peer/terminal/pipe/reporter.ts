@@ -1,7 +1,7 @@
+import { print } from '../../../common/standard-output.ts';
 import type { User } from '../../../protocol/user.ts';
 import type { Peer } from '../../client/types.ts';
 import { jsonLine } from '../plain-text.ts';
-import { print } from '../shell/output.ts';
 
 interface Presence {
   type: 'join' | 'away';

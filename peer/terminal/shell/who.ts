@@ -1,3 +1,4 @@
+import { printResult } from '../../../common/standard-output.ts';
 import type { PeerFlags } from '../peer-flags.ts';
 import { jsonLine } from '../plain-text.ts';
 import { peerFromFlags, placeOf, runSession, tell, tellStatus } from '../session.ts';
@@ -11,6 +12,6 @@ export function who(flags: PeerFlags & { json?: boolean }): Promise<void> {
     const users = byName(peer.users);
     if (users.length === 0) tell(`Nobody else is in ${placeOf(peer)}.`);
     const lines = users.map(({ id, name }) => (flags.json ? jsonLine({ id, name }) : `${name}\n`));
-    process.stdout.write(lines.join(''));
+    await printResult(lines.join(''));
   });
 }

@@ -5,7 +5,7 @@ import { plainText } from '../../../common/printable.ts';
 export type Span = string | { readonly text: string; readonly style: ChalkInstance };
 export type Spans = readonly Span[];
 
-export const styled =
+const styled =
   (style: ChalkInstance) =>
   (text: string): Span => ({ text, style });
 

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { findProgram } from '../../support/programs.ts';
-import { eventually, tempFolder } from './servers.ts';
+import { tempFolder } from '../../terminal/temp-folder.ts';
+import { eventually } from './servers.ts';
 
 export const redisServer = findProgram('redis-server');
 
-export async function freePort(): Promise<number> {
+async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;

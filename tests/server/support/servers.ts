@@ -1,20 +1,15 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { get, type RequestOptions } from 'node:http';
-import { devNull, tmpdir } from 'node:os';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { type CloudServerOptions, startCloudServer } from '../../../cloud-server/index.ts';
 import { CLI } from '../../bench/server-process.ts';
 import { startCli } from '../../support/cli.ts';
+import { tempFolder } from '../../terminal/temp-folder.ts';
 import { joinRoom } from './player.ts';
-
-export function tempFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'cloudpost-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** A server in this process, closed when the test ends. */
 export async function startHost(options: CloudServerOptions = {}) {

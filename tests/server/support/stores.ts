@@ -3,8 +3,8 @@ import { MemoryStore } from '../../../cloud-server/core/memory-store.ts';
 import { resolveSettings } from '../../../cloud-server/core/profiles.ts';
 // Built, because the disk store checks its files in a process of its own.
 import { openStore } from '../../../dist/cloud-server/stores/open-store.js';
+import { tempFolder } from '../../terminal/temp-folder.ts';
 import { redisServer, startRedis } from './redis.ts';
-import { tempFolder } from './servers.ts';
 import { simulate } from './simulated.ts';
 
 export const STORE_KINDS = redisServer ? ['memory', 'disk', 'redis'] : ['memory', 'disk'];
