@@ -1,19 +1,13 @@
 import { expect, test, vi } from 'vitest';
 import { sharedMotion } from '../../peer/games/index.ts';
-import { blockGroups, DEFAULTS } from '../../peer/scratch/extension/blocks.ts';
-import { Player } from '../../peer/scratch/extension/player.ts';
 import { runtimeOn } from '../../simulator/runtime.ts';
 import { World } from '../sim/world.ts';
+import { load } from './stand-in.ts';
 
 /** A sprite in a stand-in for TurboWarp, and Bob, who is a program. */
 async function room() {
   const world = new World();
   const [{ peer: bob }] = await world.joinAll(['bob']);
-  const listeners: Record<string, () => void> = {};
-  const on = (event, listener) => Object.assign(listeners, { [event]: listener });
-  const runtime = { on, targets: [], ioDevices: { userData: { getUsername: () => 'alice' } } };
-  const player = new Player({ vm: { runtime }, canFetch: async () => true });
-  const blocks = Object.assign({}, ...blockGroups(player));
   const target = {
     x: 10,
     y: -20.5,
@@ -23,7 +17,8 @@ async function room() {
     setDirection: vi.fn(),
     setCostume: vi.fn(),
   };
-  const run = (opcode, inputs = {}) => blocks[opcode].run({ ...DEFAULTS, ...inputs }, { target });
+  const { player, run, stop, canFetch } = load([], target);
+  canFetch.mockResolvedValue(true);
   const join = async () => {
     player.options = { runtime: runtimeOn(world.addComputer()) };
     await world.settle(run('join'));
@@ -31,7 +26,7 @@ async function room() {
   };
   const alicesPose = () => sharedMotion(bob).get(player.session.peer.id);
   sharedMotion(bob).set({ x: 1, y: 2, direction: -90, costume: 5, numbers: [7] });
-  return { world, run, join, target, alicesPose, stop: listeners.PROJECT_STOP_ALL };
+  return { world, run, join, target, alicesPose, stop };
 }
 
 test('a position that was shared before the join is seen, until the stop sign', async () => {

@@ -4,7 +4,7 @@ import { Player } from '../../peer/scratch/extension/player.ts';
 import { runtimeOn } from '../../simulator/runtime.ts';
 
 /** The blocks in a stand-in for TurboWarp, which lets them open no real socket. */
-export function load(opcodes = []) {
+export function load(opcodes = [], target = {}) {
   const targets = [{ blocks: { _blocks: opcodes.map((opcode) => ({ opcode })) } }];
   const listeners = {};
   /** By a hat's opcode. Each runs whole as it starts, once the hat has its event. */
@@ -20,7 +20,7 @@ export function load(opcodes = []) {
   const canFetch = vi.fn(async () => false);
   const player = new Player({ vm: { runtime }, canFetch });
   const blocks = Object.assign({}, ...blockGroups(player));
-  const thread = {};
+  const thread = { target };
   return {
     player,
     canFetch,

@@ -4,6 +4,8 @@ import type { Hat } from './hats.ts';
 /** At one a frame, the last of these would wait for half a minute. */
 const MAX_WAITING_QUESTIONS = 1000;
 
+export const LEFT_ROOM = 'The project has left the room.';
+
 export interface Question {
   readonly from: User;
   readonly topic: string;
@@ -35,7 +37,7 @@ export class Questions {
   }
 
   refuseAll(): void {
-    for (const reject of this.#rejects) reject(new Error('The project has left the room.'));
+    for (const reject of this.#rejects) reject(new Error(LEFT_ROOM));
     this.#rejects.clear();
     this.#hat.dropWaiting();
   }

@@ -3,7 +3,7 @@ import { contentsOf } from '../../../protocol/observer/contents.ts';
 import type { User } from '../../../protocol/user.ts';
 import { createPeer, type Data, type Peer, type PeerOptions } from '../../browser.ts';
 import type { Hat } from './hats.ts';
-import { type Question, Questions } from './questions.ts';
+import { LEFT_ROOM, type Question, Questions } from './questions.ts';
 
 /** Past this, messages stay unconfirmed, which holds their senders back. */
 const MAX_MESSAGES_AT_THE_HAT = 64;
@@ -73,7 +73,7 @@ export class Session {
         this.#onNextFrame = resolve;
       });
     }
-    if (this.#isLeaving) throw new Error('The project has left the room.');
+    if (this.#isLeaving) throw new Error(LEFT_ROOM);
     hat.add({ from, text: asText(data) });
   }
 
@@ -90,11 +90,10 @@ export class Session {
     return this.peer.close({ drainMs });
   }
 
-  /** Throws if the topic is bad. */
   takeQuestions(topic: string): void {
     if (this.#topics.has(topic)) return;
     this.peer.handle(topic, (data, { from }) => {
-      if (this.#isLeaving) throw new Error('The project has left the room.');
+      if (this.#isLeaving) throw new Error(LEFT_ROOM);
       return this.#questions.ask({ from, topic, text: asText(data) });
     });
     this.#topics.add(topic);
