@@ -117,6 +117,9 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await first.exited;
     await serve(port).printed(/"user":"Zoe_M","room":"my game.sb3"/, 'stderr');
     await page.getByText('Offline').waitFor({ state: 'hidden' });
+
+    await page.evaluate(() => void window.open(location.href));
+    await page.getByText('Zoe_M is now playing in another tab').waitFor();
     expect(errors).toEqual([]);
   });
 });
