@@ -1,19 +1,22 @@
 // Letters as strokes of a round pen. As text, each costume would have to load a whole font, which slows a project's start.
 
-const ring = (width: number, top: number, bottom: number): string => {
-  const arc = `A${width / 2} ${(bottom - top) / 2} 0 0 0 ${width / 2}`;
-  return `M${width / 2} ${top}${arc} ${bottom}${arc} ${top}`;
-};
-const BOWL = ring(7.5, 3.5, 12);
+/** Half an oval, which bulges right by `reach`. It is no SVG arc, since Scratch can garble those as it loads a costume. */
+function bow(reach: number, drop: number): string {
+  const pull = ((4 / 3) * reach).toFixed(2);
+  return `c${pull} 0 ${pull} ${drop} 0 ${drop}`;
+}
+const ring = (width: number, top: number, height: number): string =>
+  `M${width / 2} ${top}${bow(-width / 2, height)}${bow(width / 2, -height)}`;
+const BOWL = ring(7.5, 3.5, 8.5);
 const ARCH = 'M0 7.5C0 2.3 7 2.1 7 6.8V12';
 const dot = (x: number, y: number): string => `M${x} ${y}m0-.2v.4`;
 
 /** Each is a width and an SVG path. Capitals run down from 0 to 12, small letters from 3.5, and tails to 16. */
 export const ALPHABET = {
   A: [9.5, 'M0 12 4.75 0 9.5 12M1.6 8.5H7.9'],
-  B: [7.5, 'M0 0V12H4.2A3.2 3.2 0 0 0 4.2 5.6H0M0 0H3.8A2.8 2.8 0 0 1 3.8 5.6'],
-  C: [8.5, 'M8.7 1A5.6 6.1 0 1 0 8.7 11'],
-  D: [9, 'M0 0V12H3A6 6 0 0 0 3 0Z'],
+  B: [7.5, `M0 0V12H4.2${bow(3.2, -6.4)}H0M0 0H3.8${bow(2.8, 5.6)}`],
+  C: [8.5, 'M8.7 1C5-1.5 0 .6 0 6S5 13.5 8.7 11'],
+  D: [9, `M0 0V12H3${bow(6, -12)}Z`],
   E: [6.5, 'M6.5 0H0V12H6.5M0 5.8H5.7'],
   F: [6, 'M6.5 0H0V12M0 6H5.7'],
   G: [9.5, 'M8.8 .9C5-1.4 0 .6 0 6S5 13.4 9.5 11V6.3H6'],
@@ -25,12 +28,12 @@ export const ALPHABET = {
   M: [12, 'M0 12 .4 0 6 10.5 11.6 0 12 12'],
   N: [9, 'M0 12V0L9 12V0'],
   O: [10.5, ring(10.5, 0, 12)],
-  P: [7, 'M0 12V0H3.7A3.6 3.6 0 0 1 3.7 7.2H0'],
+  P: [7, `M0 12V0H3.7${bow(3.6, 7.2)}H0`],
   Q: [10.5, `${ring(10.5, 0, 12)}M6.2 9 10.2 14`],
-  R: [7.5, 'M0 12V0H3.7A3.4 3.4 0 0 1 3.7 6.8H0M3.8 6.8 7.5 12'],
+  R: [7.5, `M0 12V0H3.7${bow(3.4, 6.8)}H0M3.8 6.8 7.5 12`],
   S: [7, 'M6.5 .9C4.2-.8 .2-.2 .2 2.9 .2 6.6 7 5.1 7 9 7 12.3 2.4 12.8 0 10.9'],
   T: [8, 'M-.3 0H8.3M4 0V12'],
-  U: [9, 'M0 0V7.6A4.5 4.5 0 0 0 9 7.6V0'],
+  U: [9, 'M0 0V7.6C0 13.6 9 13.6 9 7.6V0'],
   V: [8.5, 'M-.3 0 4.25 12 8.8 0'],
   W: [14, 'M-.2 0 3.2 12 7 .8 10.8 12 14.2 0'],
   X: [8, 'M0 0 8 12M8 0 0 12'],
@@ -38,11 +41,11 @@ export const ALPHABET = {
   Z: [7.5, 'M0 0H7.5L0 12H7.5'],
   a: [7.5, `${BOWL}M7.5 3.5V12`],
   b: [7.5, `${BOWL}M0-.7V12`],
-  c: [6, 'M6.2 4.2A3.9 4.3 0 1 0 6.2 11.3'],
+  c: [6, 'M6.2 4.2C3.6 2.4 0 3.9 0 7.75S3.6 13.1 6.2 11.3'],
   d: [7.5, `${BOWL}M7.5-.7V12`],
   e: [7, 'M.2 7.7H7.2C7.2 2 0 2.1 0 7.7 0 12 4 12.8 6.6 11.3'],
   f: [4, 'M4.8-.6C2.6-1.2 1.4-.2 1.4 2V12M-.5 4H4.3'],
-  g: [7.5, `${ring(7.5, 3.5, 11.6)}M7.5 3.5V12.4C7.5 16.4 3.2 16.8 .8 15.4`],
+  g: [7.5, `${ring(7.5, 3.5, 8.1)}M7.5 3.5V12.4C7.5 16.4 3.2 16.8 .8 15.4`],
   h: [7, `M0-.7V12${ARCH}`],
   i: [0, `M0 3.8V12${dot(0, -0.4)}`],
   j: [0.5, `M.5 3.8V13.6Q.5 16.2-1.8 16${dot(0.5, -0.4)}`],
@@ -68,9 +71,9 @@ export const ALPHABET = {
   3: [7, 'M.3 1.1C2.6-.8 6.5-.2 6.5 2.8Q6.5 5.6 2.6 5.7 7 5.7 7 8.8C7 12.3 2.4 12.8 0 11'],
   4: [7, 'M5.4 12V0L-.4 8.7H7.5'],
   5: [7, 'M6.3 0H1L.5 5.3C3.4 4.1 7 5 7 8.4 7 12.3 2.4 12.8 0 11'],
-  6: [7, `M5.8 0C2-.3 0 2.6 0 8.3${ring(7, 4.8, 12)}`],
+  6: [7, `M5.8 0C2-.3 0 2.6 0 8.3${ring(7, 4.8, 7.2)}`],
   7: [7, 'M0 0H7L2.2 12'],
-  8: [7, 'M3.5 5.6A3.1 2.8 0 0 0 3.5 0 3.1 2.8 0 0 0 3.5 5.6 3.5 3.2 0 0 0 3.5 12 3.5 3.2 0 0 0 3.5 5.6'],
+  8: [7, `M3.5 0${bow(-3.1, 5.6)}${bow(3.1, -5.6)}${ring(7, 5.6, 6.4)}`],
   9: [7, `M1.2 12C5 12.3 7 9.4 7 3.7${ring(7, 0, 7.2)}`],
   '!': [0.5, `M.25 0V7.4${dot(0.25, 11.8)}`],
   '?': [5.5, `M0 .9C2-.8 5.6-.2 5.6 2.6 5.6 5.2 2.3 5 2.3 7.6${dot(2.3, 11.8)}`],
