@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { joinTable, listTables } from '../../peer/games/index.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
-import { joinSkewed } from './support/room.ts';
+import { addSkewed, joinSkewed, reload } from './support/room.ts';
 import { faultyGame, strike } from './support/table-trials.ts';
 
 function kindsSeenBy({ table }: Seated) {
@@ -135,6 +135,28 @@ test('a table that a newcomer opened while cut off gives way, however much was p
   machine.heal();
   await world.runUntil(() => agree([...people, { machine, table }]), 60_000);
   expect(stateOf(people[0])).toEqual([0]);
+});
+
+test('it gives way too to a player who has only just stopped waiting for a dead opponent', async () => {
+  const { world, people } = await tableOf(2, 2);
+  await world.settle(people[1].table.move(1));
+  people[0].machine.kill();
+  const machine = addSkewed(world, 'late');
+  machine.cut();
+  const late = { machine, table: joinTable(machine.peer, 'list', listRules(2)) };
+  await world.settle(machine.peer.join().then(() => late.table.ready));
+  machine.heal();
+  await world.runUntil(() => agree([people[1], late]), 100_000);
+  expect(stateOf(late)).toEqual([1]);
+});
+
+test('a move that waited for a player who reloads resolves only once the new page has it', async () => {
+  const { world, people } = await tableOf(2, 2);
+  const machine = reload(world, people[1].machine);
+  const reloaded = { machine, table: joinTable(machine.peer, 'list', listRules(2)) };
+  await world.settle(people[0].table.move(1).then(() => people[0].machine.kill()));
+  await world.settle(reloaded.table.ready);
+  expect(stateOf(reloaded)).toEqual([1]);
 });
 
 test('a spectator who opened the table hands it to a player, so that its death holds nobody up', async () => {

@@ -15,17 +15,15 @@ export function prefers<State, Move>(
   const own = log.branch;
   if (!own) return true;
   // Without a keeper, any branch will do that the same players may have gone on with.
-  if (hasLostKeeper && isPlayedOn(branch) && branch.wasShared && branch.moves >= own.moves) return true;
+  const isPlayedOn = branch.seated > 0 && !branch.isolated;
+  if (hasLostKeeper && isPlayedOn && branch.wasShared && branch.moves >= own.moves) return true;
   return beats(branch, { ...own, isolated });
-}
-
-function isPlayedOn({ seated, isolated }: Branch): boolean {
-  return seated > 0 && !isolated;
 }
 
 /** Decides between two epochs, whose terms say nothing of each other. */
 function beats(a: Branch, b: Branch): boolean {
-  if (isPlayedOn(a) !== isPlayedOn(b)) return isPlayedOn(a);
+  if (a.seated > 0 !== b.seated > 0) return a.seated > 0;
   if (a.wasShared !== b.wasShared) return a.wasShared;
+  if (a.isolated !== b.isolated) return b.isolated;
   return (a.moves - b.moves || a.seated - b.seated || compareBallots(a, b)) > 0;
 }

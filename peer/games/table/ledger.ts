@@ -91,6 +91,11 @@ export class Ledger<State, Move> implements Contents<State> {
     return this.playerIds.includes(id);
   }
 
+  /** Whether that member of a later ledger sat here already, perhaps as the peer that it has replaced. */
+  hasSeating(later: Member | undefined): boolean {
+    return this.members.some(({ seat, satAtSeq }) => seat === later?.seat && satAtSeq === later?.satAtSeq);
+  }
+
   /** Those who may hold a resolved move: the players, and their keeper even if it only watches. */
   voterIds(keeperId: string): readonly string[] {
     const keeperWatches = this.playerIds.length > 0 && this.member(keeperId) && !this.isPlayer(keeperId);

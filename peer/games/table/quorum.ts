@@ -23,11 +23,14 @@ export class Quorum<State, Move> {
 
   /**
    * The players whose acknowledgement commits an event. One whose own seating is not committed does not count,
-   * since the others could elect a keeper without asking them.
+   * since the others could elect a keeper without asking them. With no others, one who has reloaded does.
    */
   get backupIds(): string[] {
     const { peer, log } = this.#context;
-    return log.committed.playerIds.filter((id) => id !== peer.id && log.head.isPlayer(id));
+    const { committed, head } = log;
+    const ids = committed.playerIds.filter((id) => id !== peer.id && head.isPlayer(id));
+    if (ids.length > 0) return ids;
+    return head.playerIds.filter((id) => id !== peer.id && committed.hasSeating(head.member(id)));
   }
 
   get hasBackupInReach(): boolean {
