@@ -43,7 +43,7 @@ export function sharingProject(...moreParts: Part[]) {
 }
 
 /** One face for a project and for a library peer. `claim` returns a function that gives nothing until it is settled. */
-export function blocksSharer(player: BlocksPlayer) {
+function blocksSharer(player: BlocksPlayer) {
   const { project } = player;
   const contents = () =>
     Object.fromEntries(

@@ -82,7 +82,7 @@ export function answerQueue(noun: string, isFull: Reporter, addOne: () => void) 
       });
     },
   );
-  return { owe, add, isEmpty: equals(lists.alias.length, 0) };
+  return { owe, add };
 }
 
 const acks = answerQueue('acknowledgement', below(room, RECORD_HEADER_DIGITS + ACK_DIGITS), () => {

@@ -11,10 +11,8 @@ import {
   type List,
   length,
   letter,
-  list,
   not,
   or,
-  type Place,
   plus,
   type Reporter,
   sameText,
@@ -30,6 +28,7 @@ import { assembly, eachPart } from './part.ts';
 import { capability, eachUser, findUser, found, isInDoubtAt, matches, peer } from './peers.ts';
 import { DELIVERED, sendStatus, WAITING } from './public.ts';
 import { isJoined } from './self.ts';
+import { type Cell, cell } from './table.ts';
 import { encode, encoded, name, tidyName } from './text.ts';
 import { isPast, later } from './time.ts';
 
@@ -41,11 +40,7 @@ export const NOBODY_YET = '?';
 export const job = variable('_job');
 const jobNumber = variable('job number');
 
-/** One list of the outbox. Used as a value, it is the item of the current job. */
-export function jobField(fieldName: string): Place & { all: List } {
-  const all = list(`outbox ${fieldName}`);
-  return Object.assign(all.item(job), { all });
-}
+export const jobField = (fieldName: string): Cell => cell(`outbox ${fieldName}`, job);
 
 export const outbox = {
   number: jobField('number'),

@@ -7,17 +7,12 @@ import {
   define,
   equals,
   letter,
-  list,
   minus,
-  mod,
   not,
   or,
   over,
-  type Place,
   plus,
   type Reporter,
-  random,
-  repeat,
   sameText,
   stopIf,
   times,
@@ -27,9 +22,11 @@ import {
 } from '../language/index.ts';
 import { i } from './digits.ts';
 import { LONG_AGO, NEVER, seconds } from './limits.ts';
+import { countDown, countUp, goRound } from './loops.ts';
 import { assembly, eachPart, type PeerField } from './part.ts';
 import { awayUserIds, awayUsers, userIds, users } from './public.ts';
 import { myEpoch } from './self.ts';
+import { type Cell, cell } from './table.ts';
 import { later, now, since } from './time.ts';
 
 const PROBE_SECONDS = seconds(PROBE_INTERVAL_MS);
@@ -48,13 +45,8 @@ export const OWES = { nothing: '', answer: 'answer', question: 'question' } as c
 /** Numbers, which Scratch compares faster than words. */
 export const STATE = { candidate: 0, listed: 1, away: 2 } as const;
 
-/** One list of the table. Used as a value, it is the item in the current row. */
-type Field = Place & PeerField;
-
-export function field(name: string, initial: Value): Field {
-  const all = list(`peer ${name}`);
-  return Object.assign(all.item(row), { all, initial });
-}
+export const field = (name: string, initial: Value): Cell & PeerField =>
+  Object.assign(cell(`peer ${name}`, row), { initial });
 
 export const peer = {
   alias: field('alias', 0),
@@ -109,31 +101,9 @@ export const isPaired = above(peer.state, STATE.candidate);
 export const capability = (name: keyof Announced, index: Value = row): Reporter =>
   plus(letter(ANNOUNCED.indexOf(name) + 1, peer.announced.all.item(index)), 0);
 
-/** Goes from the last row to the first, so that `body` may delete its row. */
-export function eachPeer(body: () => void): void {
-  row.set(peerCount);
-  repeat(peerCount, () => {
-    body();
-    row.change(-1);
-  });
-}
-
-/** Starts anywhere, so that the same peer is not always the one for whom a frame has no room. */
-export function eachPeerFairly(body: () => void): void {
-  row.set(random(1, peerCount));
-  repeat(peerCount, () => {
-    row.set(plus(mod(row, peerCount), 1));
-    body();
-  });
-}
-
-function eachRow(body: () => void): void {
-  i.set(0);
-  repeat(peerCount, () => {
-    i.change(1);
-    body();
-  });
-}
+export const eachPeer = (body: () => void): void => countDown(row, peerCount, body);
+export const eachPeerFairly = (body: () => void): void => goRound(row, peerCount, body);
+const eachRow = (body: () => void): void => countUp(i, peerCount, body);
 
 /** Uses `i`, and leaves `row` alone. */
 export const eachUser = (body: () => void): void => eachRow(() => when(isListedAt(i), body));

@@ -7,12 +7,12 @@ import {
   equals,
   not,
   or,
-  repeat,
   sameText,
   stopIf,
   variable,
   when,
 } from '../language/index.ts';
+import { countUp } from './loops.ts';
 import { job, NOBODY_YET, outbox, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { eachPeer, findUser, found, isAway, isListedAt, isProject, peer, row } from './peers.ts';
@@ -28,9 +28,7 @@ export const followReload = define(
     findUser(peer.name);
     stopIf(not(and(isListedAt(found), above(found, row))));
     awaitedJobs.set(0);
-    job.set(0);
-    repeat(waitingSends, () => {
-      job.change(1);
+    countUp(job, waitingSends, () => {
       when(and(sameText(outbox.name, peer.name), contains(outbox.id, peer.id)), () => {
         awaitedJobs.change(1);
         when(or(isProject, equals(outbox.id, asText(peer.id))), () => {

@@ -24,6 +24,7 @@ import {
   when,
 } from '../language/index.ts';
 import { at, i, source } from './digits.ts';
+import { countUp } from './loops.ts';
 
 const PRINTABLE = Array.from({ length: LAST_PRINTABLE - FIRST_PRINTABLE + 1 }, (_, code) =>
   String.fromCharCode(FIRST_PRINTABLE + code),
@@ -52,9 +53,7 @@ export const encode = define(
     const code = minus(costumeNumber, 2);
     encoded.set('');
     wear(PLAIN_COSTUME);
-    i.set(0);
-    repeat(length(text), () => {
-      i.change(1);
+    countUp(i, length(text), () => {
       wear(join(letter(i, text), COSTUME_SUFFIX));
       when(equals(letter(i, text), letter(minus(costumeNumber, 1), alphabet)), () =>
         encoded.set(join(encoded, join(floor(over(code, 10)), mod(code, 10)))),
@@ -83,11 +82,9 @@ export const tidyName = define(
   'People type " @Bob " when they mean "Bob". The tidy one goes in "_name".',
   (typed) => {
     name.set('');
-    i.set(0);
-    repeat(length(typed), () => {
-      i.change(1);
-      when(not(contains(' @', letter(i, typed))), () => name.set(join(name, letter(i, typed))));
-    });
+    countUp(i, length(typed), () =>
+      when(not(contains(' @', letter(i, typed))), () => name.set(join(name, letter(i, typed)))),
+    );
   },
 );
 
@@ -97,11 +94,7 @@ export const checkName = define(
   (text) => {
     name.set('');
     stopIf(or(below(length(text), SHORTEST_NAME), above(length(text), LONGEST_NAME)));
-    i.set(0);
-    repeat(length(text), () => {
-      i.change(1);
-      stopIf(not(contains(NAME_LETTERS.join(''), letter(i, text))));
-    });
+    countUp(i, length(text), () => stopIf(not(contains(NAME_LETTERS.join(''), letter(i, text)))));
     name.set(text);
   },
 );

@@ -8,11 +8,11 @@ import {
   length,
   letter,
   not,
-  repeat,
   stopIf,
   variable,
   when,
 } from '../../language/index.ts';
+import { countUp } from '../loops.ts';
 import { theirReplyList } from './public.ts';
 
 const [QUOTE, BACKSLASH] = ['"', '\\'];
@@ -75,11 +75,7 @@ export const addToList = define(
   'add (letters) to the list',
   'Carries on from where the last letters stopped.',
   (letters) => {
-    letterAt.set(0);
-    repeat(length(letters), () => {
-      letterAt.change(1);
-      takeLetter(letter(letterAt, letters));
-    });
+    countUp(letterAt, length(letters), () => takeLetter(letter(letterAt, letters)));
   },
 );
 

@@ -7,15 +7,12 @@ import {
   differs,
   equals,
   join,
-  type List,
   length,
   letter,
-  list,
   minus,
   not,
   or,
   type Place,
-  repeat,
   sameText,
   stopIf,
   times,
@@ -24,9 +21,11 @@ import {
 } from '../../language/index.ts';
 import { at, i, source } from '../digits.ts';
 import { NEVER } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import { notSent, outbox, refuseJob, report } from '../outbox.ts';
 import { capability, findId, found, isAwayAt, peer } from '../peers.ts';
 import { DELIVERED, WAITING } from '../public.ts';
+import { type Cell, cell } from '../table.ts';
 import { encode, encoded, name, tidyName } from '../text.ts';
 import { isPast, later } from '../time.ts';
 import { addEnvelope, envelope, roleDigit } from './envelopes.ts';
@@ -41,10 +40,7 @@ const lastId = variable('last question id');
 const tidyTopic = variable('tidy topic', 'sprite', '');
 const spaces = variable('topic spaces', 'sprite', '');
 
-function askedField(fieldName: string): Place & { all: List } {
-  const all = list(`asked ${fieldName}`);
-  return Object.assign(all.item(askedRow), { all });
-}
+const askedField = (fieldName: string): Cell => cell(`asked ${fieldName}`, askedRow);
 
 /** Our questions, until their scripts have had the outcome. */
 export const asked = {
@@ -69,20 +65,12 @@ const isToThisUser = and(isWaiting, sameText(asked.userId, peer.id));
 /** In the outbox, a question's id is negative, so that it is no send number. */
 const sendNumberOf = (id: Place) => minus(0, id);
 
-function eachQuestion(body: () => void): void {
-  askedRow.set(0);
-  repeat(askedCount, () => {
-    askedRow.change(1);
-    body();
-  });
-}
+const eachQuestion = (body: () => void): void => countUp(askedRow, askedCount, body);
 
 const trimTopic = define('trim the topic (typed)', 'Spaces around a topic do not count.', (typed) => {
   tidyTopic.set('');
   spaces.set('');
-  i.set(0);
-  repeat(length(typed), () => {
-    i.change(1);
+  countUp(i, length(typed), () => {
     when(
       sameText(letter(i, typed), ' '),
       () => when(above(length(tidyTopic), 0), () => spaces.set(join(spaces, ' '))),

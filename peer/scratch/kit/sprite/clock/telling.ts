@@ -30,7 +30,6 @@ import {
   or,
   plus,
   random,
-  repeat,
   round,
   stopIf,
   times,
@@ -41,6 +40,7 @@ import { atLeast, atMost } from '../bounds.ts';
 import { computeCrc, crc } from '../crc.ts';
 import { pad, piece } from '../digits.ts';
 import { seconds } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import { eachPeer, peer, row } from '../peers.ts';
 import { users } from '../public.ts';
 import { addRecord, RECORD_HEADER_DIGITS, room } from '../records.ts';
@@ -143,11 +143,7 @@ export const tellTime = define(
     when(weAre('reference'), () => {
       stopIf(below(room, sizes.item(1)));
       addFloat(round(offset));
-      reports.set(0);
-      repeat(MAX_REPORTS, () => {
-        reports.change(1);
-        when(not(below(room, sizes.item(reports))), addReport);
-      });
+      countUp(reports, MAX_REPORTS, () => when(not(below(room, sizes.item(reports))), addReport));
     });
     packBytes();
     pad(nowMs, WIDTH.stamp);

@@ -10,13 +10,13 @@ import {
   not,
   or,
   plus,
-  repeat,
   stopIf,
   until,
   variable,
   when,
 } from '../../language/index.ts';
 import { LONG_AGO, NEVER } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import {
   addParcel,
   finishJob,
@@ -115,9 +115,7 @@ export const reportDropout = define(
   'report that this user dropped out',
   'The project does not have to wait for them. If they are only away, they still get it all when they come back.',
   () => {
-    job.set(0);
-    repeat(waitingSends, () => {
-      job.change(1);
+    countUp(job, waitingSends, () => {
       when(and(isForEveryone, or(above(afterPiece, nextPiece), contains(outbox.id, peer.id))), () =>
         report(outbox.number, join('unknown: it may not have reached ', peer.name)),
       );

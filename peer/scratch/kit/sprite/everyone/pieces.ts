@@ -36,7 +36,7 @@ const subtypeOf = (kind: number): number => kind % 10 ** WIDTH.subtype;
 const bodies = list('_pieces');
 /** A run has the number of its first piece. */
 const runs = list('piece runs');
-export const oldestPiece = variable('oldest piece');
+const oldestPiece = variable('oldest piece');
 const openRun = variable('open run');
 const head = variable('piece head', 'sprite', '');
 

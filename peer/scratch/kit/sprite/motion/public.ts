@@ -5,10 +5,7 @@ export const userX = list('user x', 'shared');
 export const userY = list('user y', 'shared');
 export const userDirection = list('user direction', 'shared');
 export const userCostume = list('user costume', 'shared');
-export const userNumber1 = list('user number 1', 'shared');
-export const userNumber2 = list('user number 2', 'shared');
-export const userNumber3 = list('user number 3', 'shared');
-export const USER_NUMBERS = [userNumber1, userNumber2, userNumber3];
+export const USER_NUMBERS = [1, 2, 3].map((number) => list(`user number ${number}`, 'shared'));
 export const USER_LISTS = [userX, userY, userDirection, userCostume, ...USER_NUMBERS];
 
 export const MOTION_ORDER = { position: 'position', numbers: 'numbers', teleport: 'teleport' } as const;

@@ -38,6 +38,7 @@ import {
 } from '../../language/index.ts';
 import { atLeast, atMost, keepBetween } from '../bounds.ts';
 import { i, pad, piece } from '../digits.ts';
+import { countUp } from '../loops.ts';
 import { users } from '../public.ts';
 import { addRecord, RECORD_HEADER_DIGITS, room } from '../records.ts';
 import { mustWrite } from '../segments.ts';
@@ -135,9 +136,7 @@ export const addSteps = define(
   'Each step starts where a reader will think that the last one ended, so rounding never adds up. 50 means no move.',
   () => {
     for (const axis of AXES) reached[axis].set(own[axis]);
-    i.set(0);
-    repeat(past.x.length, () => {
-      i.change(1);
+    countUp(i, past.x.length, () => {
       for (const axis of AXES) {
         step.set(round(over(minus(past[axis].item(i), reached[axis]), unitPx)));
         reached[axis].change(times(step, unitPx));

@@ -25,7 +25,6 @@ import {
   over,
   plus,
   type Reporter,
-  repeat,
   round,
   stopIf,
   times,
@@ -35,6 +34,7 @@ import {
 } from '../../language/index.ts';
 import { atLeast, keepBetween } from '../bounds.ts';
 import { i, pad, piece } from '../digits.ts';
+import { countUp } from '../loops.ts';
 import { nowMs } from '../time.ts';
 import { zeroFor } from './numbers.ts';
 import { AXES } from './waypoints.ts';
@@ -199,13 +199,7 @@ export const takeNumbers = define(
     lastNumbers.set(all);
     numbers.clear();
     for (const one of given) numbers.add(round(one));
-    const eachNumber = (body: () => void): void => {
-      i.set(0);
-      repeat(numbers.length, () => {
-        i.change(1);
-        body();
-      });
-    };
+    const eachNumber = (body: () => void): void => countUp(i, numbers.length, body);
     own.numberWidth.set(1);
     eachNumber(() => {
       keepBetween(numbers.item(i), -MAX_NUMBER, MAX_NUMBER);

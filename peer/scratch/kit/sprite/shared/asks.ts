@@ -23,8 +23,10 @@ import {
 import { atMost } from '../bounds.ts';
 import { at, piece, read, readInto } from '../digits.ts';
 import { NEVER } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import { peer } from '../peers.ts';
 import { myAlias } from '../self.ts';
+import { table } from '../table.ts';
 import { later, now } from '../time.ts';
 import { queueEntry } from './outgoing.ts';
 import { sharedReady } from './public.ts';
@@ -32,7 +34,6 @@ import { hasRoomFor, items, theirHorizon, write } from './records.ts';
 import { hurrySummaries, owedSummaryAt, promptSummary, putOffSummary, quicken, spread } from './schedule.ts';
 import { bucketOfHeld, bucketSums, eachEntry, groupSums, held, horizon, shortSum, sumUp } from './store.ts';
 import { joinSums, myCut, SUMS_DIGITS, theirCut, theirSums } from './sums.ts';
-import { table } from './table.ts';
 
 const ASK_DIGITS = WIDTH.alias + 2 * DIGITS.version + 3;
 /** What made the sums differ may be about to arrive. */
@@ -80,11 +81,9 @@ export const compareSums = define(
   'Those are from the latest summary.',
   () => {
     sumUp(theirCut);
-    groupRow.set(0);
-    repeat(theirSums.length, () => {
-      groupRow.change(1);
-      when(equals(groupSums.item(groupRow), theirSums.item(groupRow)), () => closeGroup(minus(groupRow, 1)));
-    });
+    countUp(groupRow, theirSums.length, () =>
+      when(equals(groupSums.item(groupRow), theirSums.item(groupRow)), () => closeGroup(minus(groupRow, 1))),
+    );
   },
 );
 
@@ -116,11 +115,7 @@ export const planAsk = define(
 );
 
 export function eachOpenGroup(body: (group: Value) => void): void {
-  groupRow.set(0);
-  repeat(openGroups.length, () => {
-    groupRow.change(1);
-    body(openGroups.item(groupRow));
-  });
+  countUp(groupRow, openGroups.length, () => body(openGroups.item(groupRow)));
 }
 
 export const askAboutDifferences = define(

@@ -11,12 +11,12 @@ import {
   not,
   or,
   plus,
-  repeat,
   stopIf,
   variable,
   when,
 } from '../../language/index.ts';
 import { warn } from '../hints.ts';
+import { countUp } from '../loops.ts';
 import { now, since } from '../time.ts';
 import { allowed, checkChange } from './checks.ts';
 import { claimantsTurn, closeContest, contest, contestRow, hasEntered, openContest } from './contests.ts';
@@ -114,9 +114,7 @@ export const enterContest = define(
 const turn = variable('wish turn');
 
 export const enterContests = define('enter contests', 'We work on our oldest few claims at a time.', () => {
-  turn.set(0);
-  repeat(OPEN_AT_ONCE, () => {
-    turn.change(1);
+  countUp(turn, OPEN_AT_ONCE, () => {
     stopIf(above(turn, wishes.size));
     wishRow.set(turn);
     enterContest();

@@ -8,7 +8,6 @@ import {
   mod,
   plus,
   random,
-  repeat,
   stop,
   stopIf,
   times,
@@ -18,11 +17,12 @@ import {
 import { atLeast } from '../bounds.ts';
 import { computeCrc, crc } from '../crc.ts';
 import { pad, piece } from '../digits.ts';
+import { countDown, goRound } from '../loops.ts';
 import { users } from '../public.ts';
+import { table } from '../table.ts';
 import { later, now } from '../time.ts';
 import { found } from './entry.ts';
 import { wish } from './pending.ts';
-import { table } from './table.ts';
 
 /** Far more than an honest room has open. Past it we do not vote, which is always safe. */
 const MAX_CONTESTS = 500;
@@ -40,23 +40,8 @@ export const isWished = and(hasEntered, wish.key.all.contains(contest.name));
 /** A claimant steps in first. The others are many, so they spread out. */
 export const claimantsTurn = later(random(0.6, 1));
 
-/** Goes from the last row to the first, so that `body` may delete its row. */
-export function eachContest(body: () => void): void {
-  contestRow.set(contests.size);
-  repeat(contests.size, () => {
-    body();
-    contestRow.change(-1);
-  });
-}
-
-/** Starts anywhere, so that it is not always the same one that finds no room. */
-export function eachContestFairly(body: () => void): void {
-  contestRow.set(random(1, contests.size));
-  repeat(contests.size, () => {
-    contestRow.set(plus(mod(contestRow, contests.size), 1));
-    body();
-  });
-}
+export const eachContest = (body: () => void): void => countDown(contestRow, contests.size, body);
+export const eachContestFairly = (body: () => void): void => goRound(contestRow, contests.size, body);
 
 export const closeContest = define('close the contest', 'Takes the current row out of the table.', () =>
   contests.deleteRow(),

@@ -26,11 +26,12 @@ import {
 } from '../../language/index.ts';
 import { at, pad, piece, readInto } from '../digits.ts';
 import { NEVER } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import { peer } from '../peers.ts';
+import { table } from '../table.ts';
 import { isPast, later } from '../time.ts';
 import { takeItem } from './items.ts';
 import { hasRoomFor, items, write } from './records.ts';
-import { table } from './table.ts';
 
 const MAX_HEAPS = 16;
 const MAX_SLOTS = 4000;
@@ -138,9 +139,7 @@ export const lookForGaps = define(
   'We ask after the last piece, or when no more come.',
   () => {
     gapsAt.set(NEVER);
-    heapRow.set(0);
-    repeat(heaps.size, () => {
-      heapRow.change(1);
+    countUp(heapRow, heaps.size, () => {
       when(above(heap.asks, 0), () => {
         gapsAt.set(0);
         when(isPast(heap.askAt), askForPieces);

@@ -23,6 +23,7 @@ import {
 } from '../../language/index.ts';
 import { atLeast } from '../bounds.ts';
 import { i, pad, piece } from '../digits.ts';
+import { countUp } from '../loops.ts';
 import { isPast, later } from '../time.ts';
 import { offerPieces } from './pieces.ts';
 import { HEADER_DIGITS, hasRoomFor, isBusy, items, offered, outgoing, witness, write } from './records.ts';
@@ -113,9 +114,7 @@ export const seekReceipts = define(
     witness.set(anyOf(sharers));
     stopIf(or(isBusy, not(isPast(repeatAt))));
     repeatAt.set(later(REPEAT_SECONDS));
-    place.set(0);
-    repeat(unconfirmed.length, () => {
-      place.change(1);
+    countUp(place, unconfirmed.length, () => {
       queueEntry(held.id.all.item(held.check.all.indexOf(unconfirmed.item(place))), 1);
       stopIf(isBusy);
     });

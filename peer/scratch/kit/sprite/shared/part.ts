@@ -105,7 +105,6 @@ const forgetVariables = define(
     const tables = [drafts, contests, asks].flatMap(({ lists }) => lists);
     for (const one of [...SHOWN_LISTS, wonKeys, ...tables, ...OUTGOING_LISTS, ...PIECE_LISTS, ...HEAP_LISTS])
       one.clear();
-
     sharedReady.set('no');
     emptyStore();
     cancelSummaries();

@@ -1,5 +1,5 @@
 import { type Value, variable } from '../../language/index.ts';
-import { table } from './table.ts';
+import { table } from '../table.ts';
 
 export const wishRow = variable('wish row');
 /** Our claims that are not settled yet, oldest first. */

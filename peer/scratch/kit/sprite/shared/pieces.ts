@@ -30,8 +30,8 @@ import {
 import { computeCrc, crc } from '../crc.ts';
 import { at, i, pad, piece, read, source } from '../digits.ts';
 import { myAlias } from '../self.ts';
+import { table } from '../table.ts';
 import { HEADER_DIGITS, hasRoomFor, header, items, offered, owedPieces, write } from './records.ts';
-import { table } from './table.ts';
 
 const PIECE_DIGITS = 150;
 const INDEXES = 10 ** DIGITS.index;

@@ -16,7 +16,7 @@ import { mustWrite } from '../segments.ts';
 import { horizon } from './store.ts';
 
 export const theirHorizon = variable('their horizon');
-export const OVERHEAD_DIGITS = RECORD_HEADER_DIGITS + WIDTH.subtype;
+const OVERHEAD_DIGITS = RECORD_HEADER_DIGITS + WIDTH.subtype;
 export const HEADER_DIGITS = DIGITS.version + WIDTH.alias + 1;
 const BUSY_ENTRIES = 8;
 export const outgoing = list('outgoing ids');

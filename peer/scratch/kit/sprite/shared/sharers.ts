@@ -15,7 +15,6 @@ import {
   plus,
   type Reporter,
   random,
-  repeat,
   stopIf,
   variable,
   when,
@@ -23,6 +22,7 @@ import {
 import { atLeast } from '../bounds.ts';
 import { i } from '../digits.ts';
 import { NEVER, seconds } from '../limits.ts';
+import { countUp } from '../loops.ts';
 import { eachPeer, eachUser, field, isAway, peer, peerCount } from '../peers.ts';
 import { users } from '../public.ts';
 import { isPast, later, now, since } from '../time.ts';
@@ -82,11 +82,7 @@ export const loseSharer = define(
 );
 
 export function forgetWhoIsLate(): void {
-  i.set(0);
-  repeat(peerCount, () => {
-    i.change(1);
-    isLate.all.item(i).set('no');
-  });
+  countUp(i, peerCount, () => isLate.all.item(i).set('no'));
 }
 
 export const listSharers = define(

@@ -28,12 +28,13 @@ import {
 } from '../../language/index.ts';
 import { computeCrc, crc } from '../crc.ts';
 import { at, i, pad, piece } from '../digits.ts';
+import { countDown } from '../loops.ts';
+import { table } from '../table.ts';
 import { now } from '../time.ts';
 import { noteChange } from './changes.ts';
 import { decodeAny, found, isTombstone, shownText, takeApart } from './entry.ts';
 import { isDrafted } from './pending.ts';
 import { hideValue, showValue } from './public.ts';
-import { table } from './table.ts';
 
 const BUCKETS = GROUPS * BUCKETS_IN_GROUP;
 const NO_CUT = -1;
@@ -175,14 +176,7 @@ export const storeEntry = define(
   },
 );
 
-/** Goes from the last row to the first, so that `body` may drop its row. */
-export function eachEntry(body: () => void): void {
-  entryRow.set(entries.size);
-  repeat(entries.size, () => {
-    body();
-    entryRow.change(-1);
-  });
-}
+export const eachEntry = (body: () => void): void => countDown(entryRow, entries.size, body);
 
 export const sumUp = define(
   'sum up our entries with the cut at (cut)',
