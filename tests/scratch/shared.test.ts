@@ -231,16 +231,17 @@ describe('claims in blocks', () => {
     expect([late(), bob.get('gem')]).toEqual([{ won: false, value: ada.player.id }, ada.player.id]);
   });
 
-  test('a claim before "join as" brings a hint, and is made after it', async () => {
+  test('claims before "join as" bring a hint, and are made after it', async () => {
     const { world, projects } = await sharingRoom(1, 0);
     const [ada] = projects;
     ada.project.call('leave');
     await world.run(100);
-    const outcome = ada.claim('coin');
+    const outcomes = ['coin', 'gem'].map((name) => ada.claim(name));
     await world.runUntil(() => /claim.*"join as"/.test(ada.project.read('hint')), 4000);
     ada.project.call('join as %s', 'ada');
-    await world.runUntil(outcome, 3000);
-    expect(outcome().won).toBe(true);
+    await world.runUntil(() => outcomes.every((outcome) => outcome()), 3000);
+    expect(outcomes.map((outcome) => outcome().won)).toEqual([true, true]);
+    expect(ada.contents()).toEqual({ coin: ada.player.id, gem: ada.player.id });
   });
 
   test('two projects that claim while the server is down for 45 s do not both win', async () => {

@@ -127,15 +127,15 @@ export const settleClaims = define(
   () => {
     const key = asText(held.name);
     wonKeys.delete(wonKeys.indexOf(key));
+    contestRow.set(contest.name.all.indexOf(key));
+    when(and(not(isTombstone), differs(contest.id, found.id)), closeContest);
+    // This comes last, since `eachContest` carries on from that row.
     contestRow.set(contest.id.all.indexOf(found.id));
     when(and(above(contestRow, 0), above(found.version, contest.base)), () => {
       when(and(isTombstone, hasEntered, above(held.value, contest.base)), () => endWish(key));
       closeContest();
     });
-    stopIf(isTombstone);
-    contestRow.set(contest.name.all.indexOf(key));
-    when(differs(contest.id, found.id), closeContest);
-    stopIf(or(isDrafted(key), not(wish.key.all.contains(key))));
+    stopIf(or(isTombstone, isDrafted(key), not(wish.key.all.contains(key))));
     when(
       and(equals(mod(found.version, 2), 1), equals(found.author, myAuthor), awaitedKeys.contains(key)),
       () => wonKeys.add(key),

@@ -2,6 +2,7 @@ import { DIGITS } from '../../../../../protocol/variables/limits.ts';
 import {
   above,
   and,
+  below,
   define,
   differs,
   length,
@@ -11,13 +12,14 @@ import {
   stop,
   stopIf,
   times,
+  until,
   variable,
   when,
 } from '../../language/index.ts';
 import { atLeast } from '../bounds.ts';
 import { computeCrc, crc } from '../crc.ts';
 import { pad, piece } from '../digits.ts';
-import { countDown, goRound } from '../loops.ts';
+import { goRound } from '../loops.ts';
 import { users } from '../public.ts';
 import { table } from '../table.ts';
 import { later, now } from '../time.ts';
@@ -40,7 +42,15 @@ export const isWished = and(hasEntered, wish.key.all.contains(contest.name));
 /** A claimant steps in first. The others are many, so they spread out. */
 export const claimantsTurn = later(random(0.6, 1));
 
-export const eachContest = (body: () => void): void => countDown(contestRow, contests.size, body);
+/** From the last row to the first. Settling one contest may close a second, so their number is not counted beforehand. */
+export function eachContest(body: () => void): void {
+  contestRow.set(contests.size);
+  until(below(contestRow, 1), () => {
+    body();
+    contestRow.change(-1);
+  });
+}
+
 export const eachContestFairly = (body: () => void): void => goRound(contestRow, contests.size, body);
 
 export const closeContest = define('close the contest', 'Takes the current row out of the table.', () =>
