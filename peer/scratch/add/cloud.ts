@@ -31,8 +31,10 @@ export function shareCloud(project: SavedProject, old: OldSprite | undefined): C
       `The project has ${cloud.length} cloud variables of its own. Scratch allows ${LIMIT}, and cloudpost needs at least one. Delete some.`,
     );
   }
-  const numbered = (old?.numberedIds ?? []).map((id) =>
-    variables.find((one) => one.id === id && !isLane(one)),
+  const theirs = variables.filter((one) => !isLane(one));
+  // Like Scratch, it finds a variable by name if that was deleted and made again.
+  const numbered = (old?.numbered ?? []).map(
+    (field) => theirs.find(({ id }) => id === field?.[1]) ?? theirs.find(({ name }) => name === field?.[0]),
   );
   const others = cloud.filter((one) => !numbered.includes(one));
   const own = numbered

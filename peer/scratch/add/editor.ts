@@ -37,8 +37,11 @@ export class Editor {
     return target;
   }
 
-  /** The sprite keeps its name, its place, and any costume that the author has drawn or repainted. */
+  /** The sprite keeps its name, its place on the stage, and any costume that the author has drawn or repainted. */
   refill(target: SavedTarget, sprite: Sprite): void {
+    const { targets } = this.#project;
+    // The editor opens the first sprite whenever it loads the project, and is slow to open ours.
+    if (targets[1] === target) targets.push(...targets.splice(1, 1));
     const { costumes } = packSprite(sprite, layOut([], ''), 0, this.files);
     const theirs = new Map(target.costumes.map((costume) => [costume.name, costume]));
     const extra = target.costumes.filter(({ name }) => !costumes.some((ours) => ours.name === name));

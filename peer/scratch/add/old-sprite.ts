@@ -1,6 +1,7 @@
-import { ID_MARK } from '../kit/language/code.ts';
+import { HAT_MARK } from '../kit/language/code.ts';
 import type { Script } from '../kit/language/index.ts';
-import type { SavedBlock, SavedProject, SavedTarget } from '../kit/language/sb3.ts';
+import { isOurComment, liesUnder } from '../kit/language/layout.ts';
+import type { Field, SavedBlock, SavedProject, SavedTarget } from '../kit/language/sb3.ts';
 import { orders, TICK } from '../kit/sprite/public.ts';
 import { isFormOf, namesIn, PREFIX } from './names.ts';
 import { copiesIn, GAME_BLOCKS, type GameBlock } from './our-blocks.ts';
@@ -14,8 +15,8 @@ export interface OldSprite {
   /** The blocks that the author's own scripts in this sprite use. */
   calledByAuthor: Script[];
   mentions: Name[];
-  /** The id of the variable that each number in "set my cloud variable" stands for. */
-  numberedIds: (string | undefined)[];
+  /** The variable that each number in "set my cloud variable" stands for. */
+  numbered: (Field | undefined)[];
 }
 
 const SETS_OWN_VARIABLES = 'really set my cloud variable %s to %s';
@@ -40,15 +41,15 @@ export function emptyOldSprite({ targets }: SavedProject): OldSprite | undefined
     target,
     ours.flatMap(({ ids }) => ids),
   );
-  for (const id of Object.keys(target.comments))
-    if (id.startsWith(ID_MARK.heading)) delete target.comments[id];
+  for (const [id, comment] of Object.entries(target.comments))
+    if (!comment.blockId && isOurComment(comment)) delete target.comments[id];
   const calls = scriptsIn(target).flatMap((script) => script.calls);
   return {
     target,
     fingerprints,
     calledByAuthor: GAME_BLOCKS.filter(({ label }) => calls.includes(label)).map(({ script }) => script),
     mentions: ours.flatMap(({ mentions }) => mentions),
-    numberedIds: numberedIds(ours.find(({ label }) => label === SETS_OWN_VARIABLES)),
+    numbered: numberedVariables(ours.find(({ label }) => label === SETS_OWN_VARIABLES)),
   };
 }
 
@@ -67,24 +68,25 @@ function ourScripts(target: SavedTarget): SavedScript[] {
   const engineIds = new Set(engine.flatMap(({ mentions }) => mentions.filter(isPrivate).map(({ id }) => id)));
   const usesEngine = ({ calls, mentions }: SavedScript): boolean =>
     engine.some(({ label = '' }) => calls.includes(label)) || mentions.some(({ id }) => engineIds.has(id));
-  // Release 0.1.0 marked no ids, and duplicating a sprite makes new ones.
+  // Release 0.1.0 marked no ids. Duplicating a sprite makes new ones, and so does saving in TurboWarp.
   const isEngineHat = (script: SavedScript): boolean =>
-    script.ids[0]?.startsWith(ID_MARK.hat) ||
+    script.ids[0]?.startsWith(HAT_MARK) ||
+    Object.values(target.comments).some((comment) => liesUnder(comment, script.blocks[0])) ||
     script.calls.includes(WIND_DOWN) ||
     (received(script.blocks[0]).startsWith(PREFIX) && usesEngine(script));
   const isForGames = ({ label }: SavedScript): boolean => GAME_BLOCKS.some((block) => block.label === label);
   return [...withCallees(scripts.filter((script) => isEngineHat(script) || isForGames(script)))];
 }
 
-/** It has an "if" for each number. Deleting a variable in the editor leaves that one empty. */
-function numberedIds(script: SavedScript | undefined): (string | undefined)[] {
-  const ids: (string | undefined)[] = [];
+/** It has an "if" for each number. Deleting a variable while the sprite is open leaves that one empty. */
+function numberedVariables(script: SavedScript | undefined): (Field | undefined)[] {
+  const numbered: (Field | undefined)[] = [];
   for (const { opcode, fields } of script?.blocks ?? []) {
-    if (opcode === 'control_if') ids.push(undefined);
-    if (opcode === 'data_setvariableto' && ids.length > 0)
-      ids[ids.length - 1] = fields.VARIABLE?.[1] ?? undefined;
+    if (opcode === 'control_if') numbered.push(undefined);
+    if (opcode === 'data_setvariableto' && numbered.length > 0)
+      numbered[numbered.length - 1] = fields.VARIABLE;
   }
-  return ids;
+  return numbered;
 }
 
 /** The variables, lists and broadcasts that an earlier sprite brought, even if it has since been deleted. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scriptsIn } from '../../../peer/scratch/add/scripts.ts';
 import { LANE_VARIABLES } from '../../../protocol/link/variables.ts';
 import { RELEASED_STARTER as RELEASED } from '../../release/release.ts';
 import { World } from '../../sim/world.ts';
@@ -63,16 +64,35 @@ test('an upgrade leaves nothing of the old sprite behind', () => {
   const fresh = added(edited(authorsProject(), own), { trim: true }).project;
   expect(sizes({ targets: [sprite(added(RELEASED).project)] })).toEqual(sizes({ targets: [sprite(fresh)] }));
   const all = added(authorsProject(), { with: ['all'], moving: true });
-  // Scratch's editor gives each block's comment a new id.
+  // TurboWarp gives every block and comment a new id when it saves.
   const resaved = edited(all.bytes, (project) => {
     const { blocks, comments } = sprite(project);
-    for (const [id, block] of Object.entries(blocks).filter(([, { comment }]) => comment)) {
-      comments[`${id}_comment`] = comments[block.comment];
-      delete comments[block.comment];
-      block.comment = `${id}_comment`;
-    }
+    comments.theirs = { blockId: null, x: 0, y: 0, width: 200, height: 200, text: 'My note' };
+    const ids = new Map(Object.keys({ ...blocks, ...comments }).map((id, index) => [id, `"${index}!"`]));
+    const code = JSON.stringify({ blocks, comments }).replace(
+      /"([\w-]+)"/g,
+      (text, id) => ids.get(id) ?? text,
+    );
+    Object.assign(sprite(project), JSON.parse(code));
   });
+  sprite(all.project).comments.theirs = {};
   expect(sizes(added(resaved).project)).toEqual(sizes(all.project));
+});
+
+test('a cloud variable that was deleted and made again keeps its number', () => {
+  const { project } = added(
+    edited(RELEASED, ({ targets: [{ variables }] }) => {
+      variables.again = variables['variable-high-score'];
+      delete variables['variable-high-score'];
+    }),
+  );
+  const setter = scriptsIn(sprite(project)).find(({ label }) => label?.startsWith('really set my'));
+  expect(setter.mentions.map(({ id }) => id)).toEqual(['again', 'variable-spare']);
+});
+
+test('an upgraded project does not open on the cloudpost sprite', () => {
+  const { project } = added(edited(RELEASED, ({ targets }) => targets.splice(1, 0, targets.pop())));
+  expect(project.targets.map(({ name }) => name)).toEqual(['Stage', 'My game', 'cloudpost']);
 });
 
 test('copies of old blocks are renewed, unless the author changed them', () => {

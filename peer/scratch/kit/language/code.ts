@@ -9,8 +9,8 @@ import {
   type SavedInput,
 } from './sb3.ts';
 
-/** How these ids start. Editors keep them, so an upgrade can tell our work from an author's. */
-export const ID_MARK = { hat: 'hat-', heading: 'heading-' };
+/** Starts the id of each hat. Scratch keeps ids, so an upgrade can tell our scripts from an author's. */
+export const HAT_MARK = 'hat-';
 
 const SAVED_IN_PLACE: Record<string, number> = {
   data_variable: PRIMITIVE.variable,
@@ -37,7 +37,7 @@ export class Code implements SavedCode {
 
   /** Returns the id of the first block. */
   addStack(stack: Block[], parent: string | null = null, shadow = false): string {
-    const ids = stack.map(({ shape }) => (shape === 'hat' ? ID_MARK.hat : '') + this.newId());
+    const ids = stack.map(({ shape }) => (shape === 'hat' ? HAT_MARK : '') + this.newId());
     stack.forEach(({ opcode, inputs, fields, mutation, data }, index) => {
       const id = ids[index] as string;
       const above = ids[index - 1] ?? parent;

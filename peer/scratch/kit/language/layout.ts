@@ -1,6 +1,6 @@
 import type { Script } from './blocks.ts';
-import { Code, ID_MARK } from './code.ts';
-import type { Field, SavedBlock } from './sb3.ts';
+import { Code } from './code.ts';
+import type { Field, SavedBlock, SavedComment } from './sb3.ts';
 
 type Blocks = Code['blocks'];
 
@@ -15,10 +15,23 @@ const SIZE = { line: 48, nesting: 8, arm: 32, hat: 56, letter: 9, slot: 44, gap:
 /** The editor may nudge a definition up and left by about 55 when it opens the sprite. */
 const MARGIN = 72;
 const COMMENT = { width: 520, lettersPerLine: 58, line: 20, frame: 60 };
+/**
+ * On opening a sprite, the editor lays out and paints all its blocks again for each comment that is attached to one.
+ * With more scripts than this, the comments only lie above them.
+ */
+const MOST_ATTACHED_COMMENTS = 40;
+
+/** Known by its width, since some editors give comments new ids when they save. */
+export const isOurComment = ({ width }: SavedComment): boolean => width === COMMENT.width;
+
+/** Whether the hat still lies where `layOut` put it, under this comment. */
+export const liesUnder = (comment: SavedComment, hat: SavedBlock | undefined): boolean =>
+  isOurComment(comment) && hat?.x === comment.x && hat.y === comment.y + comment.height + MARGIN;
 
 /** Builds the scripts, and places them and their comments so that nothing overlaps. */
 export function layOut(columns: Column[], idPrefix: string): Code {
   const code = new Code(idPrefix);
+  const attaches = columns.flatMap(({ scripts }) => scripts).length <= MOST_ATTACHED_COMMENTS;
   let x = MARGIN;
   for (const { heading, scripts } of columns) {
     let y = SIZE.gap;
@@ -26,18 +39,18 @@ export function layOut(columns: Column[], idPrefix: string): Code {
     const addComment = (text: string, blockId: string | null): string => {
       const lines = text.split('\n').map((line) => Math.ceil((line.length + 1) / COMMENT.lettersPerLine));
       const height = COMMENT.frame + COMMENT.line * lines.reduce((a, b) => a + b);
-      const id = (blockId ? '' : ID_MARK.heading) + code.newId();
+      const id = code.newId();
       code.comments[id] = { blockId, x, y, width: COMMENT.width, height, minimized: false, text };
-      y += height + (blockId ? MARGIN : SIZE.gap);
+      y += height + MARGIN;
       return id;
     };
     addComment(heading, null);
     for (const script of scripts) {
       const id = code.addStack(script.build());
-      const comment = addComment(script.comment, id);
-      Object.assign(code.blocks[id] as SavedBlock, { x, y, comment });
+      const comment = addComment(script.comment, attaches ? id : null);
+      Object.assign(code.blocks[id] as SavedBlock, { x, y }, attaches && { comment });
       const size = measureStack(code.blocks, id);
-      y += SIZE.hat + size.height;
+      y += SIZE.hat + size.height + SIZE.gap;
       width = Math.max(width, size.width);
     }
     x += width + 2 * MARGIN;

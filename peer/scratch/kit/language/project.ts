@@ -83,8 +83,7 @@ export function packProject({ backdrop, stage, sprites, opensOn, monitors }: Pro
 }
 
 /** What the code needs the stage to hold. */
-export const sharedData = ({ data }: Code): Declaration[] =>
-  [...data].filter(({ scope }) => scope !== 'sprite');
+const sharedData = ({ data }: Code): Declaration[] => [...data].filter(({ scope }) => scope !== 'sprite');
 
 export function packSprite(sprite: Sprite, code: Code, layerOrder: number, files: Files): SavedTarget {
   const { x, y, hidden = false, size = 100, rotationStyle = 'all around' } = sprite;
