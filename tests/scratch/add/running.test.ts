@@ -99,10 +99,26 @@ test("--moving shows each player to the others, and runs none of the sprite's sc
   expect(shown()).toMatchObject([{ x: 50, y: -60, direction: -90, currentCostume: 1 }]);
   expect(read('runs')).toBe(1);
 
+  const envelope = runtime.getSpriteTargetByName('cloudpost');
+  for (const verb of ['show', 'hide']) {
+    runtime.startHats('event_whenbroadcastreceived', { BROADCAST_OPTION: `${verb} the envelope` });
+    await world.run(100);
+    expect(envelope.visible).toBe(verb === 'show');
+  }
+
   await world.settle(bob.machine.peer.close());
   await world.runUntil(() => shown().length === 0, 3000);
   expect(added(bytes, { moving: 'Cat' }).project.targets).toHaveLength(5);
   expect(() => added(bytes, { moving: 'Cloud' })).toThrow(/already shares a position/);
+});
+
+test('--moving says what a scrolling game has yet to do', () => {
+  const saidWith = (name) =>
+    added(authorsProject({ Cat: [whenFlagClicked('', () => variable(name, 'shared').set(0))] }), {
+      moving: true,
+    }).said;
+  expect(saidWith('SCROLL X')).toMatch(/seems to scroll.*"SCROLL X"/);
+  expect(saidWith('candy')).not.toMatch(/scroll/);
 });
 
 const withCloud = (bytes, count) =>

@@ -45,7 +45,7 @@ const bubbleUntil = variable('bubble until', 'sprite', NEVER);
 
 export const sayForAWhile = define(
   'show (text) for (seconds) seconds',
-  'The bubble never stays for long, so that it does not cover your game. To keep it off the stage, hide this sprite.',
+  'The bubble never stays for long, so that it does not cover your game.',
   (text, duration) => {
     say(text);
     bubbleUntil.set(later(duration));

@@ -82,7 +82,7 @@ export const leave = define(
 
 export const setCloudVariable = define(
   'set my cloud variable (which) to (value)',
-  'Use this instead of "set" for your own cloud variables. "really set my cloud variable", below, shows which has which number. Scratch throws away changes that come too close together, so they must wait their turn.',
+  'Use this instead of "set" for your own cloud variables. Number 1 starts out as ☁ high score, and 2 as ☁ spare. Scratch throws away changes that come too close together, so they must wait their turn.',
   (which, value) => order(ORDER.set, which, value),
 );
 
@@ -90,7 +90,7 @@ export const setCloudVariable = define(
 export function copiedBlocks(...scripts: Column['scripts']): Column {
   return {
     heading:
-      'COPIED FROM THE CLOUDPOST SPRITE\nThere is no need to change these. To use one in another sprite, drag its "define" script onto that sprite.\nThe cloudpost sprite itself is very big. If you click it, Scratch can freeze for a minute or more.',
+      'COPIED FROM THE CLOUDPOST SPRITE\nThere is no need to change these. To use one in another sprite, drag its "define" script onto that sprite.\nThe cloudpost sprite itself is very big. If you click it, Scratch can freeze for half a minute.',
     scripts,
   };
 }

@@ -7,6 +7,7 @@ import { countLanes, noteWriter, pauseAfterWriting } from './crowd.ts';
 import { noteDeparture, tellDeparture } from './departures.ts';
 import { pad, read } from './digits.ts';
 import { catchUp, loop, noticeStop, restart, tick, windDown } from './engine.ts';
+import { ENVELOPE, SHOWING } from './envelope.ts';
 import { watchOwnVariables } from './giving-way.ts';
 import { addGreetings, greetPeer, planHello } from './greetings.ts';
 import { addCandidate, findWriter, followUser, pickAlias, readHello } from './hello.ts';
@@ -41,13 +42,6 @@ import { COSTUME_NAMES, checkName, decode, encode, tidyName } from './text.ts';
 import { keepTime } from './time.ts';
 import { makeFrame, queueFrame, queueOwnVariable, setOwnVariable, takeTurnToWrite } from './writing.ts';
 
-const ENVELOPE = {
-  width: 56,
-  height: 40,
-  drawing:
-    '<g fill="#fff" stroke="#3373cc" stroke-width="3" stroke-linejoin="round"><rect x="2" y="2" width="52" height="36" rx="5"/><path d="M4 5l24 18 24-18" fill="none"/></g>',
-};
-
 const START_HERE =
   'START HERE\nThese blocks are all that you need. To use one in another sprite, drag its "define" script onto that sprite.\nScratch does not allow chat: only send game moves and a few ready-made phrases.';
 
@@ -56,7 +50,7 @@ const ENGINE = [
     'THE ENGINE\nFrom here on, nothing needs changing. Read on if you want to know how it works!',
     ...[loop, tick, deliver, keepTime, catchUp],
   ),
-  column('HINTS', updateHint, explainSilence, giveHint, showHint, sayForAWhile),
+  column('HINTS', updateHint, explainSilence, giveHint, showHint, sayForAWhile, ...SHOWING),
   column(
     'COMING AND GOING',
     ...[
@@ -79,6 +73,7 @@ const ENGINE = [
       lookAtLane,
       takeTurnToWrite,
       queueOwnVariable,
+      setOwnVariable,
       queueFrame,
       chooseLane,
       writeInLane,
@@ -152,7 +147,7 @@ export function cloudpostSprite(choices: Partial<Assembly> = {}): Sprite {
     throw new RangeError(`The sprite uses 1 to ${BASE_LANES} lanes, not ${lanes}.`);
   const chosen = { parts: withNeeds(parts), lanes, ownVariables };
   const columns = [
-    column(START_HERE, ...gameBlocks(chosen.parts), setOwnVariable),
+    column(START_HERE, ...gameBlocks(chosen.parts)),
     ...ENGINE,
     ...(ownVariables.length > 0 ? [column('YOUR OWN CLOUD VARIABLES', watchOwnVariables)] : []),
     ...chosen.parts.flatMap((part) => part.columns),

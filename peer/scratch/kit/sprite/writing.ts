@@ -38,7 +38,7 @@ export const queuedValues = list('queued values');
 
 export const setOwnVariable = define(
   'really set my cloud variable (which) to (value)',
-  'Pick your own cloud variables in these "set" blocks.\nScratch may forget a cloud variable between visits if it came from a file, or is the tenth. To keep a high score, delete ☁ high score and ☁ spare, make a new cloud variable, and set it here.',
+  'Each number stands for one of your own cloud variables. If one is deleted, Scratch uses a new one that has its name.',
   (which, value) =>
     assembly().ownVariables.forEach((name, index) => {
       when(equals(which, index + 1), () => variable(name, 'cloud').set(value));
