@@ -236,12 +236,13 @@ describe('claims in blocks', () => {
     const [ada] = projects;
     ada.project.call('leave');
     await world.run(100);
+    const { id } = ada.player;
     const outcomes = ['coin', 'gem'].map((name) => ada.claim(name));
     await world.runUntil(() => /claim.*"join as"/.test(ada.project.read('hint')), 4000);
     ada.project.call('join as %s', 'ada');
     await world.runUntil(() => outcomes.every((outcome) => outcome()), 3000);
     expect(outcomes.map((outcome) => outcome().won)).toEqual([true, true]);
-    expect(ada.contents()).toEqual({ coin: ada.player.id, gem: ada.player.id });
+    expect(ada.contents()).toEqual({ coin: id, gem: id });
   });
 
   test('two projects that claim while the server is down for 45 s do not both win', async () => {
