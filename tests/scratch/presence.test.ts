@@ -220,6 +220,8 @@ test("a peer whose alias is taken moves, and everyone's pairings carry on", asyn
   late.project.computer.network.cut = 'in';
   await world.run(500);
   late.project.variable('my alias').value = clash;
+  // As after any new alias. One hello alone may be hidden by the sends below.
+  late.project.call('announce ourselves');
   const statuses = [projects[1], nodes[0]].map((from) => from.send('blocks0', 'x'.repeat(1000)));
   await world.runUntil(() => aliasOf(projects[0]) !== clash, 1000);
   late.project.computer.network.heal();
