@@ -1,18 +1,19 @@
 import { crcOf } from '../../../../protocol/wire/digits.ts';
 import {
+  below,
   define,
   floor,
   join,
   type List,
   letter,
   list,
-  minus,
   mod,
   over,
   plus,
   type Reporter,
   repeat,
   times,
+  until,
   type Value,
   variable,
 } from '../language/index.ts';
@@ -27,9 +28,11 @@ const BASE = 9;
 const HALF_BYTE = BASE ** 4;
 const ALL_ONES = 2 ** 32 - 1;
 const ZERO = '0';
-/** A round adds up eight entries: one for each byte of the CRC so far, and one for each of these pairs of digits. */
-const PAIRS = 4;
-const ROUND_DIGITS = 2 * PAIRS;
+/** The first digits of a round are added straight to the CRC so far, one to each of its bytes. */
+const LEADING_DIGITS = 4;
+/** The round then adds up an entry for each of those bytes, and one for each of these pairs of digits. */
+const PAIRS = 3;
+const ROUND_DIGITS = LEADING_DIGITS + 2 * PAIRS;
 
 const range = (from: number, end: number): number[] => Array.from({ length: end - from }, (_, n) => from + n);
 const BYTES = range(0, 4);
@@ -48,7 +51,7 @@ const beyondZeros = (start: number, digits: string): number =>
 const pairEntries = range(1, 100 * (PAIRS + 1)).map((item) => {
   const pair = Math.floor(item / 100);
   if (pair === 0) return 0;
-  const digits = (zeros(2 * (pair - 1)) + String(item).slice(1)).padEnd(ROUND_DIGITS, ZERO);
+  const digits = (zeros(LEADING_DIGITS + 2 * (pair - 1)) + String(item).slice(1)).padEnd(ROUND_DIGITS, ZERO);
   return pair === 1 ? register(0, digits) : beyondZeros(0, digits);
 });
 const byteEntries = BYTES.flatMap((byte) =>
@@ -66,8 +69,13 @@ function table(shift: number): number[] {
   );
 }
 
-// Item 0 of a list counts as 0, which is the right entry for these two.
+// Item 0 of a list counts as 0, which is the right entry for these three.
 const spread = list('crc spread', 'sprite', range(1, 16).map(spreadBits));
+const spreadPairs = list(
+  'crc spread pairs',
+  'sprite',
+  range(1, 100).map((pair) => spreadBits(Math.floor(pair / 10)) + HALF_BYTE * spreadBits(pair % 10)),
+);
 const gather = list('crc gather', 'sprite', range(1, HALF_BYTE).map(oddDigits));
 const lowTable = list('crc low table', 'sprite', table(0));
 const highTable = list('crc high table', 'sprite', table(4));
@@ -94,14 +102,13 @@ const sumOf = (entries: List): Reporter =>
 
 export const computeCrc = define(
   'crc of (count) digits of (digits) after (earlier crc)',
-  'A CRC is a fingerprint of some digits. If even one gets damaged, the fingerprint no longer matches.\nThis is CRC-32. It needs XOR, which Scratch lacks, so it spreads bits out in base 9, adds them, and looks up which sums are odd. For speed, all but the first few digits go in eight at a time.',
+  'A CRC is a fingerprint of some digits. If even one gets damaged, the fingerprint no longer matches.\nThis is CRC-32. It needs XOR, which Scratch lacks, so it spreads bits out in base 9, adds them, and looks up which sums are odd. For speed, all but the first few digits go in ten at a time.',
   (count, digits, earlier) => {
     digitsChecked.change(count);
-    crc.set(minus(ALL_ONES, earlier));
-    low.set(0);
-    high.set(0);
+    crc.set(earlier);
+    for (const half of [low, high]) half.set(spreadBits(2 ** 16 - 1));
     step.set(1);
-    repeat(BYTES.length, () => {
+    until(below(crc, 1), () => {
       low.change(times(step, spread.item(mod(crc, 16))));
       high.change(times(step, spread.item(mod(over(crc, 16), 16))));
       crc.set(floor(over(crc, 256)));
@@ -115,11 +122,13 @@ export const computeCrc = define(
       i.change(1);
     });
     repeat(floor(over(count, ROUND_DIGITS)), () => {
+      const leadingPair = (offset: number): Reporter => spreadPairs.item(digitsAt(digits, i, 2, offset));
+      low.change(plus(leadingPair(0), times(HALF_BYTE ** 2, leadingPair(2))));
       byteItems.forEach((item, byte) => {
         item.set(plus(FIRST_BYTE_ITEM + 256 * byte, byteOf(byte)));
       });
       pairItems.forEach((item, pair) => {
-        item.set(join(pair + 1, digitsAt(digits, i, 2, 2 * pair)));
+        item.set(join(pair + 1, digitsAt(digits, i, 2, LEADING_DIGITS + 2 * pair)));
       });
       low.set(sumOf(lowTable));
       high.set(sumOf(highTable));

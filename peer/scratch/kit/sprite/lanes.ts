@@ -51,6 +51,8 @@ const usedAt = list('lane used at', 'sprite', Array(everyLane.length).fill(LONG_
 const myLane = variable('my lane', 'sprite', 1);
 const lane = variable('_lane');
 const values = list('lane values');
+/** What they held when we last got through them all. */
+const allSeen = variable('all lanes seen', 'sprite', '');
 const lookedAt = variable('lane looked at');
 
 const following = (number: Value, count: Value): Reporter => plus(mod(number, count), 1);
@@ -81,12 +83,14 @@ export const lookAtLanes = define(
   () => {
     values.clear();
     for (const one of ourLanes()) values.add(one);
+    stopIf(equals(asText(values.contents), allSeen));
     digitsChecked.set(0);
     repeat(assembly().lanes, () => {
       lookedAt.set(following(lookedAt, assembly().lanes));
       lookAtLane(lookedAt, values.item(lookedAt));
       stopIf(above(digitsChecked, FRAME_DIGITS));
     });
+    allSeen.set(asText(values.contents));
   },
 );
 

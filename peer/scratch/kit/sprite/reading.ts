@@ -14,6 +14,7 @@ import {
   join,
   length,
   letter,
+  list,
   minus,
   mod,
   not,
@@ -31,6 +32,7 @@ import { at, digitsAt, piece, read, readInto, source } from './digits.ts';
 import { findWriter, from, hasHello, hello, isHelloFor, readHello } from './hello.ts';
 import { takeSegment } from './inbox.ts';
 import { LONG_AGO } from './limits.ts';
+import { countUp } from './loops.ts';
 import { takeGreeting } from './meeting.ts';
 import { removePeer } from './pairing.ts';
 import { assembly } from './part.ts';
@@ -45,6 +47,9 @@ const FIRST_RECORD_AT = VERSION.open.length + FRAME_HEADER_DIGITS + 1;
 /** How long one checked frame vouches for its writer being alive. */
 const TRUST_SECONDS = 1;
 
+const recordStarts = list('record starts');
+const recordEnds = list('record ends');
+const record = variable('record number');
 const kind = variable('record kind');
 const recordEnd = variable('record end');
 const greetingAt = variable('greeting at');
@@ -54,25 +59,34 @@ const crcAt = minus(length(frame), CRC_DIGITS - 1);
 const bodyDigits = minus(recordEnd, at);
 const isKind = (wanted: number): Reporter => equals(kind, wanted);
 
-export const nextRecord = define(
-  'go to the next record',
-  'Reads its kind and its length, and leaves "_at" at the start of what it holds.',
+export const splitFrame = define(
+  'split the frame into records',
+  'Notes the kind of each record, and where what it holds starts and ends.',
   () => {
-    source.set(frame);
-    kind.set(letter(recordEnd, frame));
-    at.set(plus(recordEnd, RECORD_HEADER_DIGITS));
-    recordEnd.set(plus(at, digitsAt(frame, recordEnd, WIDTH.length, WIDTH.kind)));
-    when(isKind(KIND.extended), () => {
-      kind.set(join(kind, digitsAt(frame, at, WIDTH.subtype)));
-      at.change(WIDTH.subtype);
+    for (const one of [recordKinds, recordStarts, recordEnds]) one.clear();
+    recordEnd.set(FIRST_RECORD_AT);
+    until(or(not(below(recordEnd, crcAt)), equals(letter(recordEnd, frame), KIND.padding)), () => {
+      kind.set(letter(recordEnd, frame));
+      at.set(plus(recordEnd, RECORD_HEADER_DIGITS));
+      recordEnd.set(plus(at, digitsAt(frame, recordEnd, WIDTH.length, WIDTH.kind)));
+      when(isKind(KIND.extended), () => {
+        kind.set(join(kind, digitsAt(frame, at, WIDTH.subtype)));
+        at.change(WIDTH.subtype);
+      });
+      recordKinds.add(kind);
+      recordStarts.add(at);
+      recordEnds.add(recordEnd);
     });
   },
 );
 
+/** "_at" is at the start of what the record holds. */
 function eachRecord(body: () => void): void {
-  recordEnd.set(FIRST_RECORD_AT);
-  until(or(not(below(recordEnd, crcAt)), equals(letter(recordEnd, frame), KIND.padding)), () => {
-    nextRecord();
+  countUp(record, recordKinds.length, () => {
+    source.set(frame);
+    kind.set(recordKinds.item(record));
+    at.set(recordStarts.item(record));
+    recordEnd.set(recordEnds.item(record));
     body();
   });
 }
@@ -89,13 +103,15 @@ export const checkFrame = define(
     hello.announced.set('');
     eachRecord(() => {
       stopIf(above(recordEnd, crcAt));
-      stopIf(and(below(kind, KIND.ack), below(bodyDigits, DATA_HEADER_DIGITS)));
-      stopIf(and(isKind(KIND.ack), below(bodyDigits, ACK_DIGITS)));
-      stopIf(and(isKind(KIND.greetings), above(mod(bodyDigits, GREETING_DIGITS), 0)));
       when(isKind(KIND.capabilities), () => readInto(hello.announced, bodyDigits));
-      when(isKind(KIND.hello), () => {
-        readHello(recordEnd);
-        stopIf(or(equals(hello.name, ''), equals(letter(1, hello.epoch), 0)));
+      when(below(kind, KIND.state), () => {
+        stopIf(and(below(kind, KIND.ack), below(bodyDigits, DATA_HEADER_DIGITS)));
+        stopIf(and(isKind(KIND.ack), below(bodyDigits, ACK_DIGITS)));
+        stopIf(and(isKind(KIND.greetings), above(mod(bodyDigits, GREETING_DIGITS), 0)));
+        when(isKind(KIND.hello), () => {
+          readHello(recordEnd);
+          stopIf(or(equals(hello.name, ''), equals(letter(1, hello.epoch), 0)));
+        });
       });
     });
     frameIsGood.set('yes');
@@ -140,13 +156,12 @@ export const readFrame = define(
   () => {
     row.set(peer.alias.all.indexOf(from));
     const wishes = assembly().parts.flatMap(({ wantsFrame }) => wantsFrame ?? []);
-    if (wishes.length > 0) {
-      recordKinds.clear();
-      eachRecord(() => recordKinds.add(kind));
-    }
+    // Only a part's wishes need the records of a frame that may be skipped.
+    if (wishes.length > 0) splitFrame();
     when(and(isPaired, below(since(peer.heardAt), TRUST_SECONDS)), () =>
       stopIf(not(or(contains(frame, myAlias), contains(frame, peer.id), ...wishes)), () => noteFrame(from)),
     );
+    if (wishes.length === 0) splitFrame();
     checkFrame();
     stopIf(equals(frameIsGood, 'no'));
     findWriter();

@@ -20,7 +20,7 @@ const SMALLEST_SIZE = 0;
 
 export const frame = variable('_frame', 'sprite', '');
 export const records = variable('_records', 'sprite', '');
-/** Of the frame being read, before it has been checked. For a part's `wantsFrame`. */
+/** Of the frame being read, even before it has been checked, so a part's `wantsFrame` may look. */
 export const recordKinds = list('record kinds');
 const frameCount = variable('frame count');
 

@@ -33,7 +33,7 @@ import {
 } from './peers.ts';
 import { checkHeartbeat, findTurn, noteFrame, PROBING } from './presence.ts';
 import { joinAs, keepAnEyeOn, leave, send, setCloudVariable } from './public.ts';
-import { checkFrame, nextRecord, readFrame, takeData, takeGreetings } from './reading.ts';
+import { checkFrame, readFrame, splitFrame, takeData, takeGreetings } from './reading.ts';
 import { addHello, addRecord, sealFrame } from './records.ts';
 import { followReload } from './reloads.ts';
 import { SENDING } from './segments.ts';
@@ -84,7 +84,7 @@ const ENGINE = [
   ),
   column(
     'READING A FRAME',
-    ...[readFrame, checkFrame, nextRecord, readHello, findWriter, followUser, takeGreetings, takeData],
+    ...[readFrame, splitFrame, checkFrame, readHello, findWriter, followUser, takeGreetings, takeData],
   ),
   column('MAKING A FRAME', makeFrame, addRecord, addHello, addGreetings, greetPeer, planHello, sealFrame),
   column(
