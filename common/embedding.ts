@@ -39,7 +39,7 @@ export interface HostedProject {
 export interface ProjectPlayer {
   /** Throws the cause if the file is no project. */
   check(file: string): void;
-  sendPage(project: HostedProject, response: ServerResponse): true;
+  sendPage(project: HostedProject, response: ServerResponse): Promise<true>;
   /** Answers for the scripts and styles of those pages. */
   handleRequest: Handler;
 }

@@ -10,12 +10,16 @@ const MB = 1_000_000;
 const STORED = 0;
 const PROJECT_LIMITS = { fileMb: 200, unpackedMb: 500, jsonMb: 50, files: 20_000 };
 
-export interface ProjectFile {
+export interface SkimmedProject {
   bytes: Buffer;
-  project: SavedProject;
   zip: AdmZip;
   /** The zip's project.json. Scratch also finds it in a folder, where zipping a folder puts it. */
   json: AdmZip.IZipEntry;
+  jsonText: string;
+}
+
+export interface ProjectFile extends SkimmedProject {
+  project: SavedProject;
 }
 
 const table = <Item extends v.GenericSchema>(item: Item) => v.optional(v.record(v.string(), item));
@@ -52,8 +56,27 @@ const DAMAGED = 'is damaged, or was cut short. Save or download it again.';
 
 /** Reads an .sb3 file. What it throws is one line that says what is wrong with the file. */
 export function readProject(path: string): ProjectFile {
+  return readWith(path, (bytes) => {
+    const file = skim(bytes);
+    for (const entry of file.zip.getEntries())
+      if (entry !== file.json && !entry.isDirectory) contentsOf(entry);
+    return { ...file, project: parse(file.jsonText) };
+  });
+}
+
+/** The same in a fraction of the time, without checking the blocks, costumes and sounds. */
+export function skimProject(path: string): SkimmedProject {
+  return readWith(path, skim);
+}
+
+function readWith<Result>(path: string, unpack: (bytes: Buffer) => Result): Result {
   try {
-    return unpack(readBytes(path));
+    const bytes = readBytes(path);
+    try {
+      return unpack(bytes);
+    } catch (error) {
+      throw error instanceof Refusal ? error : new Refusal(DAMAGED);
+    }
   } catch (error) {
     throw error instanceof Refusal
       ? new Error(`"${path}" ${error.message}`)
@@ -72,18 +95,17 @@ function readBytes(path: string): Buffer {
   return readFileSync(path);
 }
 
-function unpack(bytes: Buffer): ProjectFile {
+function skim(bytes: Buffer): SkimmedProject {
   const start = bytes.toString('latin1', 0, 8);
   if (start === 'ScratchV') throw new Refusal(`is a Scratch 1 project. ${SAVE_AGAIN}`);
   if (!start.startsWith('PK')) throw new Refusal('is not a Scratch project. Name an .sb3 file.');
-  try {
-    const zip = new AdmZip(bytes, { noSort: true });
-    const json = findJson(zip);
-    for (const entry of zip.getEntries()) if (entry !== json && !entry.isDirectory) contentsOf(entry);
-    return { bytes, zip, json, project: parse(contentsOf(json)) };
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(DAMAGED);
-  }
+  const zip = new AdmZip(bytes, { noSort: true });
+  const json = findJson(zip);
+  const jsonText = new TextDecoder().decode(contentsOf(json));
+  // Scratch 2 did not always write valid JSON.
+  if (!jsonText.includes('"targets":') && jsonText.includes('"objName":'))
+    throw new Refusal(`is a Scratch 2 project. ${SAVE_AGAIN}`);
+  return { bytes, zip, json, jsonText };
 }
 
 /** Stops at the size that the zip gave, which may be a lie. The library's own `getData` takes twice as long. */
@@ -112,11 +134,7 @@ function findJson(zip: AdmZip): AdmZip.IZipEntry {
   return json;
 }
 
-function parse(json: Buffer): SavedProject {
-  const text = new TextDecoder().decode(json);
-  // Scratch 2 did not always write valid JSON.
-  if (text.includes('"objName":') && !text.includes('"targets":'))
-    throw new Refusal(`is a Scratch 2 project. ${SAVE_AGAIN}`);
+function parse(text: string): SavedProject {
   const project = JSON.parse(text);
   if (!v.is(Project, project)) throw new Refusal('is not a Scratch 3 project, though it has a project.json.');
   return project as SavedProject;

@@ -15,7 +15,7 @@ const REPORT_CPU =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.cpuUsage())))';
 
 /** The class game, with more sprites and with sounds that compress by half. */
-function writeProject(path: string, fileMb: number, jsonMb: number): void {
+export function writeProject(path: string, fileMb: number, jsonMb: number): void {
   const zip = new AdmZip(kitFile('coin-dash.sb3'));
   const project = JSON.parse(zip.readAsText('project.json'));
   const sprites = project.targets.filter(({ name, isStage }) => !isStage && name !== 'cloudpost');

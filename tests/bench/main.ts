@@ -32,6 +32,7 @@ const SUITES = [
   'stored-rooms',
   'add',
   'play',
+  'big-games',
 ];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;

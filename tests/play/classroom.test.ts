@@ -1,12 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { checkUser } from '../../cloud-server/core/refusals.ts';
 import { serveGame } from '../../cloud-server/serve/game-folder.ts';
 import { classroom } from '../../peer/scratch/play/classroom.ts';
 import { NameRegister } from '../../peer/scratch/play/name-register.ts';
 import { pupilName } from '../../peer/scratch/play/pupil-name.ts';
+import { summarize } from '../../peer/scratch/play/summaries.ts';
 import { NAME_PATTERN } from '../../protocol/limits.ts';
 import { startSite } from '../server/support/site.ts';
 import { tempFolder } from '../terminal/temp-folder.ts';
@@ -48,6 +50,29 @@ test('each project in a folder is listed beside the pages, and has a room of its
   expect(await text(cut)).toMatch(/^This file is not a whole Scratch 3 project/);
   writeFileSync(join(folder, 'cut.sb3'), PROJECT);
   expect(await roomAt(cut)).toBe('cut.sb3');
+});
+
+test('the cloud gets a turn between projects that are opened at once', async () => {
+  const folder = tempFolder();
+  const events = [];
+  const open = async (name: string) => {
+    writeFileSync(join(folder, name), PROJECT);
+    events.push((await summarize(join(folder, name))).title);
+    setImmediate(() => events.push('cloud'));
+  };
+  await Promise.all(['a.sb3', 'b.sb3', 'c.sb3'].map(open));
+  expect(events.slice(0, events.indexOf('c'))).toContain('cloud');
+});
+
+test('only a project with a music block gets the player that has the instruments', async () => {
+  const folder = tempFolder();
+  const withBlock = (block) =>
+    zipSync({ 'project.json': strToU8(JSON.stringify({ targets: [{ blocks: { block } }] }, null, 1)) });
+  writeFileSync(join(folder, 'drum.sb3'), withBlock({ opcode: 'music_playDrumForBeats' }));
+  writeFileSync(join(folder, 'talk.sb3'), withBlock([10, '"opcode": "music_']));
+  const { text } = await host(folder);
+  expect(await text('/drum.sb3?play')).toContain('scaffolding-full.js');
+  expect(await text('/talk.sb3?play')).toContain('scaffolding-min.js');
 });
 
 test('one project is shared without its neighbours, and a file that is no project is refused', async () => {

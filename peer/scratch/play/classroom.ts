@@ -1,46 +1,23 @@
-import { statSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import type { ProjectPlayer } from '../../../common/embedding.ts';
-import { LruMap } from '../../../common/lru-map.ts';
 import { pathOf, queryOf, reply } from '../../../common/reply.ts';
 import { NAME_PATTERN } from '../../../protocol/limits.ts';
-import { type Game, readGame } from './game.ts';
+import { readProject } from '../project-file.ts';
 import { classroomMarkup } from './markup.ts';
 import { NameRegister } from './name-register.ts';
 import { OWN_PATH, pageFiles } from './page-files.ts';
 import { sendPage } from './pages.ts';
 import { pupilName } from './pupil-name.ts';
+import { summarize } from './summaries.ts';
 
 const NAME_URL = `${OWN_PATH}name`;
 const CLAIM_URL = `${OWN_PATH}claim`;
 const BROWSER_ID = /^\d{1,20}$/;
-const MAX_KNOWN_VERSIONS = 256;
 const UNREADABLE =
   'This file is not a whole Scratch 3 project. Ask for it to be saved again, then reload this page.\n';
 
-type Summary = Omit<Game, 'bytes'>;
-
 const names = new NameRegister();
 const servePageFiles = pageFiles({ compresses: true });
-const summariesByVersion = new LruMap<string, Summary | Error>(MAX_KNOWN_VERSIONS);
-
-function readSummary(file: string): Summary | Error {
-  try {
-    const { title, usesMusic } = readGame(file);
-    return { title, usesMusic };
-  } catch (error) {
-    return error as Error;
-  }
-}
-
-/** Reads each version of a file once, since a whole class asks for its page in the same moment. */
-function summarize(file: string): Summary | Error {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  const version = `${stats?.ctimeMs} ${stats?.size} ${file}`;
-  const summary = summariesByVersion.get(version) ?? readSummary(file);
-  summariesByVersion.set(version, summary);
-  return summary;
-}
 
 function answerClaim(query: URLSearchParams, response: ServerResponse): true {
   const [name, browser] = [query.get('name') ?? '', query.get('browser') ?? ''];
@@ -52,15 +29,12 @@ function answerClaim(query: URLSearchParams, response: ServerResponse): true {
 }
 
 export const classroom: ProjectPlayer = {
-  check(file) {
-    const summary = summarize(file);
-    if (summary instanceof Error) throw summary;
-  },
+  check: readProject,
 
-  sendPage({ file, url, room }, response) {
-    const project = summarize(file);
+  async sendPage({ file, url, room }, response) {
+    const project = await summarize(file);
     // The cause names a path on the teacher's machine, so pupils are not told it.
-    if (project instanceof Error) return reply(response, 503, UNREADABLE);
+    if (!project) return reply(response, 503, UNREADABLE);
     const { title } = project;
     const data = { room, 'project-url': url, 'name-url': NAME_URL, 'claim-url': CLAIM_URL };
     return sendPage({ kind: 'classroom', title, data, markup: classroomMarkup(title), project }, response);
