@@ -2,9 +2,12 @@ import type { Position } from '../channel/outbox.ts';
 import { packedLength } from '../codec/packed.ts';
 import type { Payload } from '../payload.ts';
 import type { Addressee } from './addressee.ts';
+import { COPY_OVERHEAD_BYTES } from './cost.ts';
 
 /** Even a short message waits for a user who has no more than this to be written first. */
 const SHORT_WAIT_DIGITS = 600;
+/** Raising it lets a straggler catch up with a busier writer, and the others lag more meanwhile. */
+const KEEPING_UP_DIGITS = 2400;
 
 /** Users whose streams have all come to the same digits. */
 export interface Audience extends Position {
@@ -35,6 +38,13 @@ export function findAudiences(addressees: Addressee[], rules: AudienceRules): Au
   }
   // The quickest reader sets the pace, which is then that of our own link.
   return audiences.filter(({ members }) => members.some(({ channel }) => !channel.sender.isCongested));
+}
+
+/** Whether so little waits for it that it can spare turns. What waits meanwhile is bundled, and takes fewer. */
+export function isKeepingUp({ members: [first], digits, offset }: Audience): boolean {
+  const payloads = first?.channel.outbox.sharedPayloads ?? [];
+  const waitingBytes = payloads.reduce((sum, { bytes }) => sum + COPY_OVERHEAD_BYTES + bytes.length, 0);
+  return (digits?.length ?? 0) - offset + packedLength(waitingBytes) < KEEPING_UP_DIGITS;
 }
 
 /**

@@ -5,7 +5,7 @@ import type { Context, Part } from '../part.ts';
 import type { Payload } from '../payload.ts';
 import type { Member } from '../roster/contact.ts';
 import { Addressee, type Copy, readerOf } from './addressee.ts';
-import { type Audience, type AudienceRules, findAudiences, shouldWait } from './audiences.ts';
+import { type Audience, type AudienceRules, findAudiences, isKeepingUp, shouldWait } from './audiences.ts';
 import { PieceCutter } from './piece-cutter.ts';
 import { repeatPlaces, repeatShortPiece, writeOwed } from './write-owed.ts';
 
@@ -13,7 +13,7 @@ import { repeatPlaces, repeatShortPiece, writeOwed } from './write-owed.ts';
 const REPAIR_AFTER_PIECES = 16;
 /** However much some readers lose, the others get a new piece in every fourth frame. */
 const MOST_REPAIR_FRAMES_IN_A_ROW = 3;
-/** An audience gets a turn for each member, up to this, so that a straggler takes little from the rest. */
+/** An audience gets a turn for each member, up to this, so that a straggler takes little from those who have much to get. */
 const MOST_TURNS_IN_A_ROW = 4;
 
 /** Writes once what stands next in several users' outboxes. Their channels see to the rest. */
@@ -66,9 +66,12 @@ export class PieceWriter implements Part, AudienceRules {
     if (this.#busy.size === 0) return;
     const present = this.#present();
     const usedDigits = frame.digits.length;
-    const mayRepair = this.#repairFrames < MOST_REPAIR_FRAMES_IN_A_ROW;
-    const isUrgent = ({ piece, writes }: Copy): boolean =>
-      writes === 0 || (mayRepair && piece.order < this.#cutter.count - REPAIR_AFTER_PIECES);
+    // Repairs for those whom an audience has left behind take no more than every other frame from it.
+    const waiting = this.#repairFrames > 0 ? this.#nextAudience(present)?.audience.members : undefined;
+    const mayRepair = (addressee: Addressee): boolean =>
+      this.#repairFrames < MOST_REPAIR_FRAMES_IN_A_ROW && (waiting?.includes(addressee) ?? true);
+    const isUrgent = ({ piece, writes, addressee }: Copy): boolean =>
+      writes === 0 || (mayRepair(addressee) && piece.order < this.#cutter.count - REPAIR_AFTER_PIECES);
     const countBefore = this.#cutter.count;
     const hasRoom = writeOwed(this.#context, frame, present, isUrgent) && this.#writeNew(frame, present);
     if (hasRoom && writeOwed(this.#context, frame, present, () => true)) repeatPlaces(frame, present);
@@ -78,6 +81,9 @@ export class PieceWriter implements Part, AudienceRules {
     }
     frame.overflowed = false;
     this.#repairFrames = this.#cutter.count > countBefore ? 0 : this.#repairFrames + 1;
+    // Between audiences, a frame of repairs counts as a turn.
+    if (this.#repairFrames > 0 && findAudiences(present, this).length > 1)
+      this.#endTurn(present.filter(({ channel }) => channel.sender.hasLostPiece));
   }
 
   fillSpareRoom(frame: FrameBuilder): void {
@@ -91,6 +97,10 @@ export class PieceWriter implements Part, AudienceRules {
   handleRemoval(member: Member): void {
     this.#busy.delete(this.#addressees.get(member) as Addressee);
     this.#addressees.delete(member);
+  }
+
+  #endTurn(served: Addressee[]): void {
+    for (const addressee of served) if (this.#busy.delete(addressee)) this.#busy.add(addressee);
   }
 
   #present(): Addressee[] {
@@ -112,10 +122,10 @@ export class PieceWriter implements Part, AudienceRules {
   #writeNew(frame: FrameBuilder, present: Addressee[]): boolean {
     for (let next = this.#nextAudience(present, frame); next; next = this.#nextAudience(present, frame)) {
       const { members } = next.audience;
+      const turns = next.all.length > 1 && isKeepingUp(next.audience) ? 1 : MOST_TURNS_IN_A_ROW;
       const piece = this.#cutter.cut(next.audience, next.all, frame);
       if (!piece) return false;
-      const served = members.slice(0, Math.ceil(members.length / MOST_TURNS_IN_A_ROW));
-      for (const member of served) if (this.#busy.delete(member)) this.#busy.add(member);
+      this.#endTurn(members.slice(0, Math.ceil(members.length / turns)));
       if (!writeOwed(this.#context, frame, members, (copy) => copy.piece === piece)) return false;
       // Its length was chosen as all that one write should put on the link.
       if (piece.record.digits.length >= LONG_FRAME_DIGITS) break;

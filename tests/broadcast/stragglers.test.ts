@@ -98,6 +98,23 @@ test('a reader who returns gets in bundles what the others got one by one', asyn
   expect(writer.writes.length).toBeLessThan(12);
 });
 
+test('a reader who returns catches up with a busy writer, and the others hardly lag meanwhile', async () => {
+  const { world, writer, readers } = await room(5);
+  const [straggler, bystander] = readers;
+  let [sent, mostBehind] = [0, 0];
+  const write = () => {
+    mostBehind = Math.max(mostBehind, sent++ - bystander.inbox.length);
+    void writer.peer.broadcast(randomBytes(25, world.random));
+    world.clock.after(100, write);
+  };
+  write();
+  straggler.cut();
+  await world.run(10_000);
+  straggler.heal();
+  await world.runUntil(() => straggler.inbox.length > sent - 5, 30_000);
+  expect(mostBehind).toBeLessThan(15);
+});
+
 test('what is kept for a vanished reader blocks neither new sends nor closing', async () => {
   const { world, writer, readers } = await room(3);
   readers[0].kill();
