@@ -15,6 +15,8 @@ export class OverheardStreams {
   deadlineMs = Infinity;
   readonly #room: OverheardRoom;
   readonly #streams = new LruMap<string, OverheardStream>(MAX_STREAMS);
+  /** The keys of those that have a deadline, which are few of a crowd's. */
+  readonly #waiting = new Set<string>();
   /** Never less than the true sum, which is worked out only when this passes the bound. */
   #bufferedDigitsAtMost = 0;
 
@@ -36,6 +38,7 @@ export class OverheardStreams {
   handleAck(from: number, to: number, next: number): void {
     const stream = this.#stream(from, to);
     stream.handleAck(next, this.#room.nowMs);
+    if (stream.deadlineMs < Infinity) this.#waiting.add(keyOf(from, to));
     this.deadlineMs = Math.min(this.deadlineMs, stream.deadlineMs);
   }
 
@@ -47,9 +50,12 @@ export class OverheardStreams {
   handleTime(nowMs: number): void {
     if (nowMs < this.deadlineMs) return;
     this.deadlineMs = Infinity;
-    for (const stream of this.#streams.values()) {
-      stream.handleTime(nowMs);
-      this.deadlineMs = Math.min(this.deadlineMs, stream.deadlineMs);
+    for (const key of this.#waiting) {
+      const stream = this.#streams.get(key);
+      stream?.handleTime(nowMs);
+      const deadlineMs = stream?.deadlineMs ?? Infinity;
+      if (deadlineMs === Infinity) this.#waiting.delete(key);
+      this.deadlineMs = Math.min(this.deadlineMs, deadlineMs);
     }
   }
 
