@@ -1,6 +1,6 @@
 import type { Member } from '../roster/contact.ts';
 import { Ballot } from './ballot.ts';
-import { authorOf, type Entry, isClaimed, isLive, makeEntry, type Value } from './entry.ts';
+import { type Entry, isClaimed, isLive, makeEntry, type Value } from './entry.ts';
 import type { Offer } from './item-writer.ts';
 import { claimItem, type PromiseItem, type Proposal } from './items.ts';
 import { LAST_VERSION } from './limits.ts';
@@ -46,7 +46,7 @@ export class Claims {
     if (!contest) return;
     // A winner may delete its entry before we hear of it, and we have lost all the same.
     const wasTaken = isLive(entry) || (contest.highestBallot > 0 && Number(entry.text) > contest.base);
-    if (wasTaken) this.#finish(contest, isClaimed(entry) && entry.author === this.#author);
+    if (wasTaken) this.#finish(contest, isClaimed(entry) && entry.author === this.#shared.sharers.ownAuthor);
     else if (entry.version > contest.base) this.#restart(contest);
   }
 
@@ -130,10 +130,6 @@ export class Claims {
     }
   }
 
-  get #author(): number {
-    return authorOf(this.#shared.context.roster.self.identity.id);
-  }
-
   get #ownBallots(): Ballot[] {
     return [...this.#contests.values()].flatMap(({ ballot }) => (ballot?.isOurs ? ballot : []));
   }
@@ -172,7 +168,8 @@ export class Claims {
     contest.base = base;
     this.#open(
       contest,
-      slot?.accepted?.entry ?? makeEntry({ ...(value as Value), name, author: this.#author, version }),
+      slot?.accepted?.entry ??
+        makeEntry({ ...(value as Value), name, author: this.#shared.sharers.ownAuthor, version }),
       nowMs,
     );
   }

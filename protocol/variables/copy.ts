@@ -1,10 +1,10 @@
 import { notSent } from '../errors.ts';
 import { toUtf8 } from '../payload.ts';
 import {
-  authorOf,
   beats,
   DELETED,
   type Entry,
+  evenAfter,
   isClaimed,
   isLive,
   isOrigin,
@@ -95,7 +95,7 @@ export class Copy {
     if (!this.#drafts) return this.#write(name, value, nowMs);
     this.#draftBytes += byteCountOf(name, value) - byteCountOf(name, this.#drafts.get(name));
     this.#drafts.set(name, value);
-    this.#tellChange(name, old, this.#author);
+    this.#tellChange(name, old, this.#shared.sharers.ownAuthor);
     return 0;
   }
 
@@ -116,7 +116,7 @@ export class Copy {
     this.#publisher.handleOvertaken(entry.name);
     if (isLive(entry) && isOver) {
       // Ignoring it would leave copies different for ever.
-      const version = entry.version + 2 - (entry.version % 2);
+      const version = evenAfter(entry.version);
       const tombstone = { ...entry, kind: DELETED, text: String(entry.version), version };
       if (version <= LAST_VERSION) this.put(makeEntry(tombstone), nowMs);
     } else {
@@ -140,7 +140,7 @@ export class Copy {
   /** Has the name's entry written for everyone, and returns its ticket. The first change in a room starts its past. */
   publish(name: string, nowMs: number): number {
     const { store } = this.#shared;
-    const origin = store.originCount === 0 && makeOrigin(this.#author);
+    const origin = store.originCount === 0 && makeOrigin(this.#shared.sharers.ownAuthor);
     if (origin && origin.name !== name && !this.#entryOf(origin.name) && this.#horizon.doubted.size === 0) {
       store.put(origin, nowMs);
       this.#publisher.add(origin.name);
@@ -180,16 +180,12 @@ export class Copy {
     this.#draftBytes = 0;
   }
 
-  get #author(): number {
-    return authorOf(this.#shared.context.roster.self.identity.id);
-  }
-
   #entryOf(name: string): Entry | undefined {
     const [stored, doubted] = [this.#shared.store.get(name), this.#horizon.doubted.get(name)?.entry];
     return doubted && beats(doubted, stored) ? doubted : stored;
   }
 
-  #write(name: string, value: Value, nowMs: number, author = this.#author): number {
+  #write(name: string, value: Value, nowMs: number, author = this.#shared.sharers.ownAuthor): number {
     const { store } = this.#shared;
     const text = isLive(value) ? value.text : String(this.#entryOf(name)?.version ?? 0);
     const version = Math.min(store.nextVersion(name), LAST_VERSION);

@@ -33,6 +33,7 @@ export interface Entry extends EntryFields {
 export const authorOf = (id: string): number => Number(id.slice(-DIGITS.author));
 export const isLive = (value: Value | undefined): boolean => value !== undefined && value.kind !== DELETED;
 export const isClaimed = ({ version }: Entry): boolean => version % 2 === 1;
+export const evenAfter = (version: number): number => version + 2 - (version % 2);
 /** A tombstone that is never forgotten, and so shows whether two copies have a past in common. */
 export const isOrigin = ({ version }: EntryFields): boolean => version === 0;
 export const encodeName = (name: string): string => encodeText(toUtf8(name));

@@ -42,6 +42,10 @@ export class Sharers {
     return this.all.length > 0 ? this.#listensUntilMs.least : this.aloneAtMs;
   }
 
+  get ownAuthor(): number {
+    return authorOf(this.#context.roster.self.identity.id);
+  }
+
   /** How long an answer may take, from our write to its arrival. */
   get answerMs(): number {
     const { roster, link } = this.#context;
@@ -92,7 +96,7 @@ export class Sharers {
 
   userOf(author: number): User {
     const { id, name } = this.#context.roster.self.identity;
-    if (author === authorOf(id)) return { id, name };
+    if (author === this.ownAuthor) return { id, name };
     const listed = () => this.all.find(({ user }) => authorOf(user.id) === author)?.user;
     return this.#usersByAuthor.get(author) ?? listed() ?? { id: `#${author}`, name: '?' };
   }

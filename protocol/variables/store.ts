@@ -1,4 +1,4 @@
-import { type Entry, isLive, isOrigin } from './entry.ts';
+import { type Entry, evenAfter, isLive, isOrigin } from './entry.ts';
 import { BUCKETS_IN_GROUP, DIGITS, GROUPS, HIGHEST_FOLLOWED_VERSION, LAST_VERSION } from './limits.ts';
 
 const BUCKETS = GROUPS * BUCKETS_IN_GROUP;
@@ -83,9 +83,8 @@ export class Store {
 
   /** The even version for a set or a delete of ours. It is past the last only if a cheat has put it there. */
   nextVersion(name: string): number {
-    const after = (version: number) => version + 2 - (version % 2);
-    this.clock = after(Math.max(this.clock, this.horizon));
-    return Math.max(this.clock, after(this.get(name)?.version ?? 0));
+    this.clock = evenAfter(Math.max(this.clock, this.horizon));
+    return Math.max(this.clock, evenAfter(this.get(name)?.version ?? 0));
   }
 
   /** The version that separates settled entries from those that may still be on their way to somebody. */

@@ -14,11 +14,8 @@ const REST_MS = 4000;
 
 const writesOf = (projects: BlocksPlayer[]) => projects.flatMap(({ project }) => project.writes).length;
 
-async function secondsUntil(world: World, isDone: () => boolean) {
-  const startMs = world.nowMs;
-  await world.runUntil(isDone, 120_000);
-  return (world.nowMs - startMs) / 1000;
-}
+const secondsUntil = async (world: World, isDone: () => boolean) =>
+  (await world.runUntil(isDone, 120_000)) / 1000;
 
 /** Each of `tellers` tells everyone at once. */
 async function tellAll(world: World, everyone: Player[], tellers: Player[], text: () => string) {

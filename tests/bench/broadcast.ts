@@ -1,3 +1,4 @@
+import { readLikeBlocks } from '../games/support/motion-trials.ts';
 import { randomBytes } from '../sim/random.ts';
 import { names, World, type WorldOptions } from '../sim/world.ts';
 import { atMost, type Figure, mean, median, overSeeds, show, sum } from './figure.ts';
@@ -31,13 +32,9 @@ const scores: Act = (world) =>
 /** As blocks do, each reader sees only the value that a variable has when it looks, 30 times a second. */
 const scoresAtAGlance: Act = (world) => {
   for (const machine of world.machines) {
-    const newest = new Map<string, string>();
-    machine.filterText = (text) => {
-      for (const line of text.split('\n').filter(Boolean)) newest.set(JSON.parse(line).name, line);
-    };
+    const read = readLikeBlocks(machine);
     const look = () => {
-      for (const line of newest.values()) machine.inject(line);
-      newest.clear();
+      read();
       machine.peer.clock.after(1000 / 30, look);
     };
     machine.peer.clock.after((world.random() * 1000) / 30, look);

@@ -1,3 +1,4 @@
+import { percentile } from '../games/support/room.ts';
 import { chaseCoins, openDash, ownersOf, phaseOf, scoresOf, untilPhase } from '../scratch/coin-dash.ts';
 import { aroundFrames } from '../scratch/movers.ts';
 import type { BlocksPlayer } from '../scratch/players.ts';
@@ -59,23 +60,22 @@ export async function measure(): Promise<Figure[]> {
 
   await world.runUntil(() => players.some(isTimeUp));
   const endSpreadMs = await untilPhase(world, players, 'stop');
-  const costsMs = regulars.flatMap(({ project }) => project.frameCostsMs).sort((a, b) => a - b);
+  const costsMs = regulars.flatMap(({ project }) => project.frameCostsMs);
   const countViews = () => new Set(players.map((player) => String(scoresOf(player)))).size;
   await untilPhase(world, players, 'results');
   const viewsAtFirst = countViews();
   await world.run(3000);
-  const waitsMs = seen.flatMap((one) => one.waitsMs).sort((a, b) => a - b);
-  const p95 = (sorted: number[]) => sorted[Math.floor(0.95 * sorted.length)];
+  const waitsMs = seen.flatMap((one) => one.waitsMs);
   return [
     {
       name: `CPU a frame with ${CLASS_SIZE} players, without drawing`,
-      value: `mean ${show(mean(costsMs), 'ms')}, p95 ${show(p95(costsMs), 'ms')}`,
+      value: `mean ${show(mean(costsMs), 'ms')}, p95 ${show(percentile(costsMs, 0.95), 'ms')}`,
     },
     atMost(299, 'Most clones at once', Math.max(...seen.map(({ clones }) => clones))),
     { name: 'Coins taken, of 60', value: show(Object.keys(ownersOf(players[0])).length) },
     {
       name: `From touching a coin to seeing its owner, ${waitsMs.length} touches`,
-      value: `median ${show(median(waitsMs), 'ms')}, p95 ${show(p95(waitsMs), 'ms')}`,
+      value: `median ${show(median(waitsMs), 'ms')}, p95 ${show(percentile(waitsMs, 0.95), 'ms')}`,
     },
     {
       name: 'A latecomer is in the round; has every coin',

@@ -1,3 +1,4 @@
+import { percentile } from '../games/support/room.ts';
 import { contentsOf, SharingRoom } from '../games/support/variable-trials.ts';
 import { names } from '../sim/world.ts';
 import { atMost, type Figure, median, show, sum, usedHeapMiB } from './figure.ts';
@@ -8,7 +9,6 @@ const CHANGES = 200;
 const RACES = Number(process.env.RACES ?? 100);
 const RACES_IN_A_ROOM = 50;
 
-const p95 = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(0.95 * values.length)];
 const writesOf = ({ players }: SharingRoom) => sum(players.map(({ peer }) => peer.stats.writes));
 
 async function changes(): Promise<Figure[]> {
@@ -27,7 +27,13 @@ async function changes(): Promise<Figure[]> {
     }
     const writes = `${show((writesOf(room) - writesBefore) / CHANGES)} writes a change`;
     figures.push(
-      atMost(targetMs, `A change is seen by all, p95, ${100 * loss}% loss`, p95(delaysMs), 'ms', writes),
+      atMost(
+        targetMs,
+        `A change is seen by all, p95, ${100 * loss}% loss`,
+        percentile(delaysMs, 0.95),
+        'ms',
+        writes,
+      ),
     );
   }
   return figures;
@@ -78,7 +84,13 @@ async function races(): Promise<Figure[]> {
       `Races with two winners, of ${RACES}`,
       results.filter(({ winners }) => winners.length > 1).length,
     ),
-    atMost(1, 'Until every claimant knows, median', median(seconds), 's', `p95 ${show(p95(seconds), 's')}`),
+    atMost(
+      1,
+      'Until every claimant knows, median',
+      median(seconds),
+      's',
+      `p95 ${show(percentile(seconds, 0.95), 's')}`,
+    ),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { chromium } from 'playwright-core';
-import { chromiumPath } from '../support/browser.ts';
+import { chromiumPath, DISABLE_FEATURES } from '../support/browser.ts';
 import { serveFiles } from '../support/serve-files.ts';
 
 /** Any name but localhost makes a plain http page an insecure context, as on a teacher's computer. */
@@ -10,7 +10,11 @@ export async function openInClassroom(files: Record<string, string>) {
   const site = await serveFiles(files);
   const browser = await chromium.launch({
     executablePath: chromiumPath,
-    args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`, '--disable-quic'],
+    args: [
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      '--disable-quic',
+      DISABLE_FEATURES,
+    ],
   });
   const page = await browser.newPage();
   const errors: Error[] = [];

@@ -8,7 +8,7 @@ export const clockOf = ({ peer }: Machine) => sharedClock(peer);
 export const referenceOf = (machines: Machine[]) =>
   machines.find((machine) => clockOf(machine).reference?.id === machine.peer.id) as Machine;
 
-export function gapsMs(times: number[]): number[] {
+function gapsMs(times: number[]): number[] {
   return times.flatMap((time, index) => times.slice(index + 1).map((other) => Math.abs(time - other)));
 }
 

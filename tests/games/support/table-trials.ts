@@ -10,7 +10,7 @@ import { joinSkewed, reload, startMatch } from './room.ts';
 /** Mostly small tables, where one player's fault matters most. */
 const SEAT_COUNTS = [2, 3, 3, 4, 2, 3, 6, 3, 2, 4, 3, 5, 2];
 
-export const FAULTS = ['in', 'out', 'both', 'disconnect', 'pause', 'kill', 'restart'] as const;
+const FAULTS = ['in', 'out', 'both', 'disconnect', 'pause', 'kill', 'restart'] as const;
 export type Fault = (typeof FAULTS)[number];
 
 /** Starts a fault, which ends by itself unless it is a death. */
