@@ -15,6 +15,7 @@ const SUITES = [
   'variables',
   'motion',
   'motion-crowd',
+  'tenfold',
   'blocks',
   'blocks-presence',
   'blocks-motion',
