@@ -40,6 +40,17 @@ test('the checkers notice a move that is played twice, and one that nobody made'
   expect(faults()).toMatch(/move 0 twice.*move 99, which nobody made/s);
 });
 
+test('the checkers excuse a move that is lost to a rival table only once two have sat at that', async () => {
+  const { world, history, peers, faults } = await calmRoom();
+  world.split(peers.map(({ peer }) => peer));
+  history.startPeer('stray');
+  await world.run(10_000);
+  expect(faults()).toMatch(/resolved, but stray/);
+  history.startPeer('friend');
+  await world.run(10_000);
+  expect(faults()).not.toMatch(/resolved, but/);
+});
+
 test('the checkers notice two winners, a variable that comes back, and copies that differ', async () => {
   const history = new History(new World(), [Variables]);
   const [ada, bob] = names(2).map((name) => history.startPeer(name));

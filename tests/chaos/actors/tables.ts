@@ -1,4 +1,4 @@
-import { joinTable, type Rules, type Table } from '../../../peer/games/index.ts';
+import { type GameError, joinTable, type Rules, type Table } from '../../../peer/games/index.ts';
 import type { History } from '../history.ts';
 import type { LibraryPeer } from '../participant.ts';
 import type { Actor, Tick } from './actor.ts';
@@ -14,8 +14,8 @@ const RULES: Rules<number[], number> = {
   play: (state, move) => [...state, move],
 };
 
-/** A move that resolved has `playerIds`, who were seated then, unless some peer was at a rival table. */
-type Outcome = { error?: Error; playerIds?: string[] };
+/** A move that resolved has `playerIds`, who were seated then, unless it has had to compete with a rival table. */
+type Outcome = { error?: GameError; playerIds?: string[] };
 
 /** Up to six peers share a table of four seats. Each move is its own index in `moves`. */
 export class Tables implements Actor {
@@ -30,7 +30,10 @@ export class Tables implements Actor {
   }
 
   start(by: LibraryPeer) {
-    if (this.living.length < MOST_AT_THE_TABLE) this.tables.set(by, joinTable(by.peer, 'list', RULES));
+    if (this.living.length >= MOST_AT_THE_TABLE) return;
+    const table = joinTable(by.peer, 'list', RULES);
+    this.tables.set(by, table);
+    table.subscribe(() => this.#noteRival(table));
   }
 
   act({ chosen, conditions, happens }: Tick) {
@@ -39,6 +42,19 @@ export class Tables implements Actor {
 
   actAfterHealing() {
     for (const [by] of this.living) this.#move(by, true);
+  }
+
+  /** Two who sit at a table that was opened out of hearing may outplay the one at which a move still stands. */
+  #noteRival(table: Table<number[], number>) {
+    const { seats, state } = table.getSnapshot();
+    const seatedIds = seats.flatMap((player) => player?.user.id ?? []);
+    if (seatedIds.length < 2) return;
+    for (const [move, { outcome }] of this.moves.entries()) {
+      const playerIds = outcome?.playerIds;
+      if (!playerIds || state.includes(move) || seatedIds.some((id) => playerIds.includes(id))) continue;
+      if (this.living.some(([, other]) => other.getSnapshot().state.includes(move)))
+        outcome.playerIds = undefined;
+    }
   }
 
   #playerIdsOfOnlyTable(table: Table<number[], number>) {

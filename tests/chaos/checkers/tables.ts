@@ -34,9 +34,16 @@ export function checkTablesAgree(history: History): string[] {
         `the tables disagree: ${label} has ${text}; ${views[0].label} has ${views[0].text}`,
     );
   const played = living[0]?.[1].getSnapshot().state ?? [];
+  // The only one left after two or more deaths cannot tell that it is not cut off, and so plays no move.
+  const isInDoubt =
+    history.living.length === 1 && history.participants.filter(({ isDead }) => isDead).length > 1;
   for (const [move, { by, outcome, mustSucceed }] of moves.entries()) {
     if (!outcome && !by.isDead) faults.push(`move ${move} of ${by.label} never settled`);
-    else if (mustSucceed && (outcome?.error || !played.includes(move)))
+    else if (
+      mustSucceed &&
+      !(isInDoubt && outcome?.error?.code === 'timeout') &&
+      (outcome?.error || !played.includes(move))
+    )
       faults.push(`move ${move} of ${by.label} was not played after healing: ${outcome?.error?.message}`);
   }
   return faults;
