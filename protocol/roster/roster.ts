@@ -85,6 +85,7 @@ export class Roster implements Part {
     }
     this.#limitRoundTrips(newcomer);
     this.#listPending(nowMs);
+    if (!newcomer.isListed) this.#context.trace('roster', `${newcomer.user.name} waits to be listed`);
     const [longestAway] = this.away.values();
     if (longestAway && this.members.size + this.away.size > MAX_USERS)
       this.remove(longestAway, 'unresponsive');

@@ -8,6 +8,7 @@ import { Sprite } from './sprite.ts';
 /** Who took part in one run, and what they told their applications. The checkers see nothing else. */
 export class History {
   readonly participants: Participant[] = [];
+  /** `atMs` is when it paired. A reloaded peer is listed only once its old self has been probed, which an outage delays. */
   readonly listings: { by: Participant; user: User; atMs: number }[] = [];
   readonly incidents: string[] = [];
   readonly actors: Actor[];
@@ -50,7 +51,7 @@ export class History {
     const { world, secret } = this;
     const added = new LibraryPeer(world, world.add(name, { secret, ...options }));
     this.participants.push(added);
-    added.peer.on('join', (user) => this.listings.push({ by: added, user, atMs: world.nowMs }));
+    this.#noteListings(added);
     for (const actor of this.actors) actor.start?.(added);
     return added;
   }
@@ -72,6 +73,17 @@ export class History {
     });
     void added.join();
     return added;
+  }
+
+  #noteListings(by: LibraryPeer) {
+    const pairedAtMs = new Map<string, number>();
+    by.peer.on('trace', ({ text }) => {
+      if (text.endsWith(' waits to be listed')) pairedAtMs.set(text.split(' ')[0], this.world.nowMs);
+    });
+    by.peer.on('join', (user) => {
+      this.listings.push({ by, user, atMs: pairedAtMs.get(user.name) ?? this.world.nowMs });
+      pairedAtMs.delete(user.name);
+    });
   }
 
   note(incident: string) {
