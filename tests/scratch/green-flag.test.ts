@@ -6,7 +6,8 @@ import { sharedPart } from '../../peer/scratch/kit/sprite/shared/part.ts';
 import { readShared, sharedValue, waitForShared } from '../../peer/scratch/kit/sprite/shared/public.ts';
 import { cloudpostSprite } from '../../peer/scratch/kit/sprite/sprite.ts';
 import { World } from '../sim/world.ts';
-import { addBlocks } from './players.ts';
+import { bareProject } from './bare-project.ts';
+import { addBlocks, addNode, meet, mixedRoom, textsOf } from './players.ts';
 import { RunningProject } from './running-project.ts';
 import { addNodeSharer } from './sharers.ts';
 
@@ -36,6 +37,30 @@ test('a sprite in front waits for the room, whatever was saved with the project'
   const { project } = await addBlocks(world, 'cyd', { json: author.project.vm.toJSON() });
   await world.run(4000);
   expect(project.read('seen')).toBe('open');
+});
+
+test('orders that wait behind a second join end with their run, and are not saved for the next player', async () => {
+  const world = new World();
+  const { projects, nodes } = await mixedRoom(world, 1, 2, { json: bareProject() });
+  const [[author], [bob, dead]] = [projects, nodes];
+  dead.machine.kill();
+  author.send(dead.id, 'never confirmed');
+  author.project.call('join as %s', 'ada');
+  author.project.call('set my cloud variable %s to %s', 1, 42);
+  author.send('node0', 'from the old run');
+  await world.run(500);
+  const json = author.project.vm.toJSON();
+  author.project.greenFlag();
+  await world.run(5000);
+  expect([textsOf(bob), author.project.read('☁ high score')]).toEqual([[], 42]);
+
+  const laterWorld = new World();
+  const laterBob = await addNode(laterWorld, 'node0');
+  await laterWorld.run(60_000);
+  const player = await addBlocks(laterWorld, 'cyd', { json });
+  await meet(laterWorld, [laterBob, player]);
+  await laterWorld.run(1000);
+  expect([textsOf(laterBob), player.project.read('☁ high score')]).toEqual([[], 0]);
 });
 
 test('of two Sams the second to join is renamed, however long its page was open', async () => {

@@ -14,6 +14,7 @@ import {
   repeat,
   stopIf,
   timer,
+  until,
   variable,
   wait,
   when,
@@ -27,7 +28,16 @@ import { clearHint, updateHint } from './hints.ts';
 import { DELIVER, delivering, INBOX_LISTS, inbox, inboxSenderIds } from './inbox.ts';
 import { lookAtLanes } from './lanes.ts';
 import { NEVER } from './limits.ts';
-import { DRAIN_SECONDS, forgetRoom, isDraining, leaveBy, sayGoodbye, takeOrders } from './orders.ts';
+import {
+  dropWord,
+  forgetRoom,
+  isDraining,
+  leaveBy,
+  ownWords,
+  sayGoodbye,
+  takeFirstOrder,
+  takeOrders,
+} from './orders.ts';
 import { addressJobs, waitingSends } from './outbox.ts';
 import { removePeer } from './pairing.ts';
 import { assembly, eachPart } from './part.ts';
@@ -68,7 +78,7 @@ export const catchUp = define(
 export const tick = define('tick', 'Everything that the sprite does in one frame.', () => {
   keepTime();
   when(hasSlept, catchUp);
-  when(above(orders.length, 0), () => takeOrders(DRAIN_SECONDS));
+  when(above(orders.length, 0), takeOrders);
   when(isJoined, lookAtLanes);
   followReloads();
   addressJobs();
@@ -102,14 +112,22 @@ export const loop = whenReceived(
 
 export const windDown = define(
   'wind down',
-  "The project was stopped. We only say goodbye if that was just now: otherwise our variables were saved with the project, and belong to someone else's visit.",
+  "The project was stopped. We only take its last orders and say goodbye if that was just now: otherwise our variables were saved with the project, and belong to someone else's visit.",
   () => {
     busy.set(WINDING_DOWN);
-    when(below(sinceLastTick, FRESH_SECONDS), sayGoodbye, () => {
-      forgetRoom();
-      queuedPlaces.clear();
-      queuedValues.clear();
-    });
+    when(
+      below(sinceLastTick, FRESH_SECONDS),
+      () => {
+        until(below(ownWords, 1), takeFirstOrder);
+        sayGoodbye();
+      },
+      () => {
+        repeat(ownWords, dropWord);
+        forgetRoom();
+        queuedPlaces.clear();
+        queuedValues.clear();
+      },
+    );
     for (const one of INBOX_LISTS) one.clear();
     delivering.set('no');
     eachPart('stop');
@@ -131,7 +149,7 @@ export const noticeStop = whenTimerAbove(
     wait(0.1);
     when(differs(busy, 'no'), () => repeat(LONGEST_TICK_FRAMES, () => wait(0)));
     stopIf(not(equals(tickSeen, lastTickAt)));
-    when(below(sinceLastTick, FRESH_SECONDS), () => takeOrders(0));
+    when(below(sinceLastTick, FRESH_SECONDS), () => ownWords.set(orders.length));
     windDown();
   },
 );

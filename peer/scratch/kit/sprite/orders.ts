@@ -39,7 +39,7 @@ import { deviceClock, later, now } from './time.ts';
 import { PASS } from './window.ts';
 import { queuedPlaces, queueFrame, queueOwnVariable } from './writing.ts';
 
-export const DRAIN_SECONDS = 3;
+const DRAIN_SECONDS = 3;
 /** Scratch interrupts a custom block after half a second, and a tick must never be cut in two. */
 const BUDGET_SECONDS = 0.05;
 /** Joining again and again must not pile up goodbyes. */
@@ -49,6 +49,8 @@ const MAX_HELD_ORDER_WORDS = 10_000;
 
 export const leaveBy = variable('leave by', 'sprite', NEVER);
 const ordersStartedAt = variable('orders started at');
+/** How many items of the orders are known to be this run's. At the green flag, any after them are the next run's. */
+export const ownWords = variable('order words of this run');
 
 /** Whether leaving now would drop something that may yet get out. */
 export const isDraining: Reporter = () => {
@@ -125,32 +127,41 @@ const CORE_ORDERS: Order[] = [
   },
 ];
 
+export function dropWord(): void {
+  orders.delete(1);
+  ownWords.change(-1);
+}
+
 export const takeOrder = define(
   'take the order (what) (a) (b) (c) (d)',
   'The blocks at the start leave their orders in a list, which is how they can work in any sprite.',
   (what, a, b, c, d) => {
-    orders.delete(1);
+    dropWord();
     const known = [...CORE_ORDERS, ...assembly().parts.flatMap((part) => part.orders ?? [])];
     for (const { name, inputs, obey } of known) {
       when(equals(what, name), () => {
-        if (inputs > 0) repeat(inputs, () => orders.delete(1));
+        if (inputs > 0) repeat(inputs, dropWord);
         obey(a, b, c, d);
       });
     }
   },
 );
 
+export const takeFirstOrder = (): void =>
+  takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4), orders.item(5));
+
 export const takeOrders = define(
-  'take orders, with (seconds) to leave',
+  'take orders',
   'If there are very many, the rest wait for the next tick. Joining again means leaving first, so that order and all after it wait for our last messages to get out.',
-  (drainSeconds) => {
+  () => {
+    ownWords.set(orders.length);
     ordersStartedAt.set(deviceClock);
     until(or(equals(orders.length, 0), above(minus(deviceClock, ordersStartedAt), BUDGET_SECONDS)), () => {
       when(and(equals(orders.item(1), ORDER.join), isJoined), () => {
-        atMost(leaveBy, later(drainSeconds));
+        atMost(leaveBy, later(DRAIN_SECONDS));
         stopIf(and(isDraining, below(orders.length, MAX_HELD_ORDER_WORDS)));
       });
-      takeOrder(orders.item(1), orders.item(2), orders.item(3), orders.item(4), orders.item(5));
+      takeFirstOrder();
     });
   },
 );
