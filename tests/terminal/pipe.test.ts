@@ -56,13 +56,19 @@ test('messages, broadcasts, requests and notifications go both ways', async () =
   const deep = JSON.parse('['.repeat(1200) + ']'.repeat(1200));
   await expect(alice.request('robot', 'add', deep)).rejects.toThrow('500 levels');
   await expect(alice.send('robot', deep)).rejects.toThrow();
+  alice.handle('deep', () => deep);
+  write({ type: 'request', to: 'alice', topic: 'deep', id: 4 });
+  expect(await line('"error".*answer.*500 levels')).toMatchObject({
+    code: 'handler-failed',
+    delivery: 'unknown',
+  });
 
   await alice.close();
   expect(await line('"gone"')).toEqual({ type: 'gone', user: from });
   bot.child.stdin.end();
   const { code, stdout } = await bot.exited;
   const done = jsonLines(stdout).filter(({ type }) => type === 'done');
-  expect([code, done.map(({ id }) => id)]).toEqual([0, ['first', 2]]);
+  expect([code, done.map(({ id }) => id)]).toEqual([1, ['first', 2]]);
 });
 
 test('each bad line is told its cause, and the next good one is obeyed', async () => {

@@ -1,7 +1,7 @@
 import { parseJson } from '../../../common/json.ts';
 import { CloudpostError, type Outcome } from '../../../protocol/errors.ts';
 import { MAX_MESSAGE_BYTES } from '../../../protocol/limits.ts';
-import type { Peer, Recipient } from '../../client/types.ts';
+import type { Data, Peer, Recipient } from '../../client/types.ts';
 import { fieldsOf } from '../message-fields.ts';
 import { counted, messageOf } from '../plain-text.ts';
 import { dataIn, type Instruction, idIn, instructionIn } from './instructions.ts';
@@ -93,11 +93,21 @@ export class Input {
     const options = { timeoutMs: instruction.timeout && instruction.timeout * 1000 };
     if (type === 'request') {
       const answer = await peer.request(instruction.to, instruction.topic, data, options);
-      return { type: 'answer', id, ...fieldsOf(answer) };
+      return { type: 'answer', id, ...fieldsOfAnswer(answer) };
     }
     if (type === 'broadcast') checkAllReached(await peer.broadcast(data, options));
     else if (type === 'send') await peer.send(instruction.to as Recipient, data, options);
     else await peer.notify(instruction.to as Recipient, instruction.topic, data, options);
+  }
+}
+
+/** The request has been carried out by now, so a failure must not be put down to the bot's line. */
+function fieldsOfAnswer(answer: Data): object {
+  try {
+    return fieldsOf(answer);
+  } catch (error) {
+    const text = `Cannot use the answer: ${messageOf(error)}`;
+    throw new CloudpostError('handler-failed', text, { delivery: 'unknown' });
   }
 }
 
