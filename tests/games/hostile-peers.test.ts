@@ -17,6 +17,7 @@ import { encodeAnnouncement } from '../../peer/games/table/branch.ts';
 import { emptyLedger } from '../../peer/games/table/ledger.ts';
 import { ANNOUNCE_PREFIX, parseMessage, TABLE_TOPIC } from '../../peer/games/table/messages.ts';
 import { World } from '../sim/world.ts';
+import { listRules } from './support/list-game.ts';
 import { joinSkewed, startMatch } from './support/room.ts';
 
 /** `FUZZ_RUNS=100` makes a long run of these. */
@@ -152,6 +153,14 @@ test.each([
   });
   fc.assert(property, { seed: 1, numRuns: 1000 * SCALE });
   expect(accepted).toBeGreaterThan(30);
+});
+
+test('a move with a number that could not be passed on is refused, whatever the rules say', () => {
+  const rules = { ...listRules(2), parseMove: () => 1 };
+  const ledger = emptyLedger(rules, 2000).opened([{ id: 'a', name: 'ada' }], []);
+  const play = (json: string) => ledger.after(['move', 0, 0, 1, 0, JSON.parse(json)]);
+  expect(play('{"spare":1e308}').state).toEqual([1]);
+  expect(() => play('{"spare":1e999}')).toThrow('That is not a move in this game.');
 });
 
 test('a stranger who sends mutated game messages and random beacons crashes nobody', async () => {

@@ -1,3 +1,4 @@
+import { toPayload } from '../../../protocol/payload.ts';
 import type { User } from '../../../protocol/user.ts';
 import { GameError, refuse } from '../errors.ts';
 import { restarted } from '../turn-timers.ts';
@@ -230,6 +231,8 @@ export class Ledger<State, Move> implements Contents<State> {
       if (JSON.stringify(data).length > MAX_MOVE_CHARACTERS) {
         refuse(`A move may hold at most ${MAX_MOVE_CHARACTERS} characters of JSON.`);
       }
+      // JSON can spell numbers, such as 1e999, that a keeper could not pass on.
+      toPayload(data);
       return this.#rules.parseMove(data);
     } catch (error) {
       throw error instanceof GameError ? error : new GameError('refused', 'That is not a move in this game.');
