@@ -50,6 +50,13 @@ export class Claims {
     else if (entry.version > contest.base) this.#restart(contest);
   }
 
+  /** Stops seeing somebody else's claim through. */
+  abandon(name: string): void {
+    if (this.#contests.get(name)?.value) return;
+    this.#contests.delete(name);
+    this.#voter.forget(name);
+  }
+
   restartAll(): void {
     for (const contest of this.#contests.values()) this.#restart(contest);
   }
@@ -59,9 +66,9 @@ export class Claims {
     for (const { ballot } of this.#contests.values()) if (ballot) ballot.countAtMs = -Infinity;
   }
 
-  handleProposal(proposal: Proposal, nowMs: number): void {
+  handleProposal(proposal: Proposal, isFromProject: boolean, nowMs: number): void {
     const { name } = proposal.entry;
-    const slot = this.#voter.consider(proposal, nowMs);
+    const slot = this.#voter.consider(proposal, nowMs, isFromProject);
     if (!slot || (this.#contests.size >= MAX_SLOTS && !this.#contests.has(name))) return;
     const contest = this.#contestFor(name);
     contest.base = proposal.base;

@@ -10,12 +10,13 @@ import { isLive } from './entry.ts';
 import { Horizon } from './horizon.ts';
 import { ItemReader } from './item-reader.ts';
 import { ItemWriter } from './item-writer.ts';
-import { readItem } from './items.ts';
+import { type Proposal, readItem } from './items.ts';
 import { Publisher } from './publisher.ts';
 import { Reconciler } from './reconciler.ts';
 import { type ItemHeader, VARIABLE_KINDS } from './records.ts';
 import type { Shared } from './shared.ts';
 import { Sharers } from './sharers.ts';
+import { Spellings } from './spellings.ts';
 import { Store } from './store.ts';
 import { CORRECTORS, Voter } from './voter.ts';
 
@@ -30,6 +31,7 @@ export class Replica implements Part {
   readonly #answers: Answers;
   readonly #reconciler: Reconciler;
   readonly #voter: Voter;
+  readonly #spellings: Spellings;
   #hasStarted = false;
   #answersGoFirst = false;
   #nowMs = -Infinity;
@@ -55,9 +57,12 @@ export class Replica implements Part {
     this.#reader = new ItemReader(shared.sharers);
     this.#answers = new Answers(shared);
     this.#voter = new Voter(shared);
+    this.#spellings = new Spellings(shared.store, this.#voter);
     this.claims = new Claims(shared, this.#voter);
     this.copy = new Copy(shared, this.#horizon, this.#publisher, (entry, nowMs) => {
       this.#voter.handleEntry(entry);
+      const loser = this.#spellings.handleEntry(entry);
+      if (loser) this.claims.abandon(loser);
       if (!this.copy.isDrafted(entry.name)) this.claims.handleEntry(entry);
       this.#reconciler.summaries.quicken(nowMs);
     });
@@ -226,7 +231,7 @@ export class Replica implements Part {
   }
 
   #handleItem(digits: string, { horizon, witness }: ItemHeader, from: Member, nowMs: number): void {
-    const { store, sharers, context } = this.#shared;
+    const { store, context } = this.#shared;
     const item = readItem(digits, context.compressors);
     if (horizon < store.horizon) this.#reconciler.summaries.prompt(nowMs);
     if (item?.type === 'entries') {
@@ -243,10 +248,20 @@ export class Replica implements Part {
       this.claims.handlePromise(item, from, nowMs);
     } else if (isLive(this.#horizon.doubted.get(item.entry.name)?.entry)) {
       // It may be set after all, and we shall know once we have caught up.
-    } else if (!this.#voter.isOutdated(item)) {
-      this.claims.handleProposal(item, nowMs);
-    } else if (context.random() * sharers.all.length < CORRECTORS) {
-      this.#answers.add(item.entry.name, from);
+    } else {
+      this.#handleProposal(item, from, nowMs);
+    }
+  }
+
+  #handleProposal(proposal: Proposal, from: Member, nowMs: number): void {
+    const { sharers, context } = this.#shared;
+    const { name } = proposal.entry;
+    const isFromProject = !from.capabilities.anyData;
+    const missed = this.#voter.isOutdated(proposal) ? name : isFromProject && this.#spellings.takenAs(name);
+    if (missed) {
+      if (context.random() * sharers.all.length < CORRECTORS) this.#answers.add(missed, from);
+    } else if (!isFromProject || this.#spellings.back(proposal, nowMs)) {
+      this.claims.handleProposal(proposal, isFromProject, nowMs);
     }
   }
 }

@@ -25,6 +25,8 @@ export interface Slot {
   promised: number;
   promisedAtMs: number;
   accepted?: Accepted;
+  /** Whether anyone but a project in blocks has proposed it. */
+  hasProgram?: boolean;
 }
 
 export const keyOf = (name: string): number => crcOf(encodeName(name)) % 10 ** DIGITS.key;
@@ -53,7 +55,7 @@ export class Voter {
   }
 
   /** Returns our slot if we now back that ballot. */
-  consider(proposal: Proposal, nowMs: number): Slot | undefined {
+  consider(proposal: Proposal, nowMs: number, isFromProject = false): Slot | undefined {
     const {
       base,
       ballot,
@@ -68,6 +70,7 @@ export class Voter {
       promised: 0,
       promisedAtMs: nowMs,
     };
+    slot.hasProgram ||= !isFromProject;
     this.#slots.set(name, slot);
     // Even a claimant that we do not back is answered, so that it learns of the higher ballot.
     this.oweVote(name);
@@ -90,7 +93,14 @@ export class Voter {
   }
 
   handleEntry({ name, version }: Entry): void {
-    if (version <= (this.#slots.get(name)?.base ?? Infinity)) return;
+    if (version > (this.#slots.get(name)?.base ?? Infinity)) this.forget(name);
+  }
+
+  isForProjects(name: string): boolean {
+    return !this.#slots.get(name)?.hasProgram;
+  }
+
+  forget(name: string): void {
     this.#slots.delete(name);
     this.#owed.delete(name);
   }

@@ -231,6 +231,29 @@ describe('claims in blocks', () => {
     expect([late(), bob.get('gem')]).toEqual([{ won: false, value: ada.player.id }, ada.player.id]);
   });
 
+  test('a program that votes backs only one of their spellings too', async () => {
+    const { world, projects, nodes } = await sharingRoom(2, 1);
+    const [[ada, bob], [bot]] = [projects, nodes];
+    for (let coin = 0; coin < 5; coin++) {
+      const first = ada.claim(`coin ${coin}`);
+      await world.run(50 * coin);
+      const second = bob.claim(`Coin ${coin}`);
+      await world.runUntil(() => first() && second(), 10_000);
+      expect(first().won).toBe(!second().won);
+    }
+    await world.run(3000);
+    expect(bot.variables.names()).toHaveLength(5);
+
+    bob.project.computer.network.cut = 'in';
+    await world.runUntil(ada.claim('gem'), 10_000);
+    await world.run(700);
+    ada.project.kill();
+    bob.project.computer.network.heal();
+    const late = bob.claim('Gem');
+    await world.runUntil(late, 10_000);
+    expect(late()).toEqual({ won: false, value: ada.player.id });
+  });
+
   test('claims before "join as" bring a hint, and are made after it', async () => {
     const { world, projects } = await sharingRoom(1, 0);
     const [ada] = projects;
