@@ -84,6 +84,15 @@ test.each(['cloudpost.sb3', 'first-game.sb3', 'coin-dash.sb3'])(
   },
 );
 
+// Scratch puts a new sprite last, and on deleting the last one opens the one before.
+test.each(['first-game.sb3', 'coin-dash.sb3'])(
+  'in %s, trying a new sprite and deleting it does not open the big one',
+  (file) => {
+    const { targets } = JSON.parse(strFromU8(unzipSync(kitFile(file))['project.json']));
+    expect(targets.at(-1).name).not.toBe('cloudpost');
+  },
+);
+
 // Scratch refuses a variable "for all sprites" whose name any sprite has for itself.
 test("the sprite's own variables and lists leave every plain word free for the game", () => {
   const { targets } = JSON.parse(strFromU8(unzipSync(kitFile('cloudpost.sb3'))['project.json']));

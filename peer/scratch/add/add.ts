@@ -14,6 +14,7 @@ import { isFormOf, Names, unusedName } from './names.ts';
 import { emptyOldSprite, inheritedIds, type OldSprite } from './old-sprite.ts';
 import { looksOf, othersColumns } from './others.ts';
 import { type Copy, copiesIn, GAME_BLOCKS, isCalled } from './our-blocks.ts';
+import { PLACEHOLDER } from './placeholder.ts';
 import { blocksIn, fingerprint, removeBlocks } from './scripts.ts';
 import { partsInUse } from './trim.ts';
 
@@ -36,6 +37,7 @@ export interface Outcome {
   /** The sprite that has the blocks. */
   home: SavedTarget;
   addedJoin: boolean;
+  placeholder?: SavedTarget;
   moving?: { player: SavedTarget; others: SavedTarget; isNew: boolean };
   /** Our names that clashed with the author's, and what they are here. */
   renamed: Map<string, string>;
@@ -77,6 +79,8 @@ export function addCloudpost(project: SavedProject, choices: Choices): Outcome {
     lanes: cloud.lanes,
     ownVariables: cloud.own.map(({ name }) => name),
   });
+  const hasOwnSprite = targets.some((target) => !target.isStage && target !== old?.target);
+  const placeholder = hasOwnSprite ? undefined : editor.addSprite(PLACEHOLDER);
   if (old) editor.refill(old.target, sprite);
   // The envelope would cover a corner of the game, and take its clicks.
   else editor.addSprite({ ...sprite, hidden: true });
@@ -89,6 +93,7 @@ export function addCloudpost(project: SavedProject, choices: Choices): Outcome {
     cloud,
     home,
     addedJoin: !hasJoin,
+    placeholder,
     moving: player && addOthers(editor, player, copies),
     renamed: new Map([...names.renamed, ...labels].filter(([ours, here]) => isFormOf(here, ours))),
     keptCopies,

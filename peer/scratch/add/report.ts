@@ -22,7 +22,7 @@ function typed(path: string): string {
 
 /** What was done, and what to do next. */
 export function report({ project, json }: ProjectFile, outcome: Outcome, out: string): string[] {
-  const { isUpgrade, parts, cloud, home, addedJoin, moving, renamed, keptCopies } = outcome;
+  const { isUpgrade, parts, cloud, home, addedJoin, placeholder, moving, renamed, keptCopies } = outcome;
   const names = (some: typeof parts): string[] => some.map(({ name }) => name);
   const absent = names(PARTS.filter((part) => !parts.includes(part)));
   const withParts =
@@ -40,6 +40,8 @@ export function report({ project, json }: ProjectFile, outcome: Outcome, out: st
     `${isUpgrade ? 'Upgraded' : 'Added'} the cloudpost sprite${withParts}. Do not click it in Scratch, which is slow to open it.`,
     `It uses ${counted(cloud.lanes, 'cloud variable')}${cloud.own.length > 0 ? `, beside ${cloud.own.length} of yours` : ''}.`,
     `${quoted(home.name)} has the blocks, under My Blocks${addedJoin ? ', and joins at the green flag' : ''}.`,
+    placeholder &&
+      `Scratch opens a project on its first sprite, so the empty sprite ${quoted(placeholder.name)} comes before ours.`,
     moving?.isNew &&
       `Everyone sees ${quoted(moving.player.name)} move. The new sprite ${quoted(moving.others.name)} draws the other players.`,
     moving?.isNew &&

@@ -95,6 +95,13 @@ test('an upgraded project does not open on the cloudpost sprite', () => {
   expect(project.targets.map(({ name }) => name)).toEqual(['Stage', 'My game', 'cloudpost']);
 });
 
+test('a project with no sprite of its own gets one to open on, and only once', () => {
+  const first = added(authorsProject({}));
+  for (const { project } of [first, added(first.bytes)])
+    expect(project.targets.map(({ name }) => name)).toEqual(['Stage', 'Keep me', 'cloudpost']);
+  expect(first.said).toContain('"Keep me"');
+});
+
 test('copies of old blocks are renewed, unless the author changed them', () => {
   const literals = (target) => blocksOf(target, 'data_addtolist').map(({ inputs }) => inputs.ITEM[1]);
   const older = edited(RELEASED, (project) => {

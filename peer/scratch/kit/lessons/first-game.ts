@@ -207,8 +207,8 @@ export function firstGame(steps: Step[]): Project {
       sprite('Coin', COIN, 120, [waitForShared, claimAndWait]),
       sprite('Friend', face('#e0568a'), 60, [readShared]),
       sprite('Player', face(INK), 0, [joinAs, sharePosition, sendToEveryone, readShared, setShared]),
-      pinkBlocks(),
       cloudpostSprite(),
+      pinkBlocks(),
     ],
     monitors: [{ of: users, x: 8, y: 8, width: 120, height: 110 }],
   };

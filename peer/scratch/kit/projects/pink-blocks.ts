@@ -4,7 +4,10 @@ import { copiedBlocks } from '../sprite/public.ts';
 import { gameBlocks } from '../sprite/sprite.ts';
 import { slab } from './art.ts';
 
-/** Every block of these parts, to copy from. The editor is very slow to open the cloudpost sprite itself. */
+/**
+ * Every block of these parts, to copy from. The editor is very slow to open the cloudpost sprite itself.
+ * Put it last: the editor opens the last sprite when a new one after it is deleted.
+ */
 export function pinkBlocks(parts?: Part[]): Sprite {
   return {
     name: 'Pink blocks',
