@@ -10,6 +10,7 @@ import {
   scoresOf,
   untilPhase,
 } from './coin-dash.ts';
+import { aroundFrames } from './movers.ts';
 import { addNode } from './players.ts';
 import { costumeOf, shown, textsOn } from './stage.ts';
 
@@ -79,6 +80,33 @@ test('a round on a lossy link ends together, with the same scores, though a play
   expect(headlines.sort()).toEqual(
     worth.alice === worth.bob ? ['Itisadraw!', 'Itisadraw!'] : ['Youwin!', `${scores[0][0]}wins!`],
   );
+});
+
+test('the scoreboard stays up when news comes in the frame in which it was drawn', async () => {
+  const world = new World();
+  const player = await openDash(world, 'alice');
+  await world.run(100);
+  const { runtime } = player.project.vm;
+  const startHats = runtime.startHats.bind(runtime);
+  const announce = (name) => startHats('event_whenbroadcastreceived', { BROADCAST_OPTION: name });
+  let draws = 0;
+  runtime.startHats = (opcode, fields, target) => {
+    const isDraw = fields?.BROADCAST_OPTION === 'draw the scoreboard';
+    const threads = startHats(opcode, fields, target);
+    if (isDraw && ++draws === 1) announce('shared variable changed');
+    return threads;
+  };
+  player.project.variable('changed name').value = player.project.read('this set');
+  const frames = [];
+  aroundFrames(
+    player,
+    () => {},
+    () => frames.push(textsOn(player.project, 'Scoreboard').join()),
+  );
+  announce('users changed');
+  await world.run(200);
+  expect(draws).toBe(2);
+  expect(new Set(frames)).toEqual(new Set(['CoinDash']));
 });
 
 test('alone, each round has its own level, and starts with no coin taken', async () => {

@@ -16,6 +16,7 @@ import {
   minus,
   over,
   repeat,
+  type Script,
   setEffect,
   setSize,
   size,
@@ -97,15 +98,20 @@ export const write = define(
   },
 );
 
-/** A sprite's writing, which other sprites have drawn afresh with `redraw`. */
-export function writing(what: string): { DRAW: string; redraw(): void; column: Column } {
-  const [ERASE, DRAW] = [`erase ${what}`, `draw ${what}`];
+/** A sprite's writing, which other sprites have drawn afresh with `redraw`. Put `redrawer` in a sprite that has no clones. */
+export function writing(what: string): { DRAW: string; redraw(): void; redrawer: Script; column: Column } {
+  const [REDRAW, ERASE, DRAW] = [`redraw ${what}`, `erase ${what}`, `draw ${what}`];
   return {
     DRAW,
-    redraw: () => {
-      broadcast(ERASE);
-      broadcast(DRAW);
-    },
+    redraw: () => broadcast(REDRAW),
+    redrawer: whenReceived(
+      REDRAW,
+      'Only this script erases and draws. If two did so in one frame, the writing would blink.',
+      () => {
+        broadcast(ERASE);
+        broadcast(DRAW);
+      },
+    ),
     column: {
       heading: 'WRITING ON THE STAGE\nThere is no need to change these.',
       scripts: [write, whenReceived(ERASE, `This comes before each "${DRAW}".`, deleteClone)],

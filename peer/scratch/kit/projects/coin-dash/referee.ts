@@ -202,6 +202,7 @@ export const referee: Sprite = {
   columns: [
     { heading: 'THE ROUNDS', scripts: [begin, followClock, startRound, enter] },
     { heading: 'THE SCORES', scripts: [noticeCoin, noticeUsers, count, give, keepOwnName(startClock)] },
+    { heading: 'THE WRITING', scripts: [scoreboard.redrawer, nameTags.redrawer] },
     copiedBlocks(joinAs, startClock, readShared, deleteShared),
   ],
 };

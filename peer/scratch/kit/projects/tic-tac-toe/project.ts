@@ -5,7 +5,7 @@ import { backdrop, GOLD, NIGHT, wash, words } from '../art.ts';
 import { keepOwnName } from '../own-name.ts';
 import { SOUNDS } from '../sounds.ts';
 import { clicks, seating, TITLE } from './clicks.ts';
-import { rules } from './rules.ts';
+import { rules, screen } from './rules.ts';
 import { screenSprite } from './screen.ts';
 import { squares } from './squares.ts';
 import { listening, telling } from './talk.ts';
@@ -28,7 +28,7 @@ export const ticTacToe: Project = {
       y: 0,
       columns: [
         { heading: 'TIC-TAC-TOE\nWhat happens when you click things.', scripts: clicks },
-        { heading: 'THE RULES', scripts: rules },
+        { heading: 'THE RULES', scripts: [...rules, screen.redrawer] },
         { heading: 'TALKING TO THE OTHER PLAYER', scripts: telling },
         { heading: 'LISTENING TO THE OTHER PLAYER', scripts: listening },
         { heading: 'THE FRIENDS TO CHOOSE FROM', scripts: [...seating, keepOwnName()] },
