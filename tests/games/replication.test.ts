@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { joinTable, listTables } from '../../peer/games/index.ts';
+import { routerOf } from '../../peer/games/table/router.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
 import { addSkewed, joinSkewed, reload } from './support/room.ts';
 import { faultyGame, strike } from './support/table-trials.ts';
@@ -112,6 +113,28 @@ test('a newcomer waits for a table that has no keeper, and opens no second one',
   const table = joinTable(peer, 'list', listRules(2));
   await world.settle(table.ready, 40_000);
   expect(table.getSnapshot()).toMatchObject({ state: [1], mySeat: undefined });
+});
+
+test('a newcomer who voted before its first snapshot, for a candidate who gave up, still gets to play', async () => {
+  const { world, people } = await tableOf(3, 2);
+  await world.settle(people[0].table.move(1));
+  const [machine] = await joinSkewed(world, ['late']);
+  const candidate = people[1].machine.peer;
+  const { epoch, term } = routerOf(candidate).lastAnnouncement('list');
+  const table = joinTable(machine.peer, 'list', listRules(3));
+  void routerOf(candidate).send(machine.peer.id, 'list', [
+    'elect',
+    epoch,
+    term + 1,
+    0,
+    term,
+    candidate.id,
+    0,
+  ]);
+  await world.settle(table.ready, 20_000);
+  await world.settle(table.move(2), 5000);
+  await world.runUntil(() => agree([...people, { machine, table }]), 5000);
+  expect(table.getSnapshot()).toMatchObject({ state: [1, 2], mySeat: 2, term: term + 2 });
 });
 
 test('a newcomer who is cut off as it asks for a snapshot opens no second table', async () => {

@@ -204,7 +204,11 @@ export class Membership<State, Move> implements TableHandler {
     }
     const ballot = { epoch, term, keeperId };
     const me = ledger?.member(peer.id);
-    if (!ledger || !me || !this.#prefers(ledger.branch(ballot, moves, isolated))) return;
+    if (!ledger || !me) return;
+    if (!this.#prefers(ledger.branch(ballot, moves, isolated))) {
+      if (!this.#role && !this.#leaving) this.#awaitCandidate(ballot, ledger);
+      return;
+    }
     const follower = Object.assign(new Follower(this.#context, ballot), { isolated });
     this.#become(follower);
     seeker.answered();
@@ -214,6 +218,13 @@ export class Membership<State, Move> implements TableHandler {
     else if (seeker.wantsSeat) seeker.ask(keeperId);
     log.restart(ballot, ledger);
     this.requests.keeperChanged();
+  }
+
+  /** We voted before we had a snapshot, so we may not follow this keeper. With its log, we can stand if ours gives up. */
+  #awaitCandidate(ballot: Ballot, ledger: Ledger<State, Move>): void {
+    const { log } = this.#context;
+    Object.assign(log, { ballot, pending: [ledger] });
+    this.#become(new Follower(this.#context, log.promised as Ballot));
   }
 
   #onUnsendable(id: string): void {
