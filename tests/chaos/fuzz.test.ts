@@ -11,11 +11,17 @@ import { hostileVariableRecord } from '../games/support/hostile-variables.ts';
 import { contentsOf } from '../games/support/variable-trials.ts';
 import { pick, randomBytes } from '../sim/random.ts';
 import { pair } from '../sim/workloads.ts';
-import { LINKS } from '../sim/world.ts';
+import { LINKS, type World } from '../sim/world.ts';
 import { HostilePeer } from './hostile-peer.ts';
 
 /** `FUZZ_SEEDS=2000 npx vitest run fuzz` runs a long sweep. */
 const SEEDS = Array.from({ length: Number(process.env.FUZZ_SEEDS ?? 4) }, (_, index) => index + 1);
+
+/** A foe with an honest peer's alias would rightly be ignored. */
+function unusedAlias({ machines }: World) {
+  const used = machines.flatMap(({ writes }) => writes.map(({ value }) => openWrapping.unwrap(value).from));
+  return [1000, 1001, 1002].find((alias) => !used.includes(alias));
+}
 
 function hostileParts(random: () => number) {
   const below = (limit: number) => Math.floor(limit * random());
@@ -50,7 +56,7 @@ describe.each(LINKS)('on %s', (link) => {
     const { world, alice, bob, inbox } = await pair({ link, seed });
     const { below, digits, contents, parcel } = hostileParts(world.random);
     bob.peer.handle('echo', (data) => data);
-    const foe = new HostilePeer(world, bob, 1000 + seed);
+    const foe = new HostilePeer(world, bob, unusedAlias(world));
     const attacks = [
       () => foe.writeDigits(digits(below(200))),
       () =>
@@ -126,7 +132,7 @@ describe.each(LINKS)('on %s', (link) => {
     async (seed) => {
       const { world, alice, bob } = await pair({ link, seed });
       const [hers, his] = [alice, bob].map(({ peer }) => sharedMotion(peer));
-      const foe = new HostilePeer(world, bob, 1000 + seed);
+      const foe = new HostilePeer(world, bob, unusedAlias(world));
       await foe.pair();
       for (let x = 0; x < 200; x++) {
         hers.set({ x, y: 0 });
@@ -144,7 +150,7 @@ describe.each(LINKS)('on %s', (link) => {
     const { world, alice, bob } = await pair({ link, seed });
     const [hers, his] = [alice, bob].map(({ peer }) => sharedVariables(peer));
     await world.settle(Promise.all([hers.set('door', 'open'), his.ready]));
-    const foe = new HostilePeer(world, bob, 1000 + seed);
+    const foe = new HostilePeer(world, bob, unusedAlias(world));
     await foe.pair();
     const claim = his.claim('junk 1', 1).catch(({ code }) => expect(code).toBe('refused'));
     for (let round = 0; round < 40; round++) {
