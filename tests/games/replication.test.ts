@@ -116,7 +116,8 @@ test('a newcomer waits for a table that has no keeper, and opens no second one',
 });
 
 test('a newcomer who voted before its first snapshot, for a candidate who gave up, still gets to play', async () => {
-  const { world, people } = await tableOf(3, 2);
+  // With this seed, the shared time comes between the vote and the first commit.
+  const { world, people } = await tableOf(3, 2, { seed: 11 });
   await world.settle(people[0].table.move(1));
   const [machine] = await joinSkewed(world, ['late']);
   const candidate = people[1].machine.peer;
@@ -132,6 +133,7 @@ test('a newcomer who voted before its first snapshot, for a candidate who gave u
     0,
   ]);
   await world.settle(table.ready, 20_000);
+  expect(table.getSnapshot().state).toEqual([1]);
   await world.settle(table.move(2), 5000);
   await world.runUntil(() => agree([...people, { machine, table }]), 5000);
   expect(table.getSnapshot()).toMatchObject({ state: [1, 2], mySeat: 2, term: term + 2 });

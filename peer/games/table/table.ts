@@ -144,8 +144,8 @@ class JoinedTable<State, Move> implements Table<State, Move> {
   }
 
   #show(news: readonly TableEvent<Move>[]): void {
-    const { ballot, committed } = this.context.log;
-    if (this.#closedBy || !ballot || !this.clock.isReady) return;
+    const { committed } = this.context.log;
+    if (this.#closedBy || committed === this.#standIn || !this.clock.isReady) return;
     const events: typeof news = this.#standIn ? [{ kind: 'snapshot', seq: committed.seq }] : news;
     this.#standIn = undefined;
     this.#settleReady();
