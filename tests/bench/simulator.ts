@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { autoplayCheckers, checkersBot, checkersLobby } from '../../peer/games/index.ts';
-import type { Peer } from '../../peer/index.ts';
-import { simulate, type World } from '../../simulator/index.ts';
+import { autoplayCheckers, checkersBot, checkersLobby } from '../../dist/peer/games/index.js';
+import type { Peer } from '../../dist/peer/index.js';
+import { simulate, type World } from '../../dist/simulator/index.js';
 import { atMost, type Figure } from './figure.ts';
 
 const chatterEvery = (intervalMs: number) => async (world: World, ada: Peer, bob: Peer) => {
@@ -47,7 +47,7 @@ async function tell(story: string) {
   return { seconds: (user + system) / 1e6, work: describeWork() };
 }
 
-/** Each has a process to itself, since a user's test finds none of the code compiled. */
+/** Each runs the built package in a process of its own, since a user's test finds none of the code warm. */
 export async function measure(): Promise<Figure[]> {
   return Object.keys(STORIES).map((story) => {
     const args = [...process.execArgv, fileURLToPath(import.meta.url), story];
