@@ -6,6 +6,8 @@ import type { Sprite } from '../sprite.ts';
 import type { Actor, Tick } from './actor.ts';
 
 export const LEVEL_PX = 1000;
+/** Longer than the slowest walker's frame. A step that shares a frame with a leap does not part it from the next. */
+const LEAP_PAUSE_MS = 250;
 
 /** Players take short walks along x, and teleport between levels in y. Their numbers are a count of steps, the level and a third. */
 export class Motion implements Actor {
@@ -15,6 +17,7 @@ export class Motion implements Actor {
   readonly lastSet = new Map<Participant, Pose>();
   readonly #walking = new Set<Participant>();
   readonly #justLeapt = new Set<Participant>();
+  readonly #leaptAtMs = new Map<Participant, number>();
 
   constructor(readonly history: History) {}
 
@@ -55,7 +58,10 @@ export class Motion implements Actor {
 
   #walk(walker: Participant, leftMs: number, frameMs: number, pxPerMs: number) {
     // Two like leaps in a row are a fast walk, and rightly glide.
-    const leaps = this.history.world.random() < frameMs / 4000 && !this.#justLeapt.has(walker);
+    const { random, nowMs } = this.history.world;
+    const hasPaused = nowMs >= (this.#leaptAtMs.get(walker) ?? -Infinity) + LEAP_PAUSE_MS;
+    const leaps = random() < frameMs / 4000 && !this.#justLeapt.has(walker) && hasPaused;
+    if (leaps) this.#leaptAtMs.set(walker, nowMs);
     if (leaps) this.#justLeapt.add(walker);
     else this.#justLeapt.delete(walker);
     this.#step(walker, pxPerMs * frameMs, leaps ? 1 : 0);
