@@ -8,6 +8,8 @@ const { values } = parseArgs({
   options: {
     seeds: { type: 'string', default: '2000' },
     from: { type: 'string', default: '1' },
+    'least-peers': { type: 'string', default: '2' },
+    'most-peers': { type: 'string', default: '40' },
     replay: { type: 'string' },
   },
 });
@@ -27,9 +29,9 @@ async function replay(seed: number): Promise<boolean> {
   return faults.length === 0;
 }
 
-async function sweep(first: number, count: number): Promise<boolean> {
+async function sweep(seeds: number[]): Promise<boolean> {
   const tally = { failed: 0, sent: 0, confirmed: 0, incidents: 0 };
-  for (let seed = first; seed < first + count; seed++) {
+  for (const [index, seed] of seeds.entries()) {
     const { faults, history } = await runChaos(planFor(seed)).catch((error) => ({ faults: [error.stack] }));
     const sent = history?.actor(Messages).sent ?? [];
     tally.sent += sent.length;
@@ -41,20 +43,29 @@ async function sweep(first: number, count: number): Promise<boolean> {
         `Seed ${seed} (${summarize(planFor(seed))}): ${faults[0].slice(0, 400)}\n  ${replayCommand(seed)}`,
       );
     }
-    if ((seed - first + 1) % 1000 === 0) console.log(`${seed - first + 1} seeds done`);
+    if ((index + 1) % 1000 === 0) console.log(`${index + 1} seeds done`);
   }
   console.log(`${tally.confirmed} of ${tally.sent} sends confirmed, through ${tally.incidents} incidents`);
-  console.log(`${count - tally.failed} passed, ${tally.failed} failed`);
+  console.log(`${seeds.length - tally.failed} passed, ${tally.failed} failed`);
   return tally.failed === 0;
 }
 
 // A replay is long, and is often piped to `head`.
 process.stdout.on('error', () => process.exit(1));
 
-const numbers = [values.seeds, values.from, values.replay ?? 1].map(Number);
+const numbers = [
+  values.seeds,
+  values.from,
+  values['least-peers'],
+  values['most-peers'],
+  values.replay ?? 1,
+].map(Number);
 if (!numbers.every((number) => Number.isInteger(number) && number > 0)) {
-  console.error('--seeds, --from and --replay take whole numbers from 1 up.');
+  console.error('Every option takes a whole number from 1 up.');
   process.exit(2);
 }
-const [count, first, seed] = numbers;
-process.exitCode = (await (values.replay ? replay(seed) : sweep(first, count))) ? 0 : 1;
+const [count, first, leastPeers, mostPeers, seed] = numbers;
+const seeds = Array.from({ length: count }, (_, index) => planFor(first + index))
+  .filter(({ peers }) => peers >= leastPeers && peers <= mostPeers)
+  .map((plan) => plan.seed);
+process.exitCode = (await (values.replay ? replay(seed) : sweep(seeds))) ? 0 : 1;
