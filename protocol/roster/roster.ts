@@ -12,7 +12,7 @@ import type { Self } from './self.ts';
  *
  *     pending ──> listed <──> away ──> gone
  *
- * A newcomer is pending only while a user with its resume tag is being asked whether it is still there.
+ * A newcomer is pending only while a peer with its resume tag is being asked whether it is still there.
  */
 export class Roster implements Part {
   readonly self: Self;
@@ -189,9 +189,10 @@ export class Roster implements Part {
       if (mayReplace(newcomer, other)) other.roundTrip.limit(newcomer.roundTrip.ms);
   }
 
+  /** One who waits may have been reloaded in turn, so it is asked like any other. */
   #isInDoubt(newcomer: Member): boolean {
-    return [...this.members.values()].some(
-      (other) => other.suspicion.isHurried && mayReplace(newcomer, other),
+    return this.#present.some(
+      (other) => other.suspicion.isHurried && (other === newcomer || mayReplace(newcomer, other)),
     );
   }
 

@@ -102,6 +102,20 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     expect(seen.filter((line) => line.startsWith('replace')).join()).toMatch(/^replace bob by .*third$/);
   });
 
+  test('that dies while it waits to be listed is passed over for the next', async () => {
+    const { world, alice, bob, start, seen } = await room();
+    let isWaiting = false;
+    alice.peer.on('trace', ({ text }) => (isWaiting ||= text === 'second waits to be listed'));
+    bob.kill();
+    const second = world.add('second', { secret, resumeKey });
+    void second.peer.join();
+    await world.runUntil(() => isWaiting);
+    second.kill();
+    const third = await start('third');
+    await world.runUntil(() => listsAgree([alice, third]) && alice.peer.away.length === 0, 12_000);
+    expect(seen).toEqual(['leave bob replaced', 'replace bob by third', 'gone bob', 'join third']);
+  });
+
   test('keeps its pairing if we go offline while it waits to be listed', async () => {
     const { world, alice, bob, seen } = await room();
     bob.kill();
