@@ -5,6 +5,7 @@ import type { Absences } from './absences.ts';
 import type { Log } from './log.ts';
 import type { Message } from './messages.ts';
 import type { Presence } from './presence.ts';
+import type { Rivalry } from './rivalry.ts';
 import type { Router } from './router.ts';
 import type { Timings } from './timings.ts';
 
@@ -18,6 +19,7 @@ export interface TableContext<State, Move> {
   readonly name: string;
   readonly log: Log<State, Move>;
   readonly absences: Absences;
+  readonly rivalry: Rivalry;
   /** The shared time, as events carry it. */
   sharedMs(): number;
   /** Without an error, because we chose to leave. */

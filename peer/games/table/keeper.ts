@@ -107,10 +107,11 @@ export class Keeper<State, Move> {
   }
 
   #mayPlay(): boolean {
-    const { peer, log } = this.#context;
+    const { peer, log, rivalry } = this.#context;
     return (
       isOnline(peer) &&
       !log.isolated &&
+      !rivalry.isYielding &&
       !this.isAlone &&
       log.pending.length < MAX_PENDING &&
       log.head.member(peer.id) !== undefined

@@ -81,7 +81,9 @@ export class Membership<State, Move> implements TableHandler {
 
   onAnnouncement(announcement: Announcement): void {
     if (announcement.vacant || !this.#prefers(announcement)) return;
-    const { promised } = this.#context.log;
+    const { log, rivalry } = this.#context;
+    const { promised } = log;
+    if (promised && promised.epoch !== announcement.epoch) rivalry.hearOfBetterBranch();
     const isLater = promised?.epoch === announcement.epoch && compareBallots(announcement, promised) > 0;
     if (isLater) this.#promise(announcement);
     const role = this.#role;
@@ -196,7 +198,7 @@ export class Membership<State, Move> implements TableHandler {
   }
 
   #onSnapshot(keeperId: string, [, epoch, term, moves, isolated, packed]: MessageOf<'snapshot'>): void {
-    const { peer, log } = this.#context;
+    const { peer, log, rivalry } = this.#context;
     const { seeker } = this;
     const ledger = log.head.unpack(packed);
     if (!ledger && !this.#role && seeker.askedId === keeperId) {
@@ -212,6 +214,7 @@ export class Membership<State, Move> implements TableHandler {
     const follower = Object.assign(new Follower(this.#context, ballot), { isolated });
     this.#become(follower);
     seeker.answered();
+    rivalry.end();
     if (me.seat !== undefined) follower.acknowledge(ledger.seq);
     // We may have had a seat on the branch that lost. If none is left, we watch until `sit` is called.
     else if (ledger.seatFor(me.user) === undefined) seeker.wantsSeat = false;

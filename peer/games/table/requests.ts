@@ -56,7 +56,7 @@ export class Requests<State, Move> {
     else if (!log.isolated && this.#isPlayed(head.request)) this.#settle();
     else if (head.satAtSeq !== undefined && head.satAtSeq !== this.#satAtSeq()) {
       // The record of our requests went with the seat, so one that was sent again could be played twice.
-      this.#settle(new GameError('timeout', 'You were away for too long. The move may have been played.'));
+      this.#settle(new GameError('timeout', 'You lost your seat meanwhile. The move may have been played.'));
     } else if (nowMs >= head.giveUpAtMs) {
       this.#settle(
         new GameError('timeout', 'No other player has confirmed the move. It may still be played.'),

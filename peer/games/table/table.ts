@@ -13,6 +13,7 @@ import { LocalHolds } from './local-holds.ts';
 import { Log } from './log.ts';
 import { SEAT_COLOURS } from './members.ts';
 import { Membership } from './membership.ts';
+import { Rivalry } from './rivalry.ts';
 import { routerOf } from './router.ts';
 import { TICK_MS, TIMINGS } from './timings.ts';
 import type { Rules, Table, TableEvent, TableOptions, TableSnapshot } from './types.ts';
@@ -56,6 +57,7 @@ class JoinedTable<State, Move> implements Table<State, Move> {
       presence: router.presence,
       log: new Log(this.#standIn, (ledger) => this.#showCommit(ledger)),
       absences: new Absences(peer),
+      rivalry: new Rivalry(peer),
       sharedMs: () => Math.ceil(this.clock.now()),
       close: (error) => this.#close(error),
       send: (id, message, onWritten) => router.send(id, name, message, onWritten),
