@@ -155,7 +155,7 @@ export class Roster implements Part {
     this.members.delete(user.id);
     this.away.delete(user.id);
     member.isListed = false;
-    if (reason !== 'replaced') this.#predecessors.add(member);
+    this.#predecessors.add(member);
     this.#context.trace('roster', `${user.name} is gone (${reason})`);
     for (const part of this.#parts) part.handleRemoval?.(member, reason);
     if (isListed) this.#context.emit({ type: 'leave', user, reason, isAway: false });
@@ -202,7 +202,10 @@ export class Roster implements Part {
       const absent = [...this.away.values()].findLast((other) => mayReplace(newcomer, other));
       const predecessor = absent?.user ?? this.#predecessors.take(newcomer);
       if (predecessor) this.#context.emit({ type: 'replace', user: predecessor, by: newcomer.user });
-      if (absent) this.remove(absent, 'replaced');
+      if (absent) {
+        this.remove(absent, 'replaced');
+        this.#predecessors.forget(absent);
+      }
       this.#pending.delete(newcomer.user.id);
       this.#list(newcomer, 'is here');
       for (const part of this.#parts) part.handlePairing?.(newcomer, nowMs);

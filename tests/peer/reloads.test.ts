@@ -102,8 +102,11 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     expect(seen.filter((line) => line.startsWith('replace')).join()).toMatch(/^replace bob by .*third$/);
   });
 
-  test('that dies while it waits to be listed is passed over for the next', async () => {
-    const { world, alice, bob, start, seen } = await room();
+  test.each([
+    [60_000, ['replace bob by third', 'gone bob']],
+    [0, ['gone bob', 'replace bob by third']],
+  ])('that dies while it waits to be listed is passed over, with graceMs %i', async (graceMs, handover) => {
+    const { world, alice, bob, start, seen } = await room({ graceMs });
     let isWaiting = false;
     alice.peer.on('trace', ({ text }) => (isWaiting ||= text === 'second waits to be listed'));
     bob.kill();
@@ -113,7 +116,7 @@ describe.each(ROOMS)('a reload, on $name', ({ link, secret }) => {
     second.kill();
     const third = await start('third');
     await world.runUntil(() => listsAgree([alice, third]) && alice.peer.away.length === 0, 12_000);
-    expect(seen).toEqual(['leave bob replaced', 'replace bob by third', 'gone bob', 'join third']);
+    expect(seen).toEqual(['leave bob replaced', ...handover, 'join third']);
   });
 
   test('keeps its pairing if we go offline while it waits to be listed', async () => {
