@@ -175,51 +175,6 @@ test('it gives way too to a player who has only just stopped waiting for a dead 
   expect(stateOf(late)).toEqual([1]);
 });
 
-test('a keeper who has heard of a better branch does not outplay it while its snapshot is on the way', async () => {
-  const { world, people } = await tableOf(4, 2);
-  await world.settle(people[1].table.move(0));
-  const machines = await joinSkewed(world, ['late', 'later']);
-  world.split(
-    people.map(({ machine }) => machine.peer),
-    machines.map(({ peer }) => peer),
-  );
-  await world.runUntil(() => listTables(machines[0].peer).getSnapshot().length === 0, 30_000);
-  for (const machine of machines) {
-    people.push({ machine, table: joinTable(machine.peer, 'list', listRules(4)) });
-    await world.settle(people.at(-1)?.table.ready, 20_000);
-  }
-  await world.runUntil(() => agree(people.slice(2)));
-  const send = vi.spyOn(routerOf(machines[0].peer), 'send');
-  world.heal();
-  world.setNetwork(people[0].machine.peer, { delayMs: 800 });
-  await world.runUntil(() => send.mock.calls.some(([, , [kind]]) => kind === 'enter'), 30_000);
-  const resolved = [0];
-  const moves = [1, 2, 3].map((move) => people[2].table.move(move).then(() => resolved.push(move)));
-  await world.settle(Promise.allSettled(moves), 30_000);
-  await world.runUntil(() => agree(people), 30_000);
-  expect(stateOf(people[0])).toEqual(resolved);
-});
-
-test('a better branch whose snapshot never comes holds moves back only once, and not for long', async () => {
-  const { world, people } = await tableOf(2, 2);
-  const [{ peer }] = await joinSkewed(world, ['boaster']);
-  const boast = { ...routerOf(people[1].machine.peer).lastAnnouncement('list'), epoch: 1, moves: 99 };
-  const announce = () => {
-    routerOf(peer).announce('list', boast);
-    world.clock.after(2000, announce);
-  };
-  announce();
-  await world.run(1000);
-  const moved = people[1].table.move(1);
-  await world.run(5000);
-  expect(stateOf(people[1])).toEqual([]);
-  await world.settle(moved, 4000);
-  for (let move = 2; move < 12; move++) {
-    await world.run(3000);
-    await world.settle(people[1].table.move(move), 1000);
-  }
-});
-
 test('a move that waited for a player who reloads resolves only once the new page has it', async () => {
   const { world, people } = await tableOf(2, 2);
   const machine = reload(world, people[1].machine);

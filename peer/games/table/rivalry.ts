@@ -21,7 +21,7 @@ export class Rivalry {
   hearOfBetterBranch(): void {
     const { expiryMs, retryMs } = TIMINGS[this.#peer.link];
     const nowMs = this.#peer.clock.now();
-    if (nowMs - this.#heardAtMs > expiryMs) this.#yieldsUntilMs = nowMs + retryMs;
+    if (nowMs - this.#heardAtMs > retryMs + expiryMs) this.#yieldsUntilMs = nowMs + retryMs;
     this.#heardAtMs = nowMs;
   }
 
