@@ -7,6 +7,8 @@ const WAITED_UNIT_MS = 100;
 const TIMESTAMP_DIGITS = 8;
 const CLAIM_DIGITS = 1 + WIDTH.alias + WAITED_DIGITS + TIMESTAMP_DIGITS + CRC_DIGITS;
 const MAX_CLAIMS = 256;
+/** How much of the longest wait is still believed after each claim. */
+const WAIT_MEMORY = 0.8;
 
 export interface Claim {
   alias: number;
@@ -42,6 +44,9 @@ export function beats(claim: Claim, rival: Claim): boolean {
 /** The write lock as this peer sees it. */
 export class WriteLock {
   holder: number | undefined;
+  /** Of the latest claims, which shows how many want the lock. */
+  longestWaitMs = 0;
+  lastRelease = { holder: 0, atMs: -Infinity };
   #claims: Claim[] = [];
   #inUse = false;
   #takenAtMs = 0;
@@ -49,7 +54,8 @@ export class WriteLock {
 
   handleClaim(claim: Claim, nowMs: number): void {
     // A claim on a lock in use means that we missed its release, or that someone has broken it.
-    if (this.#inUse) this.handleRelease();
+    if (this.#inUse) this.handleRelease(nowMs);
+    this.longestWaitMs = Math.max(claim.waited * WAITED_UNIT_MS, WAIT_MEMORY * this.longestWaitMs);
     if (this.holder === undefined) this.#takenAtMs = nowMs;
     this.#progressAtMs = nowMs;
     if (this.#claims.every((rival) => beats(claim, rival))) this.holder = claim.alias;
@@ -68,7 +74,8 @@ export class WriteLock {
     this.#progressAtMs = nowMs;
   }
 
-  handleRelease(): void {
+  handleRelease(nowMs: number): void {
+    if (this.holder !== undefined) this.lastRelease = { holder: this.holder, atMs: nowMs };
     this.holder = undefined;
     this.#claims = [];
     this.#inUse = false;

@@ -3,6 +3,7 @@ import type { Roster } from '../roster/roster.ts';
 import { numberAt } from '../wire/digits.ts';
 import { WIDTH } from '../wire/fields.ts';
 import { type Frame, openWrapping, type Unread, VERSION } from '../wire/frame.ts';
+import { claimTurnAtMs } from './claim-order.ts';
 import { EVERYONE, encodeFields, MessageFields } from './classic-fields.ts';
 import { beats, type Claim, decodeClaim, encodeClaim, WriteLock } from './classic-lock.ts';
 import { Crowd } from './crowd.ts';
@@ -42,6 +43,7 @@ export class ClassicLink implements Link {
   readonly restsUntilMs = -Infinity;
   readonly hasOneRecipient = true;
   readonly #writeIntervalMs: number;
+  readonly #mergesWrites: boolean;
   readonly #answerCrowd: Crowd;
   readonly #roster: Roster;
   readonly #frames: FrameSource;
@@ -68,6 +70,7 @@ export class ClassicLink implements Link {
     this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
+    this.#mergesWrites = profile.writersPerVariable === 1;
     this.#answerCrowd = new Crowd(profile.writeIntervalMs, () => comfortableWriters(parts), random);
   }
 
@@ -127,7 +130,7 @@ export class ClassicLink implements Link {
     const isRepeat = value === this.#lastValues.lock;
     this.#lastValues.lock = value;
     if (value === '0') {
-      if (this.#turn.step === 'waiting') this.#lock.handleRelease();
+      if (this.#turn.step === 'waiting') this.#lock.handleRelease(nowMs);
       return undefined;
     }
     const claim = decodeClaim(value);
@@ -217,7 +220,9 @@ export class ClassicLink implements Link {
     if (turn.step !== 'waiting') return nowMs;
     const isWanted = this.#frames.wantsWrite('data', nowMs);
     turn.sinceMs = isWanted ? (turn.sinceMs ?? nowMs) : undefined;
-    return isWanted ? this.#freeAtMs : Infinity;
+    if (!isWanted) return Infinity;
+    const freeAtMs = this.#freeAtMs;
+    return this.#mergesWrites ? claimTurnAtMs(this.#lock, this.#roster, freeAtMs) : freeAtMs;
   }
 
   #takeStep(nowMs: number): Write | undefined {
@@ -245,7 +250,7 @@ export class ClassicLink implements Link {
     const value = encodeClaim(this.#roster.self.alias, nowMs - sinceMs, nowMs);
     this.#claim = decodeClaim(value) as Claim;
     this.#beaten.clear();
-    this.#lock.handleRelease();
+    this.#lock.handleRelease(nowMs);
     this.#lock.handleClaim(this.#claim, nowMs);
     this.#turn = { step: 'claimed', sinceMs, atMs: nowMs };
     this.#lastValues.lock = value;
@@ -272,7 +277,7 @@ export class ClassicLink implements Link {
       const { writes, to } = encodeFields(packed, this.#seqno);
       return this.#writeField(writes, to, nowMs);
     }
-    this.#lock.handleRelease();
+    this.#lock.handleRelease(nowMs);
     this.#turn = { step: 'waiting' };
     this.#lastValues.lock = '0';
     this.#trace('release', 'releasing the lock');

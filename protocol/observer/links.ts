@@ -81,7 +81,7 @@ export class OverheardClassic {
         { type: 'release', ...(holder && { from: holder }) },
         `${holder?.name ?? 'someone'} releases ${CLASSIC.lock}`,
       );
-      this.#lock.handleRelease();
+      this.#lock.handleRelease(nowMs);
       return undefined;
     }
     const claim = decodeClaim(value);

@@ -34,6 +34,19 @@ describe('the classic link', () => {
     expect(readbacks.map((text) => text.includes('ours')).toSorted()).toEqual([false, true, true]);
   });
 
+  test('eight busy peers all get their turns on a server that merges their claims', async () => {
+    const world = new World({ link, profile: 'turbowarp' });
+    const machines = [];
+    for (const name of names(8)) machines.push(...(await world.joinAll([name])));
+    await world.run(10_000);
+    const confirmed = machines.map(() => 0);
+    machines.forEach(async ({ peer }, at) => {
+      for (; ; confirmed[at]++) await peer.send(machines.at(at - 1).peer.id, randomBytes(60, world.random));
+    });
+    await world.run(100_000);
+    expect(Math.min(...confirmed)).toBeGreaterThanOrEqual(12);
+  });
+
   test('several frames go under one lock, but only for a bounded time', async () => {
     const { world, alice } = await pair({ link });
     const before = alice.writes.length;
