@@ -2,6 +2,7 @@ import { DEFAULT_GRACE_MS } from '../../../protocol/limits.ts';
 import { Messages, type Sent } from '../actors/messages.ts';
 import { Presence, type PresenceEvent } from '../actors/presence.ts';
 import type { History } from '../history.ts';
+import { LibraryPeer } from '../participant.ts';
 import { Sprite } from '../sprite.ts';
 
 const MAY_FOLLOW = {
@@ -48,18 +49,28 @@ export function checkGrace(history: History): string[] {
 
 /**
  * Returns a test of whether grace covers a send: both peers live on, neither gives the other up, and the recipient had
- * listed the sender. A pairing that only one side has made does not outlast a new socket.
+ * listed the sender. A pairing that only one side has made does not outlast a new socket, and the sender uses it
+ * until it hears of the next.
  */
 export function graceCovers(history: History) {
   const events = history.actor(Presence)?.events ?? [];
   const gone = events.filter(({ type }) => type === 'gone');
   const givenUp = new Set(gone.flatMap(({ by, user }) => [by.id + user.id, user.id + by.id]));
-  return ({ from, to, atMs }: Sent) =>
-    [from, to].every((each) => each.endedAtMs === undefined) &&
-    !givenUp.has(from.id + to.id) &&
-    events.some(
-      (each) => each.type === 'join' && each.by === to && each.user.id === from.id && each.atMs <= atMs,
+  const joins = events.filter(({ type }) => type === 'join').reverse();
+  const firstListings = new Map(joins.map(({ by, user, atMs }) => [by.id + user.id, atMs]));
+  const pairedAtMs = ({ from, to }: Sent) => {
+    const [oursMs = Infinity, theirsMs = Infinity] = [from.id + to.id, to.id + from.id].map((pair) =>
+      firstListings.get(pair),
     );
+    const newSockets = to instanceof LibraryPeer ? to.machine.connects.slice(1) : [];
+    const wasOneSided =
+      oursMs < theirsMs && newSockets.some((atMs) => atMs > oursMs - PAIRING_MS && atMs < theirsMs);
+    return theirsMs + (wasOneSided ? PAIRING_MS : 0);
+  };
+  return (sent: Sent) =>
+    [sent.from, sent.to].every((each) => each.endedAtMs === undefined) &&
+    !givenUp.has(sent.from.id + sent.to.id) &&
+    pairedAtMs(sent) <= sent.atMs;
 }
 
 export function checkOutagesAreWaitedOut(history: History): string[] {
