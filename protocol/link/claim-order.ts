@@ -4,7 +4,7 @@ import type { WriteLock } from './classic-lock.ts';
 /** Time for one claim to reach the peer who is next. */
 const SLOT_MS = 250;
 /** A peer with one rival waits up to this long. Two claims need no order, since one of them is seen. */
-const ONE_HOLD_MS = 2500;
+const ONE_HOLD_MS = 4000;
 /** Slots that nobody wants may add this share to a wait. Lowering it lets more claims collide. */
 const IDLE_SHARE = 0.5;
 
