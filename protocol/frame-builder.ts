@@ -34,6 +34,8 @@ export class FrameBuilder {
   /** Whom its records are for, which decides its lane. */
   readonly readers: Reader[] = [];
   readonly typesForEveryone: string[] = [];
+  /** Of a record for everyone that is of no use without the one in the frame before. */
+  continuedType: string | undefined;
   readonly #framing: Framing;
   #limit: number;
   /** Unset once only spare room is left. */

@@ -56,8 +56,14 @@ export class Packer implements FrameSource {
     }
     this.#leftOut.set(scope, leftOut);
     for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
-    const { records, readers, typesForEveryone } = frame;
-    const packed = { records, readers, typesForEveryone, isPutOff: frame.digits === '' && frame.hasPutOff };
+    const { records, readers, typesForEveryone, continuedType } = frame;
+    const packed = {
+      records,
+      readers,
+      typesForEveryone,
+      continuedType,
+      isPutOff: frame.digits === '' && frame.hasPutOff,
+    };
     if (packed.isPutOff) return { contents: '', ...packed };
     if (frame.digits === '') {
       heartbeat.fillEmptyFrame(frame);

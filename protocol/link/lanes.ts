@@ -129,20 +129,17 @@ export class LanesLink implements Link {
   }
 
   /** The last lane that will do. What is for everyone goes where all can read it only now and then. */
-  #reachFor({ readers, typesForEveryone }: PackedFrame, nowMs: number): number {
+  #reachFor(frame: PackedFrame, nowMs: number): number {
     const { isLeaving } = this.#parts.frames;
     const due = this.#chooser.narrowReaches.find(
-      (reach) => isLeaving || this.#visits.isDue(reach, typesForEveryone, nowMs),
+      (reach) => isLeaving || this.#visits.isDue(reach, frame, nowMs),
     );
-    return Math.min(due ?? Infinity, ...readers.map((reader) => this.#chooser.reachOf(reader)));
+    return Math.min(due ?? Infinity, ...frame.readers.map((reader) => this.#chooser.reachOf(reader)));
   }
 
-  #write(
-    { contents, records, typesForEveryone }: PackedFrame,
-    { lane, purpose }: Choice,
-    nowMs: number,
-  ): Write {
+  #write(frame: PackedFrame, { lane, purpose }: Choice, nowMs: number): Write {
     const { roster, profile, wrapping, trace } = this.#parts;
+    const { contents, records } = frame;
     if (purpose === 'claim') {
       this.#chooser.own = lane;
       trace('claim', `claiming ${lane.variable}`);
@@ -158,7 +155,7 @@ export class LanesLink implements Link {
     lane.handleFrame(roster.self.alias, nowMs);
     lane.holdsLongFrame = value.length >= LONG_FRAME_DIGITS;
     this.#chooser.extra.handleWrite(lane, purpose === 'make', nowMs);
-    this.#visits.handleWrite(lane.number, typesForEveryone, this.#crowd.writerCount, nowMs);
+    this.#visits.handleWrite(lane.number, frame, this.#crowd.writerCount, nowMs);
     this.#crowd.handleWrite(nowMs);
     return { name: lane.variable, value };
   }

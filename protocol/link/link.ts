@@ -22,6 +22,7 @@ export interface PackedFrame {
   readers: Reader[];
   /** Of the records that name no reader. */
   typesForEveryone: string[];
+  continuedType: string | undefined;
   /** All that there was to say is for peers who are out of reach, so it must not be written. */
   isPutOff: boolean;
 }

@@ -1,5 +1,5 @@
 import { Crowd } from './crowd.ts';
-import type { LinkParts } from './link.ts';
+import type { LinkParts, PackedFrame } from './link.ts';
 
 /** The share of their lanes that frames for everyone may take. The rest is for what is addressed to them. */
 const SHARE_FOR_EVERYONE = 0.4;
@@ -10,6 +10,8 @@ const ANY_FRAME = 'frame';
 interface Audience {
   readonly crowd: Crowd;
   readonly dueAtMsByType: Map<string, number>;
+  /** Those whose latest first part was written where they read, so that its other parts must be too. */
+  readonly begunTypes: Set<string | undefined>;
 }
 
 /** Paces the frames that we write outside our own lane, for peers who do not read as far as that. */
@@ -32,19 +34,36 @@ export class Visits {
   }
 
   /** Each type of record has its own pace, so that a stream of states does not hide a rare beacon. */
-  isDue(lanes: number, typesForEveryone: readonly string[], nowMs: number): boolean {
-    const { dueAtMsByType } = this.#audienceOf(lanes);
-    return [ANY_FRAME, ...typesForEveryone].some((type) => nowMs >= (dueAtMsByType.get(type) ?? -Infinity));
+  isDue(lanes: number, { typesForEveryone, continuedType }: PackedFrame, nowMs: number): boolean {
+    const { dueAtMsByType, begunTypes } = this.#audienceOf(lanes);
+    // A later part never waits, and is never worth a visit by itself.
+    if (begunTypes.has(continuedType)) return true;
+    const types = continuedType
+      ? typesForEveryone.filter((type) => type !== continuedType)
+      : [ANY_FRAME, ...typesForEveryone];
+    return types.some((type) => nowMs >= (dueAtMsByType.get(type) ?? -Infinity));
   }
 
-  handleWrite(laneNumber: number, typesForEveryone: readonly string[], writers: number, nowMs: number): void {
+  handleWrite(
+    laneNumber: number,
+    { typesForEveryone, continuedType }: PackedFrame,
+    writers: number,
+    nowMs: number,
+  ): void {
     const { profile, random } = this.#parts;
-    for (const [lanes, { crowd, dueAtMsByType }] of this.#audiences) {
+    for (const [lanes, { crowd, dueAtMsByType, begunTypes }] of this.#audiences) {
+      for (const type of typesForEveryone) {
+        if (laneNumber > lanes) begunTypes.delete(type);
+        else if (type !== continuedType) begunTypes.add(type);
+      }
       if (laneNumber > lanes) continue;
       crowd.handleWrite(nowMs);
       const crowding = writers / (lanes * profile.writersPerVariable * SHARE_FOR_EVERYONE);
       const pauseMs = crowding > 1 ? profile.writeIntervalMs * crowding * (0.5 + random()) : 0;
-      for (const type of [ANY_FRAME, ...typesForEveryone]) dueAtMsByType.set(type, nowMs + pauseMs);
+      // Parts that could not wait add to the pause after them.
+      const owedUntilMs = begunTypes.has(continuedType) ? dueAtMsByType.get(ANY_FRAME) : undefined;
+      const dueAtMs = Math.max(nowMs, owedUntilMs ?? nowMs) + pauseMs;
+      for (const type of [ANY_FRAME, ...typesForEveryone]) dueAtMsByType.set(type, dueAtMs);
     }
   }
 
@@ -57,6 +76,7 @@ export class Visits {
         parts.random,
       ),
       dueAtMsByType: new Map(),
+      begunTypes: new Set(),
     };
     this.#audiences.set(lanes, audience);
     return audience;

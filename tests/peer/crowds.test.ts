@@ -122,6 +122,29 @@ describe('a peer that reads few lanes', () => {
     expect(leaves).toEqual(Array(10).fill('peer1 left'));
   });
 
+  test('gets states that take several frames, even while they change, and in no more of its lane', async () => {
+    const world = new World();
+    const machines = await world.joinAll(names(8));
+    const [few] = await world.joinAll(['few'], { lanes: 1 });
+    await world.runUntil(() => listsAgree([...machines, few]));
+    const states = new Map();
+    few.peer.on('state', ({ from, data }) => states.set(from.name, data));
+    const startMs = world.nowMs;
+    for (let step = 0; step < 60; step++) {
+      for (const { peer } of machines) peer.setState(randomBytes(350, world.random));
+      await world.run(500);
+    }
+    expect(states.size).toBe(8);
+    const visits = machines.flatMap(({ writes }) =>
+      writes.filter(({ atMs, name }) => atMs > startMs && name === LANE_VARIABLES[0]),
+    );
+    expect(visits.length / 30).toBeLessThan(16);
+    const last = randomBytes(350, world.random);
+    for (const { peer } of machines) peer.setState(last);
+    await world.run(15_000);
+    expect([...states.values()]).toEqual(Array(8).fill(last));
+  });
+
   test('is greeted in its own lane by a newcomer whose first hello it missed', async () => {
     const world = new World();
     const { machines } = await movingRoom(world, 2, { lanes: 1 });
