@@ -17,6 +17,8 @@ export interface PresenceEvent {
 export class Presence implements Actor {
   static chance = () => 1;
   readonly events: PresenceEvent[] = [];
+  /** Each time that a peer heard that a user had begun another pairing with it. */
+  readonly newPairings: { by: Participant; name: string; atMs: number }[] = [];
 
   constructor(readonly history: History) {}
 
@@ -27,6 +29,10 @@ export class Presence implements Actor {
     by.peer.on('leave', ({ user, reason }) => note('leave', user, { reason }));
     by.peer.on('gone', (user) => note('gone', user));
     by.peer.on('replace', ({ user, by: successor }) => note('replace', user, { successor }));
+    by.peer.on('trace', ({ text }) => {
+      if (text.endsWith(': starting a new pairing'))
+        this.newPairings.push({ by, name: text.split(' ')[0], atMs: this.history.world.nowMs });
+    });
   }
 
   /** A project has only lists and "user gone", which also comes for a listed user who had given it up. */

@@ -53,7 +53,7 @@ export function checkGrace(history: History): string[] {
  * until it hears of the next.
  */
 export function graceCovers(history: History) {
-  const events = history.actor(Presence)?.events ?? [];
+  const { events = [], newPairings = [] } = history.actor(Presence) ?? {};
   const gone = events.filter(({ type }) => type === 'gone');
   const givenUp = new Set(gone.flatMap(({ by, user }) => [by.id + user.id, user.id + by.id]));
   const joins = events.filter(({ type }) => type === 'join').reverse();
@@ -65,7 +65,9 @@ export function graceCovers(history: History) {
     const newSockets = to instanceof LibraryPeer ? to.machine.connects.slice(1) : [];
     const wasOneSided =
       oursMs < theirsMs && newSockets.some((atMs) => atMs > oursMs - PAIRING_MS && atMs < theirsMs);
-    return theirsMs + (wasOneSided ? PAIRING_MS : 0);
+    if (!wasOneSided) return theirsMs;
+    const next = newPairings.find(({ by, name, atMs }) => by === from && name === to.name && atMs > theirsMs);
+    return next?.atMs ?? theirsMs;
   };
   return (sent: Sent) =>
     [sent.from, sent.to].every((each) => each.endedAtMs === undefined) &&
