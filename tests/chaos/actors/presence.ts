@@ -22,6 +22,11 @@ export class Presence implements Actor {
 
   constructor(readonly history: History) {}
 
+  hasReturned(by: Participant, id: string, sinceMs: number): boolean {
+    const joins = this.events.filter((one) => one.type === 'join' && one.by === by && one.user.id === id);
+    return joins.slice(1).some(({ atMs }) => atMs >= sinceMs);
+  }
+
   start(by: LibraryPeer) {
     const note = (type, user, details = {}) =>
       this.events.push({ by, user, type, atMs: this.history.world.nowMs, ...details });

@@ -3,14 +3,14 @@ import { pick, randomBytes } from '../../sim/random.ts';
 import type { History } from '../history.ts';
 import type { LibraryPeer, Participant } from '../participant.ts';
 import type { Actor, Tick } from './actor.ts';
-
+import { Presence } from './presence.ts';
 import { type Copy, SpriteVariables } from './sprite-variables.ts';
 
 interface Call {
   by: Participant;
   kind: 'set' | 'delete' | 'claim';
   name: string;
-  /** `roomIds` are the caller and the sharers that it listed at that moment. */
+  /** `roomIds` are the caller and the sharers that it listed at that moment, but for any who had been away meanwhile. */
   outcome?: { result?: unknown; error?: Error; roomIds: string[] };
 }
 
@@ -83,7 +83,13 @@ export class Variables implements Actor {
 
   call(by: Participant, kind: Call['kind'], name: string, value?) {
     const call: Call = { by, kind, name };
-    const roomIds = () => [by.id, ...by.listedIds].filter((id) => this.copies.has(this.history.find(id)));
+    const { history } = this;
+    const startMs = history.world.nowMs;
+    // One half of a room may decide a claim, and its claimant hear of that only once the halves have met.
+    const roomIds = () =>
+      [by.id, ...by.listedIds].filter(
+        (id) => this.copies.has(history.find(id)) && !history.actor(Presence)?.hasReturned(by, id, startMs),
+      );
     this.calls.push(call);
     this.copies
       .get(by)
