@@ -58,13 +58,16 @@ export class Tables implements Actor {
   }
 
   #playerIdsOfOnlyTable(table: Table<number[], number>) {
-    const { seats, spectators, keeper, term } = table.getSnapshot();
+    const { seats, spectators, keeper, term, state } = table.getSnapshot();
     const playerIds = seats.flatMap((player) => player?.user.id ?? []);
     const memberIds = [...playerIds, ...spectators.map(({ id }) => id)];
     const hasRival = this.living.some(([, other]) => {
       const theirs = other.getSnapshot();
       if (theirs.mySeat === undefined) return false;
-      return !memberIds.includes(theirs.ownId) || (theirs.term === term && theirs.keeper?.id !== keeper?.id);
+      const wasOpenedApart =
+        (theirs.term === term && theirs.keeper?.id !== keeper?.id) ||
+        (theirs.state[0] ?? state[0]) !== state[0];
+      return wasOpenedApart || !memberIds.includes(theirs.ownId);
     });
     return hasRival ? undefined : playerIds;
   }
