@@ -4,7 +4,7 @@ import type { WriteLock } from './classic-lock.ts';
 /** Time for one claim to reach the peer who is next. */
 const SLOT_MS = 250;
 /** A peer with one rival waits up to this long. Two claims need no order, since one of them is seen. */
-const ONE_HOLD_MS = 4000;
+const LONG_WAIT_MS = 4000;
 /** Slots that nobody wants may add this share to a wait. Lowering it lets more claims collide. */
 const IDLE_SHARE = 0.5;
 
@@ -15,9 +15,9 @@ const IDLE_SHARE = 0.5;
 export function claimTurnAtMs(lock: WriteLock, roster: Roster, freeAtMs: number): number {
   const { longestWaitMs, lastRelease } = lock;
   const { self, members } = roster;
-  if (longestWaitMs <= ONE_HOLD_MS) return freeAtMs;
+  if (longestWaitMs <= LONG_WAIT_MS) return freeAtMs;
   const stepsTo = ({ alias }: { alias: number }): number => (alias - lastRelease.holder - 1) >>> 0;
   const place = [...members.values()].filter((member) => stepsTo(member) < stepsTo(self)).length;
-  const slotMs = Math.min(SLOT_MS, (IDLE_SHARE * (longestWaitMs - ONE_HOLD_MS)) / (members.size + 1));
+  const slotMs = Math.min(SLOT_MS, (IDLE_SHARE * (longestWaitMs - LONG_WAIT_MS)) / (members.size + 1));
   return Math.max(freeAtMs, lastRelease.atMs) + place * slotMs;
 }

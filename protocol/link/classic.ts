@@ -43,7 +43,7 @@ export class ClassicLink implements Link {
   readonly restsUntilMs = -Infinity;
   readonly hasOneRecipient = true;
   readonly #writeIntervalMs: number;
-  readonly #mergesWrites: boolean;
+  readonly #mergesWrites: () => boolean;
   readonly #answerCrowd: Crowd;
   readonly #roster: Roster;
   readonly #frames: FrameSource;
@@ -70,7 +70,7 @@ export class ClassicLink implements Link {
     this.#capacity = () => openWrapping.capacity(parts.profile.valueDigits);
     this.#trace = trace;
     this.#writeIntervalMs = profile.writeIntervalMs;
-    this.#mergesWrites = profile.writersPerVariable === 1;
+    this.#mergesWrites = () => parts.profile.writersPerVariable === 1;
     this.#answerCrowd = new Crowd(profile.writeIntervalMs, () => comfortableWriters(parts), random);
   }
 
@@ -222,7 +222,7 @@ export class ClassicLink implements Link {
     turn.sinceMs = isWanted ? (turn.sinceMs ?? nowMs) : undefined;
     if (!isWanted) return Infinity;
     const freeAtMs = this.#freeAtMs;
-    return this.#mergesWrites ? claimTurnAtMs(this.#lock, this.#roster, freeAtMs) : freeAtMs;
+    return this.#mergesWrites() ? claimTurnAtMs(this.#lock, this.#roster, freeAtMs) : freeAtMs;
   }
 
   #takeStep(nowMs: number): Write | undefined {

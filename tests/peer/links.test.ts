@@ -47,6 +47,21 @@ describe('the classic link', () => {
     expect(Math.min(...confirmed)).toBeGreaterThanOrEqual(12);
   });
 
+  test('a clear lock is claimed at once on a server that says that it merges nothing, whatever the profile', async () => {
+    async function sendsConfirmed(profile) {
+      const world = new World({ link, profile: 'host' });
+      const machines = await world.joinAll(names(12), { profile });
+      await world.run(10_000);
+      let confirmed = 0;
+      machines.slice(0, 4).forEach(async ({ peer }, at) => {
+        for (; ; confirmed++) await peer.send(machines[at + 1].peer.id, randomBytes(60, world.random));
+      });
+      await world.run(100_000);
+      return confirmed;
+    }
+    expect(await sendsConfirmed('turbowarp')).toBeGreaterThan(0.97 * (await sendsConfirmed('scratch')));
+  });
+
   test('several frames go under one lock, but only for a bounded time', async () => {
     const { world, alice } = await pair({ link });
     const before = alice.writes.length;
