@@ -43,7 +43,7 @@ async function storm(history: History, plan: Plan) {
   }
 }
 
-async function recover(history: History) {
+async function recover(history: History, { faults: { delayMs } }: Plan) {
   const { world } = history;
   world.setFaults(NO_FAULTS);
   world.heal();
@@ -52,12 +52,12 @@ async function recover(history: History) {
   for (const { peer } of world.machines) world.setNetwork(peer, PERFECT_NETWORK);
   for (const actor of history.actors) actor.heal?.();
   await world.run(AFTERMATH_MS);
-  await waitForCalm(history);
+  await waitForCalm(history, delayMs);
   for (const actor of history.actors) actor.actAfterHealing?.();
-  await waitForCalm(history);
+  await waitForCalm(history, delayMs);
   // A project's scripts read a message some frames after it was confirmed.
   await world.run(1000);
-  await waitForCalm(history);
+  await waitForCalm(history, delayMs);
 }
 
 /** One seeded story: leftovers, a storm of faults, healing, and fresh work. */
@@ -68,7 +68,7 @@ export async function runChaos(plan: Plan, onAdd?: (machine: Machine, world: Wor
   world.onAdd = (machine) => onAdd?.(machine, world);
   if (plan.hasLeftovers) await leaveLeftovers(history);
   await storm(history, plan);
-  await recover(history);
+  await recover(history, plan);
   const writes = JSON.stringify(world.machines.map((machine) => machine.writes));
   return {
     history,

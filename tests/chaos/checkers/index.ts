@@ -45,13 +45,14 @@ const LIVENESS: Checker[] = [
 ];
 
 const RECOVERY_LIMIT_MS = 300_000;
-/** A crowd's backlog goes through the one lock, which on the slowest link passes a frame every few seconds. */
-const CLASSIC_RECOVERY_MS_A_PEER = 60_000;
+/** A crowd's backlog goes through the one lock, and each frame takes several times the link's delay. */
+const CLASSIC_RECOVERY_DELAYS_A_PEER = 75;
 
 /** If the limit passes, `findFaults` will say what is wrong. */
-export async function waitForCalm(history: History) {
+export async function waitForCalm(history: History, delayMs = 0) {
   const { world } = history;
-  const crowdMs = world.link === 'classic' ? CLASSIC_RECOVERY_MS_A_PEER * history.living.length : 0;
+  const crowdMs =
+    world.link === 'classic' ? CLASSIC_RECOVERY_DELAYS_A_PEER * delayMs * history.living.length : 0;
   const untilMs = world.nowMs + Math.max(RECOVERY_LIMIT_MS, crowdMs);
   while (LIVENESS.some((check) => check(history).length > 0) && world.nowMs < untilMs) await world.run(1000);
 }
