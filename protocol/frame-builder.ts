@@ -19,6 +19,12 @@ export function weakestOf(readers: readonly Reader[]): Reader {
   };
 }
 
+/** Records for everyone that span several frames, and are of use only all together. */
+export interface Series {
+  type: string;
+  startsHere: boolean;
+}
+
 /** Gathers the records of one frame. */
 export class FrameBuilder {
   readonly records: FrameRecord[] = [];
@@ -34,8 +40,7 @@ export class FrameBuilder {
   /** Whom its records are for, which decides its lane. */
   readonly readers: Reader[] = [];
   readonly typesForEveryone: string[] = [];
-  /** Of a record for everyone that is of no use without the one in the frame before. */
-  continuedType: string | undefined;
+  series: Series | undefined;
   readonly #framing: Framing;
   #limit: number;
   /** Unset once only spare room is left. */

@@ -56,12 +56,12 @@ export class Packer implements FrameSource {
     }
     this.#leftOut.set(scope, leftOut);
     for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
-    const { records, readers, typesForEveryone, continuedType } = frame;
+    const { records, readers, typesForEveryone, series } = frame;
     const packed = {
       records,
       readers,
       typesForEveryone,
-      continuedType,
+      series,
       isPutOff: frame.digits === '' && frame.hasPutOff,
     };
     if (packed.isPutOff) return { contents: '', ...packed };

@@ -87,7 +87,8 @@ export class States implements Part {
     if (this.#newer && this.#nextPart === 0) this.#split(this.#newer, frame.capacity);
     for (const part of this.#parts.slice(this.#nextPart)) {
       if (!frame.add([part])) return;
-      if (this.#nextPart++ > 0) frame.continuedType = part.type;
+      if (part.parts > 1) frame.series ??= { type: part.type, startsHere: part.part === 0 };
+      this.#nextPart++;
     }
     this.#nextPart = 0;
     const stretch = this.#repeatMs > STAGGERED_REPEAT_MS ? 1 - this.#context.random() / 4 : 1;

@@ -1,5 +1,5 @@
 import type { Tracer } from '../events.ts';
-import type { Reader } from '../frame-builder.ts';
+import type { Reader, Series } from '../frame-builder.ts';
 import type { Profile } from '../limits.ts';
 import type { Roster } from '../roster/roster.ts';
 import type { Frame, Unread, Wrapping } from '../wire/frame.ts';
@@ -22,7 +22,7 @@ export interface PackedFrame {
   readers: Reader[];
   /** Of the records that name no reader. */
   typesForEveryone: string[];
-  continuedType: string | undefined;
+  series: Series | undefined;
   /** All that there was to say is for peers who are out of reach, so it must not be written. */
   isPutOff: boolean;
 }

@@ -10,9 +10,14 @@ const ANY_FRAME = 'frame';
 interface Audience {
   readonly crowd: Crowd;
   readonly dueAtMsByType: Map<string, number>;
-  /** Those whose latest first part was written where they read, so that its other parts must be too. */
-  readonly begunTypes: Set<string | undefined>;
+  /** Whether our latest series is being taken to them. */
+  getsSeries: boolean;
+  /** The frames of a series cannot wait, so their pauses add up after it. */
+  restsUntilMs: number;
 }
+
+const wholeTypesOf = ({ typesForEveryone, series }: PackedFrame): string[] =>
+  typesForEveryone.filter((type) => type !== series?.type);
 
 /** Paces the frames that we write outside our own lane, for peers who do not read as far as that. */
 export class Visits {
@@ -34,36 +39,27 @@ export class Visits {
   }
 
   /** Each type of record has its own pace, so that a stream of states does not hide a rare beacon. */
-  isDue(lanes: number, { typesForEveryone, continuedType }: PackedFrame, nowMs: number): boolean {
-    const { dueAtMsByType, begunTypes } = this.#audienceOf(lanes);
-    // A later part never waits, and is never worth a visit by itself.
-    if (begunTypes.has(continuedType)) return true;
-    const types = continuedType
-      ? typesForEveryone.filter((type) => type !== continuedType)
-      : [ANY_FRAME, ...typesForEveryone];
+  isDue(lanes: number, frame: PackedFrame, nowMs: number): boolean {
+    const { dueAtMsByType, getsSeries, restsUntilMs } = this.#audienceOf(lanes);
+    const isRested = nowMs >= restsUntilMs;
+    if (frame.series && (frame.series.startsHere ? isRested : getsSeries)) return true;
+    const types = [...(isRested ? [ANY_FRAME] : []), ...wholeTypesOf(frame)];
     return types.some((type) => nowMs >= (dueAtMsByType.get(type) ?? -Infinity));
   }
 
-  handleWrite(
-    laneNumber: number,
-    { typesForEveryone, continuedType }: PackedFrame,
-    writers: number,
-    nowMs: number,
-  ): void {
+  handleWrite(laneNumber: number, frame: PackedFrame, writers: number, nowMs: number): void {
     const { profile, random } = this.#parts;
-    for (const [lanes, { crowd, dueAtMsByType, begunTypes }] of this.#audiences) {
-      for (const type of typesForEveryone) {
-        if (laneNumber > lanes) begunTypes.delete(type);
-        else if (type !== continuedType) begunTypes.add(type);
-      }
-      if (laneNumber > lanes) continue;
-      crowd.handleWrite(nowMs);
+    for (const [lanes, audience] of this.#audiences) {
+      const isRead = laneNumber <= lanes;
+      if (frame.series?.startsHere) audience.getsSeries = isRead && nowMs >= audience.restsUntilMs;
+      if (!isRead) continue;
+      audience.crowd.handleWrite(nowMs);
       const crowding = writers / (lanes * profile.writersPerVariable * SHARE_FOR_EVERYONE);
       const pauseMs = crowding > 1 ? profile.writeIntervalMs * crowding * (0.5 + random()) : 0;
-      // Parts that could not wait add to the pause after them.
-      const owedUntilMs = begunTypes.has(continuedType) ? dueAtMsByType.get(ANY_FRAME) : undefined;
-      const dueAtMs = Math.max(nowMs, owedUntilMs ?? nowMs) + pauseMs;
-      for (const type of [ANY_FRAME, ...typesForEveryone]) dueAtMsByType.set(type, dueAtMs);
+      for (const type of [ANY_FRAME, ...wholeTypesOf(frame)])
+        audience.dueAtMsByType.set(type, nowMs + pauseMs);
+      if (frame.series && audience.getsSeries)
+        audience.restsUntilMs = Math.max(nowMs, audience.restsUntilMs) + pauseMs;
     }
   }
 
@@ -76,7 +72,8 @@ export class Visits {
         parts.random,
       ),
       dueAtMsByType: new Map(),
-      begunTypes: new Set(),
+      getsSeries: false,
+      restsUntilMs: -Infinity,
     };
     this.#audiences.set(lanes, audience);
     return audience;

@@ -122,28 +122,40 @@ describe('a peer that reads few lanes', () => {
     expect(leaves).toEqual(Array(10).fill('peer1 left'));
   });
 
-  test('gets states that take several frames, even while they change, and in no more of its lane', async () => {
-    const world = new World();
-    const machines = await world.joinAll(names(8));
-    const [few] = await world.joinAll(['few'], { lanes: 1 });
-    await world.runUntil(() => listsAgree([...machines, few]));
-    const states = new Map();
-    few.peer.on('state', ({ from, data }) => states.set(from.name, data));
-    const startMs = world.nowMs;
-    for (let step = 0; step < 60; step++) {
-      for (const { peer } of machines) peer.setState(randomBytes(350, world.random));
-      await world.run(500);
-    }
-    expect(states.size).toBe(8);
-    const visits = machines.flatMap(({ writes }) =>
-      writes.filter(({ atMs, name }) => atMs > startMs && name === LANE_VARIABLES[0]),
-    );
-    expect(visits.length / 30).toBeLessThan(16);
-    const last = randomBytes(350, world.random);
-    for (const { peer } of machines) peer.setState(last);
-    await world.run(15_000);
-    expect([...states.values()]).toEqual(Array(8).fill(last));
-  });
+  test.each([
+    { bytes: 350, writers: 8, senders: 0, gapSteps: 1 },
+    { bytes: 150, writers: 8, senders: 1, gapSteps: 1 },
+    { bytes: 1000, writers: 6, senders: 6, gapSteps: 6 },
+  ])(
+    'gets changing states of $bytes bytes from all alike, in a share of its lane, while $senders send to it',
+    async ({ bytes, writers, senders, gapSteps }) => {
+      const world = new World();
+      const machines = await world.joinAll(names(writers));
+      const [few] = await world.joinAll(['few'], { lanes: 1 });
+      await world.runUntil(() => listsAgree([...machines, few]));
+      const states = new Map(machines.map(({ peer }) => [peer.name, []]));
+      few.peer.on('state', ({ from, data }) => states.get(from.name).push(data));
+      few.peer.on('message', () => {});
+      const startMs = world.nowMs;
+      for (let step = 0; step < 100; step++) {
+        for (const [at, { peer }] of machines.entries()) {
+          peer.setState(randomBytes(bytes, world.random));
+          if (at < senders && (step + at) % gapSteps === 0) void peer.send('few', 'hi');
+        }
+        await world.run(300);
+      }
+      const counts = [...states.values()].map(({ length }) => length);
+      expect(Math.min(...counts)).toBeGreaterThan(Math.max(...counts) / 2);
+      const visits = machines.flatMap(({ writes }) =>
+        writes.filter(({ atMs, name }) => atMs > startMs && name === LANE_VARIABLES[0]),
+      );
+      expect(visits.length / 30).toBeLessThan(20);
+      const last = randomBytes(bytes, world.random);
+      for (const { peer } of machines) peer.setState(last);
+      await world.run(15_000);
+      expect([...states.values()].map((all) => all.at(-1))).toEqual(machines.map(() => last));
+    },
+  );
 
   test('is greeted in its own lane by a newcomer whose first hello it missed', async () => {
     const world = new World();
