@@ -56,15 +56,7 @@ export class Packer implements FrameSource {
     }
     this.#leftOut.set(scope, leftOut);
     for (const part of parts) if (frame.digits === '') part.fillIdleWrite?.(frame);
-    const { records, readers, typesForEveryone, series } = frame;
-    const packed = {
-      records,
-      readers,
-      typesForEveryone,
-      series,
-      isPutOff: frame.digits === '' && frame.hasPutOff,
-    };
-    if (packed.isPutOff) return { contents: '', ...packed };
+    if (frame.digits === '' && frame.hasPutOff) return { ...frame, contents: '', isPutOff: true };
     if (frame.digits === '') {
       heartbeat.fillEmptyFrame(frame);
     } else {
@@ -73,7 +65,8 @@ export class Packer implements FrameSource {
     }
     heartbeat.handleOwnFrame(frame);
     const count = ++this.#counts[scope] % FRAME_COUNT_MODULUS;
-    return { contents: `${this.#context.roster.self.alias}${count}${frame.digits}`, ...packed };
+    const contents = `${this.#context.roster.self.alias}${count}${frame.digits}`;
+    return { ...frame, contents, isPutOff: false };
   }
 
   /** A leaver's last acknowledgements go ahead of its goodbye, after which nobody would read them. */
