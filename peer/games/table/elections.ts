@@ -9,6 +9,7 @@ export class Elections<State, Move> {
   readonly #context: TableContext<State, Move>;
   #campaign: Campaign<State, Move> | undefined;
   #eligibleSinceMs: number | undefined;
+  #awaitsPlayersSinceMs: number | undefined;
   #isStanding = false;
 
   constructor(context: TableContext<State, Move>) {
@@ -35,6 +36,11 @@ export class Elections<State, Move> {
     this.#campaign?.count(id, message);
   }
 
+  /** A member says that the table has no keeper. If it is a player, it will stand when it can. */
+  hearOfVacancy(id: string): void {
+    if (this.#context.log.head.isPlayer(id)) this.#awaitsPlayersSinceMs = undefined;
+  }
+
   /** Answers a candidate. Returns its ballot if we have voted for it, which binds us. */
   vote(keeperId: string, message: MessageOf<'elect'>, hasKeeper: boolean): Ballot | undefined {
     const { log, timings, router, name, sharedMs, send } = this.#context;
@@ -44,8 +50,9 @@ export class Elections<State, Move> {
       return void router.sendRefusal(keeperId, name, ['abstain', term]);
     const rivals = [log.promised, this.#isStanding ? this.#campaign?.ballot : undefined];
     if (rivals.some((rival) => rival?.epoch === epoch && compareBallots(ballot, rival) < 0)) return undefined;
-    // It was held up, so the trouble is with the candidate's link and not with the keeper.
-    if (hasKeeper && sharedMs() - askedAtMs > timings.lagMs) return undefined;
+    // If it was held up, the trouble is with the candidate's link and not with the keeper.
+    const wasHeldUp = sharedMs() - askedAtMs > timings.lagMs;
+    if (hasKeeper && (wasHeldUp || !log.head.isPlayer(keeperId))) return undefined;
     const { position } = log;
     const isOursAhead = log.ballot && isAhead(position, { term: logTerm, keeperId: logKeeperId, seq });
     void send(keeperId, [
@@ -60,21 +67,32 @@ export class Elections<State, Move> {
   reset(): void {
     this.#campaign = undefined;
     this.#eligibleSinceMs = undefined;
+    this.#awaitsPlayersSinceMs = undefined;
     this.#isStanding = false;
   }
 
-  /** Members stand one after another: players in seat order or, once none is left, spectators in order of arrival. */
+  /** Members stand one after another: players in seat order or, if none will, spectators in order of arrival. */
   #isOurTurn(wantsOtherKeeper: boolean): boolean {
     const { peer, log, timings } = this.#context;
     const { playerIds, members } = log.head;
     const isPlayer = playerIds.includes(peer.id);
-    const isEligible =
-      wantsOtherKeeper && (isPlayer || playerIds.every((id) => isWrittenOff(this.#context, id)));
+    if (!wantsOtherKeeper) this.#awaitsPlayersSinceMs = undefined;
+    const isEligible = wantsOtherKeeper && (isPlayer || this.#noPlayerWillStand());
     this.#eligibleSinceMs = isEligible ? (this.#eligibleSinceMs ?? peer.clock.now()) : undefined;
     if (this.#eligibleSinceMs === undefined) return false;
     const rank = (isPlayer ? playerIds : members.map(({ user }) => user.id))
       .filter((id) => id !== log.promised?.keeperId && isPresent(peer, id))
       .indexOf(peer.id);
     return peer.clock.now() - this.#eligibleSinceMs >= (rank * timings.lagMs) / 2;
+  }
+
+  /** One who is in the room, and says nothing of the table, has left it or has never had a snapshot. */
+  #noPlayerWillStand(): boolean {
+    const { peer, log, timings } = this.#context;
+    const nowMs = peer.clock.now();
+    const ids = log.head.playerIds.filter((id) => !isWrittenOff(this.#context, id));
+    const isAnyHere = ids.some((id) => isPresent(peer, id));
+    this.#awaitsPlayersSinceMs = isAnyHere ? (this.#awaitsPlayersSinceMs ?? nowMs) : undefined;
+    return ids.length === 0 || nowMs - (this.#awaitsPlayersSinceMs ?? nowMs) > timings.expiryMs;
   }
 }

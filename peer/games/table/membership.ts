@@ -80,6 +80,7 @@ export class Membership<State, Move> implements TableHandler {
   }
 
   onAnnouncement(announcement: Announcement): void {
+    if (announcement.vacant) this.#elections.hearOfVacancy(announcement.keeperId);
     if (announcement.vacant || !this.#prefers(announcement)) return;
     const { log, rivalry } = this.#context;
     const { promised } = log;
