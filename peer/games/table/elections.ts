@@ -3,6 +3,7 @@ import { type Ballot, compareBallots, isAhead } from './ballot.ts';
 import { Campaign, isWrittenOff, type Victory } from './campaign.ts';
 import type { TableContext } from './context.ts';
 import { MAX_COUNT, type MessageOf } from './messages.ts';
+import { SEAT_HOLD_MS } from './timings.ts';
 
 /** One member's part in choosing a keeper: when it stands, and for whom it votes. */
 export class Elections<State, Move> {
@@ -24,9 +25,11 @@ export class Elections<State, Move> {
     const { peer, log } = this.#context;
     this.#isStanding = this.#isOurTurn(wantsOtherKeeper) || Boolean(this.#campaign?.hasVotes);
     if (!this.#isStanding || !log.promised) return undefined;
-    const { epoch, term } = log.promised;
-    const ballot = { epoch, term: Math.min(term + 1, MAX_COUNT), keeperId: peer.id };
-    this.#campaign ??= new Campaign(this.#context, ballot);
+    if (!this.#campaign || this.#campaign.isIgnored) {
+      const { epoch, term } = this.#campaign?.ballot ?? log.promised;
+      const ballot = { epoch, term: Math.min(term + 1, MAX_COUNT), keeperId: peer.id };
+      this.#campaign = new Campaign(this.#context, ballot);
+    }
     const { victory } = this.#campaign;
     if (!victory) this.#campaign.askForVotes();
     return victory;
@@ -86,13 +89,16 @@ export class Elections<State, Move> {
     return peer.clock.now() - this.#eligibleSinceMs >= (rank * timings.lagMs) / 2;
   }
 
-  /** One who is in the room, and says nothing of the table, has left it or has never had a snapshot. */
+  /**
+   * One who is in the room, and says nothing of the table, has left it or has never had a snapshot. It may have a
+   * successor whom we never heard of, so we wait as long as that one's seat would be held.
+   */
   #noPlayerWillStand(): boolean {
-    const { peer, log, timings } = this.#context;
+    const { peer, log } = this.#context;
     const nowMs = peer.clock.now();
     const ids = log.head.playerIds.filter((id) => !isWrittenOff(this.#context, id));
     const isAnyHere = ids.some((id) => isPresent(peer, id));
     this.#awaitsPlayersSinceMs = isAnyHere ? (this.#awaitsPlayersSinceMs ?? nowMs) : undefined;
-    return ids.length === 0 || nowMs - (this.#awaitsPlayersSinceMs ?? nowMs) > timings.expiryMs;
+    return ids.length === 0 || nowMs - (this.#awaitsPlayersSinceMs ?? nowMs) > SEAT_HOLD_MS;
   }
 }
