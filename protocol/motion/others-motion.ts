@@ -35,7 +35,7 @@ export class OthersMotion implements Part {
     const record = records.find((record) => record.type === 'motion');
     if (!record) return;
     const playback = this.#playbacks.get(from);
-    if (!playback || playback.hasLostTrack)
+    if (!playback || playback.hasLostTrack(record, nowMs))
       this.#playbacks.set(from, new Playback(record, this.#room, nowMs));
     else if (!playback.handleRecord(record, this.#playbacks.size, nowMs)) return;
     this.#queriesLeft.delete(from);
@@ -43,7 +43,7 @@ export class OthersMotion implements Part {
 
   /** We may have been frozen for so long that the stamps we then read had wrapped round. */
   handlePairing(member: Member, nowMs: number): void {
-    this.#playbacks.delete(member);
+    this.#playbacks.get(member)?.doubt();
     this.#ask(member, nowMs + QUERIES.firstPauseMs);
   }
 

@@ -14,6 +14,8 @@ const GAP_TOLERANCE_MS = 200;
 const BURST_MS = 10;
 /** A record that is this late may have lain in a variable. */
 export const STALE_MS = 1000;
+/** After a new pairing, a record that is later than this is taken to be from a clock that we no longer know. */
+const LATEST_RECORD_MS = 10_000;
 /** More records from the past than a snapshot can hold mean that a clock has stood still, or a stamp was false. */
 export const MAX_OLD_RECORDS = 10;
 
@@ -38,6 +40,7 @@ export class Playback {
   #lastTransitMs: number;
   #wasMoving = false;
   #oldRecords = 0;
+  #isInDoubt = false;
 
   constructor(record: MotionRecord, room: RoomHabits, nowMs: number) {
     this.#room = room;
@@ -49,8 +52,18 @@ export class Playback {
     this.#heardAtMs = nowMs;
   }
 
-  get hasLostTrack(): boolean {
-    return this.#oldRecords >= MAX_OLD_RECORDS;
+  /** Until the next new record, the stamps that we hold may be wrong. */
+  doubt(): void {
+    this.#isInDoubt = true;
+  }
+
+  hasLostTrack(record: MotionRecord, nowMs: number): boolean {
+    if (this.#oldRecords >= MAX_OLD_RECORDS) return true;
+    if (!this.#isInDoubt) return false;
+    const expectedMs = Math.round(nowMs - this.#delay.transitMs);
+    const earlyMs = distance(expectedMs, record.stampMs, STAMP_MODULUS);
+    const newest = this.#waypoints.at(-1) as Waypoint;
+    return earlyMs < -LATEST_RECORD_MS || Math.max(earlyMs, newest.atMs - expectedMs) > STALE_MS;
   }
 
   /** Returns whether it was both new and timely. */
@@ -82,6 +95,7 @@ export class Playback {
     this.#wasMoving = record.steps.length > 0;
     this.#heardAtMs = nowMs;
     this.#oldRecords = 0;
+    this.#isInDoubt = false;
     return expectedMs - stampMs < STALE_MS;
   }
 

@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { GameError, sharedMotion } from '../../peer/games/index.ts';
+import { OthersMotion } from '../../protocol/motion/others-motion.ts';
 import { HostilePeer } from '../chaos/hostile-peer.ts';
 import { OUTAGES, ROOMS } from '../peer/outages.ts';
 import { randomBytes } from '../sim/random.ts';
@@ -253,4 +254,23 @@ test('a reader who was frozen for longer than stamps can tell soon sees where a 
   await play(1000, () => STANDING);
   await world.run(699_000 + 3000);
   expect(seen.at(-1)).toEqual(STANDING);
+});
+
+test('a frame that comes late, just after a new pairing, does not show where a player used to be', async () => {
+  const { world, alice, bob, play, seen } = await movingPair();
+  await play(1000, () => ({ x: 1, y: 0 }));
+  const late: string[] = [];
+  bob.filterText = (text) => void late.push(text);
+  await play(300, () => ({ x: 2, y: 0 }));
+  bob.filterText = (text, deliver) => deliver(text);
+  const handleRecords = vi.spyOn(OthersMotion.prototype, 'handleRecords');
+  await play(3000, () => STANDING);
+  const call = handleRecords.mock.calls.findLastIndex(([, from]) => from.user.id === alice.peer.id);
+  handleRecords.mock.contexts[call].handlePairing(handleRecords.mock.calls[call][1], bob.peer.clock.now());
+  handleRecords.mockRestore();
+  seen.length = 0;
+  for (const text of late) bob.inject(text);
+  await world.run(2000);
+  expect(late).not.toEqual([]);
+  expect(new Set(seen.map(({ x }) => x))).toEqual(new Set([STANDING.x]));
 });
