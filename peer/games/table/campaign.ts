@@ -78,7 +78,9 @@ export class Campaign<State, Move> {
     const { ledger, keeperId } = this.#best();
     const missingIds = this.missingIds();
     const votes = ledger.voterIds(keeperId).length - missingIds.length;
-    const hadQuorum = missingIds.length <= 1 && votes > missingIds.length;
+    // An isolated log lists only us, and those whom it left out may have played on.
+    const knowsAllPlayers = ledger !== log.head || !log.isolated;
+    const hadQuorum = knowsAllPlayers && missingIds.length <= 1 && votes > missingIds.length;
     const isLastLeft = missingIds.every((id) => this.#abstentions.has(id) || isWrittenOff(this.#context, id));
     return hadQuorum || isLastLeft
       ? { ballot: this.ballot, hadQuorum, ledger: ledger === log.head ? undefined : ledger }

@@ -15,14 +15,18 @@ export class IsolationCheck<State, Move> {
 
   /** Returns whether we may play on. */
   poll(): boolean {
-    const { peer, presence, timings } = this.#context;
+    const { peer, presence, rivalry, router, name, timings } = this.#context;
+    if (rivalry.isYielding) return false;
     if (peer.users.length === 0) {
       this.#answeredAtMs = undefined;
       // When the only other peer falls silent, nothing can tell the two cases apart. Waiting would be for ever.
       return presence.lostInARow < 2;
     }
-    // If the others have played on, this gives their announcement time to come.
-    if (this.#answeredAtMs !== undefined) return peer.clock.now() - this.#answeredAtMs >= timings.silenceMs;
+    if (this.#answeredAtMs !== undefined) {
+      // If the others have played on, their keeper answers each call, so that loss cannot hide it.
+      router.seek(name);
+      return peer.clock.now() - this.#answeredAtMs >= timings.silenceMs;
+    }
     for (const { id } of peer.users.slice(0, MAX_PINGS)) if (!this.#pinging.has(id)) void this.#ping(id);
     return false;
   }
