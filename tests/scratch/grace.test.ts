@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openWrapping } from '../../protocol/wire/frame.ts';
 import { World } from '../sim/world.ts';
 import { bareProject } from './bare-project.ts';
 import { addBlocks, addNode, listsAgree, meet, outcome, textsOf } from './players.ts';
@@ -88,6 +89,25 @@ test('when one sleeps past the grace, both are told that the other is gone', asy
   expect(waiter.gone[0].atMs - awayAtMs).toBeCloseTo(60_000, -3);
   expect(sleeper.gone).toMatchObject([{ id: waiter.id, name: 'player1' }]);
   await meet(world, [sleeper, waiter], 2000);
+});
+
+test('when only probes reach a project for a minute, as on a jammed lane, both sides are told and start again', async () => {
+  const world = new World();
+  const [project, sender] = await room(world, addProject, addNode);
+  const { machine } = sender;
+  machine.filterWrite = ({ value }) =>
+    !openWrapping.unwrap(value).records?.some(({ type }) => type === 'data');
+  const startMs = world.nowMs;
+  await expect(world.settle(machine.peer.send(project.id, 'jammed'), 130_000)).rejects.toMatchObject({
+    code: 'timeout',
+  });
+  expect(world.nowMs - startMs).toBeGreaterThanOrEqual(60_000);
+  await world.runUntil(() => project.gone.length > 0, 5000);
+  expect([project.gone[0].id, project.userIds]).toEqual([sender.id, [sender.id]]);
+  machine.filterWrite = () => true;
+  await world.settle(machine.peer.send(project.id, 'clear'), 10_000);
+  await world.run(500);
+  expect(textsOf(project)).toEqual(['clear']);
 });
 
 test('a goodbye is announced at once, after the last messages, and never our own', async () => {
