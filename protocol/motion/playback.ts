@@ -59,11 +59,12 @@ export class Playback {
 
   hasLostTrack(record: MotionRecord, nowMs: number): boolean {
     if (this.#oldRecords >= MAX_OLD_RECORDS) return true;
-    if (!this.#isInDoubt) return false;
     const expectedMs = Math.round(nowMs - this.#delay.transitMs);
     const earlyMs = distance(expectedMs, record.stampMs, STAMP_MODULUS);
+    // Our own clock may have stood still while the computer slept.
+    if (earlyMs > STALE_MS) return true;
     const newest = this.#waypoints.at(-1) as Waypoint;
-    return earlyMs < -LATEST_RECORD_MS || Math.max(earlyMs, newest.atMs - expectedMs) > STALE_MS;
+    return this.#isInDoubt && (earlyMs < -LATEST_RECORD_MS || newest.atMs - expectedMs > STALE_MS);
   }
 
   /** Returns whether it was both new and timely. */

@@ -274,3 +274,18 @@ test('a frame that comes late, just after a new pairing, does not show where a p
   expect(late).not.toEqual([]);
   expect(new Set(seen.map(({ x }) => x))).toEqual(new Set([STANDING.x]));
 });
+
+test('a reader whose clock stood still while it slept soon sees where a player stopped', async () => {
+  const { world, bob, play, seen } = await movingPair();
+  await play(1000, (ms) => ({ x: 0.1 * ms, y: 0 }));
+  const { clock } = bob.computer;
+  const now = clock.now.bind(clock);
+  bob.pause(40_000);
+  bob.cut();
+  vi.spyOn(clock, 'now').mockImplementation(() => now() - 40_000);
+  await play(1000, () => STANDING);
+  await world.run(38_999);
+  bob.heal();
+  await world.run(3000);
+  expect(seen.at(-1)).toEqual(STANDING);
+});
