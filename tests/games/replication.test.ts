@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { joinTable, listTables } from '../../peer/games/index.ts';
 import { routerOf } from '../../peer/games/table/router.ts';
+import { randomBytes, seededRandom } from '../sim/random.ts';
 import { agree, listRules, type Seated, seatNamesOf, stateOf, tableOf } from './support/list-game.ts';
 import { addSkewed, joinSkewed, reload } from './support/room.ts';
 import { faultyGame, strike } from './support/table-trials.ts';
@@ -102,6 +103,23 @@ test('one of three, whose fellows die together, plays on once anybody else shows
   expect(stateOf(people[2])).toEqual([]);
   await joinSkewed(world, ['passer-by']);
   await world.settle(moved, 10_000);
+});
+
+test('an election ends, though a vote carries a state that takes half a minute to send', async () => {
+  const padding = Buffer.from(randomBytes(15_000, seededRandom(1))).toString('base64');
+  const rules = {
+    ...listRules(3),
+    packState: (list) => ({ list, padding: list.length > 0 ? padding : '' }),
+    parseState: ({ list }) => list,
+  };
+  const { world, people } = await tableOf(3, 3, {}, rules);
+  const [keeper, behind, ahead] = people;
+  behind.machine.cut('in');
+  await world.settle(ahead.table.move(1));
+  keeper.machine.kill();
+  behind.machine.heal();
+  await world.settle(behind.table.move(2), 100_000);
+  expect(stateOf(behind)).toEqual([1, 2]);
 });
 
 test('a newcomer waits for a table that has no keeper, and opens no second one', async () => {

@@ -4,9 +4,6 @@ import type { TableContext } from './context.ts';
 import type { Ledger } from './ledger.ts';
 import type { MessageOf } from './messages.ts';
 
-/** By then a vote would have come, however slow the link. */
-const MOST_UNANSWERED_BIDS = 5;
-
 export interface Victory<State, Move> {
   readonly ballot: Ballot;
   readonly hadQuorum: boolean;
@@ -21,11 +18,12 @@ export interface Victory<State, Move> {
  */
 export class Campaign<State, Move> {
   readonly ballot: Ballot;
+  /** Whether only a later term can get every vote. */
+  isOutbid = false;
   readonly #context: TableContext<State, Move>;
   readonly #votes = new Set<string>();
   readonly #abstentions = new Set<string>();
   readonly #askAgainAtMs = new Map<string, number>();
-  readonly #deliveredBids = new Map<string, number>();
   #furthest: (LogPosition & { ledger: Ledger<State, Move> }) | undefined;
 
   constructor(context: TableContext<State, Move>, ballot: Ballot) {
@@ -38,13 +36,6 @@ export class Campaign<State, Move> {
     return this.#votes.size > 0;
   }
 
-  /** A voter may have promised a later ballot to a candidate who has gone. With no log, it cannot stand itself. */
-  get isIgnored(): boolean {
-    return this.missingIds().some(
-      (id) => !this.#abstentions.has(id) && (this.#deliveredBids.get(id) ?? 0) >= MOST_UNANSWERED_BIDS,
-    );
-  }
-
   askForVotes(): void {
     const { peer, log, timings, sharedMs, send } = this.#context;
     const { term, keeperId, seq } = log.position;
@@ -52,17 +43,18 @@ export class Campaign<State, Move> {
       if (!isPresent(peer, id) || peer.clock.now() < (this.#askAgainAtMs.get(id) ?? -Infinity)) continue;
       this.#askAgainAtMs.set(id, Infinity);
       void send(id, ['elect', this.ballot.epoch, this.ballot.term, sharedMs(), term, keeperId, seq]).then(
-        (arrived) => {
-          this.#askAgainAtMs.set(id, peer.clock.now() + timings.lagMs);
-          if (arrived) this.#deliveredBids.set(id, (this.#deliveredBids.get(id) ?? 0) + 1);
-        },
+        () => this.#askAgainAtMs.set(id, peer.clock.now() + timings.lagMs),
       );
     }
   }
 
-  count(id: string, message: MessageOf<'vote' | 'abstain'>): void {
+  count(id: string, message: MessageOf<'vote' | 'abstain' | 'outbid'>): void {
     if (message[1] !== this.ballot.term || !this.#askAgainAtMs.has(id)) return;
     if (message[0] === 'abstain') return void this.#abstentions.add(id);
+    if (message[0] === 'outbid') {
+      this.isOutbid = true;
+      return;
+    }
     if (message[2]) {
       const [term, keeperId, packed] = message[2];
       const ledger = this.#context.log.head.unpack(packed);

@@ -25,7 +25,7 @@ export class Elections<State, Move> {
     const { peer, log } = this.#context;
     this.#isStanding = this.#isOurTurn(wantsOtherKeeper) || Boolean(this.#campaign?.hasVotes);
     if (!this.#isStanding || !log.promised) return undefined;
-    if (!this.#campaign || this.#campaign.isIgnored) {
+    if (!this.#campaign || this.#campaign.isOutbid) {
       const { epoch, term } = this.#campaign?.ballot ?? log.promised;
       const ballot = { epoch, term: Math.min(term + 1, MAX_COUNT), keeperId: peer.id };
       this.#campaign = new Campaign(this.#context, ballot);
@@ -35,7 +35,7 @@ export class Elections<State, Move> {
     return victory;
   }
 
-  count(id: string, message: MessageOf<'vote' | 'abstain'>): void {
+  count(id: string, message: MessageOf<'vote' | 'abstain' | 'outbid'>): void {
     this.#campaign?.count(id, message);
   }
 
@@ -52,7 +52,11 @@ export class Elections<State, Move> {
     if (log.ballot && log.ballot.epoch !== epoch)
       return void router.sendRefusal(keeperId, name, ['abstain', term]);
     const rivals = [log.promised, this.#isStanding ? this.#campaign?.ballot : undefined];
-    if (rivals.some((rival) => rival?.epoch === epoch && compareBallots(ballot, rival) < 0)) return undefined;
+    if (rivals.some((rival) => rival?.epoch === epoch && compareBallots(ballot, rival) < 0)) {
+      // With no log we cannot stand ourselves, should the candidate of our choice have gone.
+      if (!log.ballot) router.sendRefusal(keeperId, name, ['outbid', term]);
+      return undefined;
+    }
     // If it was held up, the trouble is with the candidate's link and not with the keeper.
     const wasHeldUp = sharedMs() - askedAtMs > timings.lagMs;
     if (hasKeeper && (wasHeldUp || !log.head.isPlayer(keeperId))) return undefined;

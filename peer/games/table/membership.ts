@@ -97,7 +97,7 @@ export class Membership<State, Move> implements TableHandler {
     if (message[0] === 'snapshot') this.#onSnapshot(from.id, message);
     else if (message[0] === 'unsendable') this.#onUnsendable(from.id);
     else if (message[0] === 'elect') this.#onCandidate(from.id, message);
-    else if (message[0] === 'vote' || message[0] === 'abstain') {
+    else if (message[0] === 'vote' || message[0] === 'abstain' || message[0] === 'outbid') {
       this.#elections.count(from.id, message);
       this.tick();
     } else if (role instanceof Keeper) this.#onMemberMessage(role, from, message);

@@ -76,6 +76,8 @@ const message = v.union([
   v.strictTuple([v.literal('vote'), count, v.nullable(v.strictTuple([count, id, ledger]))]),
   // The term wanted. The voter has left the table, or that epoch of it.
   v.strictTuple([v.literal('abstain'), count]),
+  // The term wanted. The voter has no log yet, and has promised a later ballot.
+  v.strictTuple([v.literal('outbid'), count]),
   // Only its delivery matters.
   v.strictTuple([v.literal('ping')]),
   // How version 0.1 asks for a snapshot.
