@@ -58,6 +58,16 @@ export function holdsData(path: string): boolean {
   return existing?.isFile() === true && existing.size > 0;
 }
 
+/** Changes with each save. Gives nothing for a file that cannot be looked at, since reading it will say why. */
+export function versionOf(path: string): string | undefined {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return [ino, size, mtimeMs, ctimeMs].join();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Afterwards the path holds all of the new contents or, if this throws, what it held before. */
 export function replaceFile(path: string, contents: string | Uint8Array): void {
   checkWritable(path);

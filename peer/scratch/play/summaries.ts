@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { versionOf } from '../../../common/files.ts';
 import { LruMap } from '../../../common/lru-map.ts';
 import { skimProject } from '../project-file.ts';
 import { type Summary, summaryOf } from './game.ts';
@@ -21,8 +21,7 @@ function skimInTurn(file: string): Promise<Summary | undefined> {
 
 /** Gives nothing if the file is no project. Each version is read once, since a whole class asks in the same moment. */
 export function summarize(file: string): Promise<Summary | undefined> {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  const version = `${stats?.ctimeMs} ${stats?.size} ${file}`;
+  const version = `${versionOf(file)} ${file}`;
   const summary = summariesByVersion.get(version) ?? skimInTurn(file);
   summariesByVersion.set(version, summary);
   return summary;

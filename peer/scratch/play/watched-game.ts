@@ -1,21 +1,10 @@
-import { statSync } from 'node:fs';
+import { versionOf } from '../../../common/files.ts';
 import { type Game, readGame } from './game.ts';
 
 /** Polling a name follows a file that is replaced by a rename, or deleted and made again, on any kind of drive. */
 const POLL_MS = 200;
 /** A file that is being written is unreadable for a while, which is no news. */
 const PATIENCE_MS = 1500;
-
-/** Changes with each save. Not `watchFile`, which takes its first look later and misses a save before it. */
-function stampOf(file: string): string | undefined {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-    return [ino, size, mtimeMs, ctimeMs].join();
-  } catch {
-    // Reading the file says what is wrong with it.
-    return undefined;
-  }
-}
 
 /** The last version of a file that was a whole project. */
 export class WatchedGame {
@@ -26,14 +15,15 @@ export class WatchedGame {
   onChange: () => void = () => {};
   readonly #file: string;
   readonly #poll: NodeJS.Timeout;
-  #stamp: string | undefined;
+  #version: string | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** Throws if the file is no project to begin with. */
   constructor(file: string) {
     this.#file = file;
-    this.#stamp = stampOf(file);
+    this.#version = versionOf(file);
     this.game = readGame(file);
+    // Not `watchFile`, which takes its first look later and misses a save before it.
     this.#poll = setInterval(() => this.#readIfSaved(), POLL_MS).unref();
   }
 
@@ -43,9 +33,9 @@ export class WatchedGame {
   }
 
   #readIfSaved(): void {
-    const stamp = stampOf(this.#file);
-    if (stamp === this.#stamp) return;
-    this.#stamp = stamp;
+    const version = versionOf(this.#file);
+    if (version === this.#version) return;
+    this.#version = version;
     clearTimeout(this.#timer);
     try {
       const game = readGame(this.#file);
